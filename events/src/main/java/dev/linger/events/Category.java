@@ -1,0 +1,43 @@
+package dev.linger.events;
+
+/** Where memory lives, and through which interface it was asked for. */
+public enum Category {
+  HEAP("Java heap"),
+  /** A class loader's metaspace. */
+  CLASS_LOADER("Class loaders"),
+  DIRECT_BUFFER("Direct buffers"),
+  UNSAFE("Unsafe"),
+  ARENA("Arenas"),
+  ZLIB("zlib"),
+  /** Buffers taken from a Netty pool. They lie inside {@link #NETTY_POOL}. */
+  NETTY_BUFFER("Netty buffers"),
+  NETTY_POOL("Netty pools"),
+  MAPPED_FILE("Mapped files"),
+  THREAD_STACK("Thread stacks"),
+  /** Reported by the application through the API. */
+  EXTERNAL("External");
+
+  private final String label;
+
+  Category(String label) {
+    this.label = label;
+  }
+
+  public String label() {
+    return label;
+  }
+
+  public boolean isNative() {
+    return this != HEAP && this != CLASS_LOADER;
+  }
+
+  /** Whether one item's size is modelled rather than measured. */
+  public boolean isEstimated() {
+    return this == CLASS_LOADER || this == ZLIB || this == THREAD_STACK;
+  }
+
+  /** Whether this is address space, of which only a part may be resident. */
+  public boolean isVirtual() {
+    return this == MAPPED_FILE || this == THREAD_STACK;
+  }
+}

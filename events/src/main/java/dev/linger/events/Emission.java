@@ -1,0 +1,34 @@
+package dev.linger.events;
+
+import java.util.List;
+import java.util.stream.Stream;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+/**
+ * Everything that Linger knew about one JVM at one moment. Each component is one JFR event type.
+ * Times inside it are milliseconds since sampling started.
+ */
+public record Emission(
+    @Name("linger.Emission") @Label("Emission") Run run,
+    @Name("linger.OldObject") @Label("Old Object") List<Sample> objects,
+    @Name("linger.ClassLoader") @Label("Class Loader") List<Sample> loaders,
+    @Name("linger.NativeBlock") @Label("Native Block") List<Sample> blocks,
+    @Name("linger.Garbage") @Label("Collected Sample") List<Sample> garbage,
+    @Name("linger.Turnover") @Label("Site Turnover") List<Turnover> turnover,
+    @Name("linger.Generation") @Label("Generation") List<Generation> generations,
+    @Name("linger.NativeTotal") @Label("Native Total") List<NativeTotal> nativeTotals,
+    @Name("linger.Distribution") @Label("Distribution") List<Distribution> distributions,
+    @Name("linger.Finding") @Label("Earlier Finding") List<Suspect> findings) {
+
+  /** Raised only by a change that an older reader would misread. Added fields do not raise it. */
+  public static final int FORMAT_VERSION = 1;
+
+  /** Stands for a figure that is not known. */
+  public static final long UNKNOWN = -1;
+
+  /** Heap objects, class loaders and native blocks together. */
+  public List<Sample> samples() {
+    return Stream.of(objects, loaders, blocks).flatMap(List::stream).toList();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.linger.events;
+
+/**
+ * One reference on a path.
+ *
+ * @param owner the class that declares the field, or the array's type
+ * @param instances how many objects of the owner's name the search met
+ * @param repeated whether the link occurs more than once, as in a linked list
+ */
+public record Step(String owner, String field, Role role, long instances, boolean repeated) {
+
+  /** What kind of reference a step is. */
+  public enum Role {
+    STATIC,
+    FIELD,
+    /** A field that is part of how a collection, a thread local or a reference works. */
+    INSIDE,
+    ELEMENT,
+    /** From an object to its class, or from a class to its loader. */
+    IMPLICIT
+  }
+
+  /** Whether someone chose to store the object here. */
+  public boolean isNamed() {
+    return role == Role.STATIC || role == Role.FIELD;
+  }
+
+  public String text() {
+    return switch (role) {
+      case STATIC -> "static " + owner + "." + field;
+      case ELEMENT -> owner;
+      case FIELD, INSIDE, IMPLICIT -> owner + "." + field;
+    };
+  }
+}

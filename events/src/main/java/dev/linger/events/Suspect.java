@@ -1,0 +1,38 @@
+package dev.linger.events;
+
+import java.util.List;
+import jdk.jfr.DataAmount;
+import jdk.jfr.Frequency;
+import jdk.jfr.Label;
+import jdk.jfr.Timespan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One leak. A figure that is not known is {@code -1}.
+ *
+ * @param site the site of its largest part
+ * @param fingerprint the same across runs and changed line numbers
+ * @param lowerBound whether sampling was switched off for a part of the run
+ * @param growingSince where the span that shows the growth starts
+ * @param curve live bytes at even steps from the start of sampling to {@code foundAt}
+ */
+public record Suspect(
+    @Label("Site") Site site,
+    @Label("Path") @Nullable RootPath path,
+    @Label("Fingerprint") String fingerprint,
+    @Label("Live Bytes") @DataAmount long liveBytes,
+    @Label("Live Bytes, Low") @DataAmount long liveBytesLow,
+    @Label("Live Bytes, High") @DataAmount long liveBytesHigh,
+    @Label("Reserved Bytes") @DataAmount long reservedBytes,
+    @Label("Lower Bound") boolean lowerBound,
+    @Label("Growth") @DataAmount @Frequency long growthBytesPerSecond,
+    @Label("Time Until Full") @Timespan(Timespan.SECONDS) long secondsUntilFull,
+    @Label("What Fills") String limit,
+    @Label("Class Loaders") long loaders,
+    @Label("Classes") long classes,
+    @Label("Metaspace") @DataAmount long metaspaceBytes,
+    @Label("Growing Since") @Timespan(Timespan.MILLISECONDS) long growingSince,
+    @Label("Found After") @Timespan(Timespan.MILLISECONDS) long foundAt,
+    @Label("Found By") Run.Trigger foundBy,
+    @Label("Evidence") List<String> evidence,
+    @Label("Curve") List<Long> curve) {}

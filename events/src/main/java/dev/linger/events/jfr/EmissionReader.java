@@ -1,0 +1,133 @@
+package dev.linger.events.jfr;
+
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Site;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jdk.jfr.consumer.RecordedEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts emissions together again from a recording's events. JFR does not keep events in order, so an
+ * emission is whole once it has as many as its {@code linger.Emission} event says. Only a few
+ * unfinished ones are kept, which bounds the memory whatever the file's size.
+ */
+public final class EmissionReader {
+  private static final int MOST_UNFINISHED = 4;
+
+  private final Map<String, EventSchema> schemas =
+      EventSchema.all().stream().collect(Collectors.toMap(EventSchema::name, schema -> schema));
+  private final Map<Long, Unfinished> unfinished = new LinkedHashMap<>();
+
+  /**
+   * Takes any event, and returns the emission that it completes.
+   *
+   * @throws IllegalArgumentException if the emission is malformed or in a newer format
+   */
+  public Optional<Emission> accept(RecordedEvent event) {
+    String name = event.getEventType().getName();
+    if (!name.startsWith("linger.") || !event.hasField(EventSchema.EMISSION)) {
+      return Optional.empty();
+    }
+    long id = event.getLong(EventSchema.EMISSION);
+    Unfinished emission = unfinished.computeIfAbsent(id, key -> new Unfinished());
+    emission.add(schemas.get(name), event);
+    if (emission.seen == emission.expected) {
+      unfinished.remove(id);
+      return Optional.of(emission.build());
+    }
+    if (unfinished.size() > MOST_UNFINISHED) {
+      unfinished.remove(unfinished.keySet().iterator().next());
+    }
+    return Optional.empty();
+  }
+
+  private static final class Unfinished {
+    private final Map<EventSchema, List<RecordedEvent>> events = new HashMap<>();
+    private final Map<Integer, Object> shared = new HashMap<>();
+    int seen;
+    int expected = -1;
+
+    /** Counts an event of a type from a later release, whose schema is null, and drops it. */
+    void add(@Nullable EventSchema schema, RecordedEvent event) {
+      seen++;
+      if (schema == null) {
+        return;
+      }
+      if (schema.type() == Run.class) {
+        int version = event.getInt(EventSchema.VERSION);
+        if (version > Emission.FORMAT_VERSION) {
+          throw new IllegalArgumentException(
+              "it is in format " + version + ", which needs a newer Linger");
+        }
+        expected = event.getInt(EventSchema.COUNT);
+      }
+      events.computeIfAbsent(schema, key -> new ArrayList<>()).add(event);
+    }
+
+    Emission build() {
+      try {
+        List<Object> parts = new ArrayList<>();
+        for (Class<?> type : List.of(Site.class, RootPath.class)) {
+          EventSchema schema = EventSchema.of(type);
+          for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
+            shared.put(event.getInt(EventSchema.IDENTIFIER), read(schema, event));
+          }
+        }
+        for (EventSchema schema : EventSchema.all()) {
+          if (!EventSchema.isShared(schema.type())) {
+            List<Object> items = new ArrayList<>();
+            for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
+              items.add(read(schema, event));
+            }
+            if (schema.type() == Generation.class) {
+              items.sort(Comparator.comparingLong(item -> ((Generation) item).time()));
+            }
+            parts.add(schema.type() == Run.class ? items.get(0) : List.copyOf(items));
+          }
+        }
+        return (Emission) Emission.class.getConstructors()[0].newInstance(parts.toArray());
+      } catch (ReflectiveOperationException | RuntimeException e) {
+        throw new IllegalArgumentException("its Linger events are malformed", e);
+      }
+    }
+
+    private Object read(EventSchema schema, RecordedEvent event)
+        throws ReflectiveOperationException {
+      Object[] values =
+          schema.components().stream()
+              .map(component -> inflate(component, event.getValue(component.getName())))
+              .toArray();
+      return schema.type().getConstructors()[0].newInstance(values);
+    }
+
+    private @Nullable Object inflate(RecordComponent component, Object value) {
+      Class<?> type = component.getType();
+      if (type == List.class) {
+        return ListText.read((String) value, EventSchema.elementType(component));
+      }
+      if (type.isEnum()) {
+        return Stream.of(type.getEnumConstants())
+            .filter(choice -> ((Enum<?>) choice).name().equals(value))
+            .findFirst()
+            .orElseThrow();
+      }
+      if (type == Site.class) {
+        return Objects.requireNonNull(shared.get((Integer) value));
+      }
+      return type == RootPath.class ? shared.get((Integer) value) : Objects.requireNonNull(value);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.linger.events.jfr;
+
+import dev.linger.events.Emission;
+import dev.linger.events.Run;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an emission into events, one at a time. The {@code linger.Emission} event comes last. */
+public final class EmissionWriter {
+  /** Receives an event's values, in the order of its schema's fields. */
+  public interface Sink {
+    void event(EventSchema schema, List<Object> values);
+  }
+
+  private final long id;
+  private final Sink sink;
+  private final Map<Object, Integer> shared = new HashMap<>();
+  private int count;
+
+  private EmissionWriter(long id, Sink sink) {
+    this.id = id;
+    this.sink = sink;
+  }
+
+  /** Writes an emission under an identifier that no other emission in the recording has. */
+  public static void write(Emission emission, long id, Sink sink) {
+    EmissionWriter writer = new EmissionWriter(id, sink);
+    RecordComponent[] parts = Emission.class.getRecordComponents();
+    for (int i = 0; i < parts.length; i++) {
+      if (get(parts[i], emission) instanceof List<?> items) {
+        for (Object item : items) {
+          writer.event(EventSchema.all().get(i), item, List.of());
+        }
+      }
+    }
+    writer.event(
+        EventSchema.of(Run.class),
+        emission.run(),
+        List.of(Emission.FORMAT_VERSION, writer.count + 1));
+  }
+
+  private void event(EventSchema schema, Object item, List<Object> leading) {
+    List<Object> values = new ArrayList<>();
+    values.add(id);
+    values.addAll(leading);
+    for (RecordComponent component : schema.components()) {
+      values.add(flatten(component, get(component, item)));
+    }
+    sink.event(schema, values);
+    count++;
+  }
+
+  private Object flatten(RecordComponent component, @Nullable Object value) {
+    if (value == null) {
+      return 0;
+    }
+    if (value instanceof List<?> list) {
+      return ListText.write(list, EventSchema.elementType(component));
+    }
+    if (value instanceof Enum<?> choice) {
+      return choice.name();
+    }
+    return EventSchema.isShared(component.getType()) ? identify(value) : value;
+  }
+
+  private int identify(Object value) {
+    Integer known = shared.get(value);
+    if (known != null) {
+      return known;
+    }
+    int fresh = shared.size() + 1;
+    shared.put(value, fresh);
+    event(EventSchema.of(value.getClass()), value, List.of(fresh));
+    return fresh;
+  }
+
+  private static @Nullable Object get(RecordComponent component, Object item) {
+    try {
+      return component.getAccessor().invoke(item);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot read " + component, e);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.linger.events.jfr;
+
+import dev.linger.events.Emission;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Site;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+/**
+ * One {@code linger.*} event type, derived from a record of the model. The JFR API allows only flat
+ * events, so a list becomes one string and a {@link Site} or {@link RootPath} becomes the
+ * identifier of an event of its own.
+ */
+public final class EventSchema {
+  static final String EMISSION = "emission";
+  static final String IDENTIFIER = "id";
+  static final String VERSION = "formatVersion";
+  static final String COUNT = "events";
+
+  private static final List<EventSchema> ALL = derive();
+
+  private final String name;
+  private final String label;
+  private final Class<?> type;
+  private final List<RecordComponent> components;
+  private final List<Field> fields = new ArrayList<>();
+
+  /**
+   * One field of an event.
+   *
+   * @param type a primitive type or {@code String}
+   * @param units JFR's annotations for its unit
+   */
+  public record Field(String name, String label, Class<?> type, List<Annotation> units) {}
+
+  private EventSchema(java.lang.reflect.AnnotatedElement declaration, Class<?> type) {
+    this.name = declaration.getAnnotation(Name.class).value();
+    this.label = declaration.getAnnotation(Label.class).value();
+    this.type = type;
+    this.components = List.of(type.getRecordComponents());
+    fields.add(new Field(EMISSION, "Emission", long.class, List.of()));
+    if (isShared(type)) {
+      fields.add(new Field(IDENTIFIER, "Identifier", int.class, List.of()));
+    } else if (type == Run.class) {
+      fields.add(new Field(VERSION, "Format Version", int.class, List.of()));
+      fields.add(new Field(COUNT, "Events in Emission", int.class, List.of()));
+    }
+    for (RecordComponent component : components) {
+      Method accessor = component.getAccessor();
+      Class<?> value = component.getType();
+      fields.add(
+          new Field(
+              component.getName(),
+              accessor.getAnnotation(Label.class).value(),
+              value.isPrimitive() ? value : isShared(value) ? int.class : String.class,
+              Stream.of(accessor.getAnnotations()).filter(a -> !(a instanceof Label)).toList()));
+    }
+  }
+
+  /** The types of {@link Emission}'s components, in their order, then the shared types. */
+  public static List<EventSchema> all() {
+    return ALL;
+  }
+
+  private static List<EventSchema> derive() {
+    List<EventSchema> all = new ArrayList<>();
+    for (RecordComponent part : Emission.class.getRecordComponents()) {
+      all.add(
+          new EventSchema(
+              part.getAccessor(),
+              part.getType() == List.class ? elementType(part) : part.getType()));
+    }
+    all.add(new EventSchema(Site.class, Site.class));
+    all.add(new EventSchema(RootPath.class, RootPath.class));
+    return List.copyOf(all);
+  }
+
+  static EventSchema of(Class<?> type) {
+    return ALL.stream().filter(schema -> schema.type == type).findFirst().orElseThrow();
+  }
+
+  static boolean isShared(Class<?> type) {
+    return type == Site.class || type == RootPath.class;
+  }
+
+  static Class<?> elementType(RecordComponent list) {
+    return (Class<?>) ((ParameterizedType) list.getGenericType()).getActualTypeArguments()[0];
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String label() {
+    return label;
+  }
+
+  public List<Field> fields() {
+    return Collections.unmodifiableList(fields);
+  }
+
+  Class<?> type() {
+    return type;
+  }
+
+  List<RecordComponent> components() {
+    return components;
+  }
+}

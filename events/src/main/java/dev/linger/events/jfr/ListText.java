@@ -1,0 +1,56 @@
+package dev.linger.events.jfr;
+
+import dev.linger.events.Step;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lists as one string: numbers between commas, anything else one to a line. */
+final class ListText {
+  private ListText() {}
+
+  static String write(List<?> list, Class<?> element) {
+    if (element == Long.class) {
+      return list.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+    return list.stream()
+        .map(item -> item instanceof Step step ? line(step) : item.toString())
+        .map(line -> line.replace("\\", "\\\\").replace("\n", "\\n"))
+        .collect(Collectors.joining("\n"));
+  }
+
+  static List<?> read(String text, Class<?> element) {
+    if (text.isEmpty()) {
+      return List.of();
+    }
+    if (element == Long.class) {
+      return Stream.of(text.split(",", -1)).map(Long::valueOf).toList();
+    }
+    Stream<String> lines = Stream.of(text.split("\n", -1)).map(String::translateEscapes);
+    return element == Step.class
+        ? lines.map(ListText::step).toList()
+        : lines.map(String::intern).toList();
+  }
+
+  // A field's name cannot hold a dot, and the parts before the owner hold no spaces.
+  private static String line(Step step) {
+    return step.role()
+        + " "
+        + step.instances()
+        + (step.repeated() ? " many " : " once ")
+        + step.owner()
+        + "."
+        + step.field();
+  }
+
+  private static Step step(String line) {
+    String[] parts = line.split(" ", 4);
+    int dot = parts[3].lastIndexOf('.');
+    return new Step(
+        parts[3].substring(0, dot),
+        parts[3].substring(dot + 1),
+        Step.Role.valueOf(parts[0]),
+        Long.parseLong(parts[1]),
+        parts[2].equals("many"));
+  }
+}

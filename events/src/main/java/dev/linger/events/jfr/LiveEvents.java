@@ -1,0 +1,75 @@
+package dev.linger.events.jfr;
+
+import dev.linger.events.Emission;
+import java.lang.annotation.Annotation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import jdk.jfr.AnnotationElement;
+import jdk.jfr.DataAmount;
+import jdk.jfr.Event;
+import jdk.jfr.EventFactory;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+import jdk.jfr.Timespan;
+import jdk.jfr.Timestamp;
+import jdk.jfr.ValueDescriptor;
+
+/** Commits emissions to the recordings that are running in this JVM. Creating it starts JFR. */
+public final class LiveEvents {
+  private final Map<EventSchema, EventFactory> factories = new HashMap<>();
+
+  public LiveEvents() {
+    for (EventSchema schema : EventSchema.all()) {
+      List<AnnotationElement> annotations =
+          List.of(
+              new AnnotationElement(Name.class, schema.name()),
+              new AnnotationElement(Label.class, schema.label()),
+              new AnnotationElement(jdk.jfr.Category.class, new String[] {"Linger"}),
+              new AnnotationElement(StackTrace.class, false));
+      factories.put(
+          schema,
+          EventFactory.create(
+              annotations, schema.fields().stream().map(LiveEvents::describe).toList()));
+    }
+  }
+
+  public void commit(Emission emission, long id) {
+    EmissionWriter.write(
+        emission,
+        id,
+        (schema, values) -> {
+          Event event = Objects.requireNonNull(factories.get(schema)).newEvent();
+          for (int i = 0; i < values.size(); i++) {
+            event.set(i, values.get(i));
+          }
+          event.commit();
+        });
+  }
+
+  /** The value of a unit annotation, or nothing for one that has none. */
+  public static Optional<String> valueOf(Annotation unit) {
+    if (unit instanceof DataAmount amount) {
+      return Optional.of(amount.value());
+    }
+    if (unit instanceof Timespan span) {
+      return Optional.of(span.value());
+    }
+    return unit instanceof Timestamp stamp ? Optional.of(stamp.value()) : Optional.empty();
+  }
+
+  private static ValueDescriptor describe(EventSchema.Field field) {
+    List<AnnotationElement> annotations = new ArrayList<>();
+    annotations.add(new AnnotationElement(Label.class, field.label()));
+    for (Annotation unit : field.units()) {
+      Map<String, Object> values =
+          valueOf(unit).map(value -> Map.<String, Object>of("value", value)).orElse(Map.of());
+      annotations.add(new AnnotationElement(unit.annotationType(), values));
+    }
+    return new ValueDescriptor(field.type(), field.name(), annotations);
+  }
+}

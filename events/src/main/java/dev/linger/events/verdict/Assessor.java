@@ -1,0 +1,205 @@
+package dev.linger.events.verdict;
+
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.Site;
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Holders.Holder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Gives the verdict. The agent and the command line both call {@link #assess}. */
+public final class Assessor {
+  /** A shorter run is all start-up, unless memory is already running out. */
+  public static final long SHORTEST_RUN = 4_000;
+
+  /** Growth below this, or below a hundredth of the live heap, is never called a leak. */
+  public static final long SMALLEST_LEAK = 1 << 20;
+
+  private final Emission emission;
+  private final Run run;
+  private final Holders holders;
+  private final double floor;
+  private final List<String> missing = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+
+  private Assessor(Emission emission) {
+    this.emission = emission;
+    this.run = emission.run();
+    this.holders = new Holders(emission.loaders(), run.elapsed());
+    double liveHeap =
+        Estimate.of(emission.objects().stream().filter(Sample::isLive).toList()).bytes();
+    this.floor = Math.max((double) SMALLEST_LEAK, liveHeap / 100);
+  }
+
+  public static Assessment assess(Emission emission) {
+    return new Assessor(emission).assess();
+  }
+
+  private Assessment assess() {
+    List<Suspect> suspects = new ArrayList<>();
+    if (run.elapsed() >= SHORTEST_RUN || run.trigger() == Run.Trigger.PRESSURE) {
+      suspects.addAll(suspects());
+    }
+    List<Suspect> earlier = new ArrayList<>();
+    for (Suspect finding : emission.findings()) {
+      if (suspects.stream().noneMatch(suspect -> isSame(suspect, finding))) {
+        (stillStands(finding) ? suspects : earlier).add(finding);
+      }
+    }
+    suspects.sort(Comparator.comparingLong(Suspect::liveBytes).reversed());
+
+    long detectable = Math.max(Math.round(floor), Growth.FEWEST_SAMPLES * run.resolution());
+    checkCoverage(detectable);
+    Unexplained.offHeap(emission, floor).ifPresent(notes::add);
+    if (!suspects.isEmpty()) {
+      return new Assessment(Verdict.LEAK, detectable, List.of(), notes, suspects, earlier);
+    }
+    if (!missing.isEmpty()) {
+      return new Assessment(Verdict.INCONCLUSIVE, detectable, missing, notes, List.of(), earlier);
+    }
+    String reason =
+        "No holder grew steadily by "
+            + Units.bytes((double) detectable)
+            + " or more in "
+            + Units.duration(run.elapsed())
+            + ", judged from "
+            + emission.samples().stream().filter(Sample::isLive).count()
+            + " live samples and "
+            + observationsAt(Long.MAX_VALUE)
+            + " collections and root searches.";
+    return new Assessment(Verdict.HEALTHY, detectable, List.of(reason), notes, List.of(), earlier);
+  }
+
+  private List<Suspect> suspects() {
+    List<Leak> growing = new ArrayList<>();
+    Histories.of(emission, holders)
+        .forEach((holder, history) -> examine(holder, history).ifPresent(growing::add));
+    growing.sort(Comparator.comparingDouble(Leak::bytes).reversed());
+    for (int i = growing.size() - 1; i > 0; i--) {
+      Leak smaller = growing.get(i);
+      Optional<Leak> larger = growing.subList(0, i).stream().filter(smaller::isSameAs).findFirst();
+      if (larger.isPresent()) {
+        larger.get().absorb(growing.remove(i));
+      }
+    }
+    Headroom headroom = new Headroom(emission);
+    List<Suspect> suspects = growing.stream().map(leak -> leak.describe(run, headroom)).toList();
+    // A pool grows because its buffers are not released. The buffers are the leak.
+    boolean buffersLeak =
+        suspects.stream().anyMatch(s -> s.site().category() == Category.NETTY_BUFFER);
+    return suspects.stream()
+        .filter(s -> !buffersLeak || s.site().category() != Category.NETTY_POOL)
+        .toList();
+  }
+
+  private Optional<Leak> examine(Holder holder, History history) {
+    long now = run.elapsed();
+    if (history.at(now).bytes() < floor) {
+      return Optional.empty();
+    }
+    List<Growth> spans =
+        OutgrownArray.in(history, now)
+            .map(array -> Growth.find(array::at, now, floor))
+            .filter(found -> !found.isEmpty())
+            .orElseGet(() -> Growth.find(history::at, now, floor));
+    if (spans.isEmpty()) {
+      return Optional.empty();
+    }
+    Site site = Parts.heaviest(history.live(), Sample::site).get(0).site();
+    String what = Units.bytes(spans.get(0).bytes()) + " from " + site.caller();
+    if (holder.soft()) {
+      notes.add(
+          "Only soft references hold a growing "
+              + what
+              + ". The JVM frees it before it runs out of memory.");
+      return Optional.empty();
+    }
+    List<Sample> proven =
+        history.live().stream().filter(s -> s.liveness() == Sample.Liveness.PROVEN).toList();
+    if (2 * Estimate.of(proven).bytes() < Estimate.of(history.live()).bytes()) {
+      missing.add(
+          what
+              + " may be growing, or dead and not yet collected. Dump with gc=true or a longer cutoff.");
+      return Optional.empty();
+    }
+    Optional<Growth> seen =
+        spans.stream().filter(span -> site.category().isNative() || isWitnessed(span)).findFirst();
+    if (seen.isEmpty()) {
+      missing.add(
+          what
+              + " is recent, and no collection shows whether it replaced older data. Run for longer.");
+    }
+    return seen.map(growth -> new Leak(holder, history, growth, holders));
+  }
+
+  /** Whether anything looked at the heap near the start of a span. Else all of it looks new. */
+  private boolean isWitnessed(Growth growth) {
+    long reach = (growth.until() - growth.since()) / 2;
+    return growth.since() == 0
+        || observationsAt(growth.since() + reach) > observationsAt(growth.since() - 2 * reach);
+  }
+
+  private long observationsAt(long time) {
+    return emission.generations().stream()
+        .filter(g -> g.time() <= time)
+        .mapToLong(Generation::observations)
+        .max()
+        .orElse(0);
+  }
+
+  private void checkCoverage(long detectable) {
+    if (run.elapsed() < SHORTEST_RUN) {
+      missing.add(
+          0,
+          "The run is too short: "
+              + Units.duration(run.elapsed())
+              + ", and a verdict needs "
+              + Units.duration(SHORTEST_RUN)
+              + ".");
+    } else if (observationsAt(Long.MAX_VALUE) == 0) {
+      missing.add(
+          "No collection or complete root search has looked at the samples. Dump with gc=true.");
+    } else if (run.maxHeap() > 0 && detectable > run.maxHeap() / 4) {
+      missing.add(
+          "There are too few samples to find a leak under "
+              + Units.bytes((double) detectable)
+              + ". Raise samples or lower interval.");
+    } else {
+      Unexplained.onHeap(emission, floor).ifPresent(missing::add);
+    }
+  }
+
+  private static boolean isSame(Suspect one, Suspect other) {
+    return one.fingerprint().equals(other.fingerprint()) || one.site().equals(other.site());
+  }
+
+  /**
+   * Whether a finding outlives the data that showed it. At exit it does if it is from the run's
+   * last part, and the memory then ran out or was released: neither is evidence of health.
+   */
+  private boolean stillStands(Suspect finding) {
+    if (run.trigger() != Run.Trigger.EXIT) {
+      return false;
+    }
+    if (finding.foundBy() == Run.Trigger.PRESSURE) {
+      return finding.foundAt() >= run.elapsed() / 2;
+    }
+    History site = new History(run.elapsed());
+    emission.samples().stream()
+        .filter(s -> s.site().equals(finding.site()))
+        .forEach(s -> site.add(s, 1));
+    return finding.foundAt() >= lastLook()
+        && site.live().stream().noneMatch(s -> s.bornAt() <= finding.foundAt());
+  }
+
+  /** The watch looks again after at most a quarter of the run, and drops what it no longer sees. */
+  private long lastLook() {
+    return run.elapsed() * 3 / 4;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.linger.events.verdict;
+
+import dev.linger.events.Site;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Names that stay the same across runs and changed line numbers. */
+public final class Fingerprint {
+  private static final Pattern GENERATED =
+      Pattern.compile(
+          "[/.+]0x\\p{XDigit}+|(?<=\\$|\\$Proxy|Accessor)\\d+|(?<=\\$\\$)\\p{XDigit}{6,}");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+
+  private Fingerprint() {}
+
+  /** The fingerprint of a site: its type and methods. */
+  public static String of(Site site) {
+    return of(
+        Stream.concat(Stream.of(site.type()), site.stack().stream().map(Site::method)).toList());
+  }
+
+  /** The fingerprint of a sequence of class, field or method names. */
+  public static String of(List<String> names) {
+    byte[] text = stable(String.join("\n", names)).getBytes(StandardCharsets.UTF_8);
+    return HexFormat.of()
+        .toHexDigits(UUID.nameUUIDFromBytes(text).getLeastSignificantBits())
+        .substring(4);
+  }
+
+  /** Drops the counters and addresses that compilers and the JVM put into generated names. */
+  static String stable(String name) {
+    return GENERATED.matcher(name).replaceAll("");
+  }
+
+  /** Makes the threads of one pool alike. */
+  static String withoutNumbers(String name) {
+    return DIGITS.matcher(stable(name)).replaceAll("#");
+  }
+}

@@ -1,0 +1,64 @@
+package dev.linger.events.verdict;
+
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.Run;
+import java.util.List;
+
+/** How much room each kind of memory has left. */
+final class Headroom {
+  private final Run run;
+  private final Generation latest;
+  private final long direct;
+
+  Headroom(Emission emission) {
+    List<Generation> generations = emission.generations();
+    this.run = emission.run();
+    this.latest =
+        generations.isEmpty()
+            ? new Generation(0, 0, 0, -1, 0, -1, -1, -1, -1, -1)
+            : generations.get(generations.size() - 1);
+    this.direct =
+        emission.nativeTotals().stream()
+            .filter(
+                total ->
+                    total.category() == Category.DIRECT_BUFFER
+                        || total.category() == Category.NETTY_POOL)
+            .mapToLong(NativeTotal::committed)
+            .sum();
+  }
+
+  private record Room(String name, long limit, long used) {
+    long left() {
+      return limit < 0 || used < 0 ? Long.MAX_VALUE : Math.max(0, limit - used);
+    }
+  }
+
+  /** Names the limit that this category reaches first, or is empty if it has none. */
+  String limit(Category category) {
+    Room room = room(category);
+    return room.left() == Long.MAX_VALUE ? "" : room.name();
+  }
+
+  long secondsUntilFull(Category category, double bytesPerSecond) {
+    long left = room(category).left();
+    return left == Long.MAX_VALUE || bytesPerSecond <= 0
+        ? Emission.UNKNOWN
+        : Math.round((double) left / bytesPerSecond);
+  }
+
+  private Room room(Category category) {
+    Room container = new Room("container", run.memoryLimit(), latest.resident());
+    Room own =
+        switch (category) {
+          case HEAP -> new Room("heap", run.maxHeap(), latest.heapAfterCollection());
+          case CLASS_LOADER -> new Room("metaspace", run.maxMetaspace(), latest.metaspace());
+          case DIRECT_BUFFER, NETTY_BUFFER, NETTY_POOL ->
+              new Room("direct memory", run.maxDirectMemory(), direct);
+          default -> container;
+        };
+    return category == Category.HEAP || own.left() <= container.left() ? own : container;
+  }
+}

@@ -1,0 +1,178 @@
+package dev.linger.events.verdict;
+
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.Site;
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Holders.Holder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One or more growing holders that are the same leak, and how to describe them. */
+final class Leak {
+  private static final int CURVE_POINTS = 48;
+
+  /** A site with this many samples, all old, is start-up data that shares the holder. */
+  private static final int SETTLED = 8;
+
+  private static final int FINGERPRINT_NAMES = 3;
+
+  private final Holder holder;
+  private final Growth growth;
+  private final History history;
+  private final Set<Holder> members = new HashSet<>();
+  private final Set<Holder> alsoHeldBy = new HashSet<>();
+  private double bytesPerSecond;
+
+  Leak(Holder holder, History whole, Growth growth, Holders holders) {
+    this.holder = holder;
+    this.growth = growth;
+    this.history = whole.withLive(growingPart(whole.live(), growth));
+    this.bytesPerSecond = growth.bytesPerSecond();
+    members.add(holder);
+    for (Sample sample : history.live()) {
+      Stream.of(sample.path(), sample.otherPath())
+          .filter(Objects::nonNull)
+          .map(holders::of)
+          .forEach(alsoHeldBy::add);
+    }
+  }
+
+  private static List<Sample> growingPart(List<Sample> live, Growth growth) {
+    long recent = growth.since() + (growth.until() - growth.since()) / 4;
+    Map<Site, List<Sample>> sites =
+        live.stream()
+            .collect(Collectors.groupingBy(Sample::site, LinkedHashMap::new, Collectors.toList()));
+    List<Sample> growing =
+        sites.values().stream()
+            .filter(site -> !isSettled(site, recent, growth.bytes()))
+            .flatMap(List::stream)
+            .toList();
+    return growing.isEmpty() ? live : growing;
+  }
+
+  private static boolean isSettled(List<Sample> site, long recent, double growth) {
+    boolean substantial = site.size() >= SETTLED || Estimate.of(site).bytes() > growth / 2;
+    return substantial && site.stream().allMatch(sample -> sample.bornAt() < recent);
+  }
+
+  /** Whether the two hold the same objects, or one lies inside the other. */
+  boolean isSameAs(Leak other) {
+    return reaches(other) || other.reaches(this);
+  }
+
+  private boolean reaches(Leak other) {
+    return Stream.concat(members.stream(), alsoHeldBy.stream())
+        .anyMatch(mine -> other.members.stream().anyMatch(mine::isRelatedTo));
+  }
+
+  void absorb(Leak other) {
+    history.addAll(other.history);
+    members.addAll(other.members);
+    alsoHeldBy.addAll(other.alsoHeldBy);
+    bytesPerSecond += other.bytesPerSecond;
+  }
+
+  double bytes() {
+    return Estimate.of(history.live()).bytes();
+  }
+
+  Suspect describe(Run run, Headroom headroom) {
+    List<Sample> live = history.live();
+    List<Sample> kind = Parts.heaviest(live, sample -> sample.site().category().isNative());
+    List<Sample> largest = Parts.heaviest(kind, Sample::site);
+    Site site = largest.get(0).site();
+    Estimate estimate = Estimate.of(live);
+    double weight = live.stream().mapToDouble(Sample::weight).sum();
+    double rate = bytesPerSecond * estimate.bytes() / weight;
+    double categoryShare =
+        Estimate.of(only(site.category())).bytes() / Math.max(1, estimate.bytes());
+    List<Sample> loaders = only(Category.CLASS_LOADER);
+    return new Suspect(
+        site,
+        path(largest, loaders),
+        fingerprint(),
+        estimate.value(),
+        estimate.low(),
+        estimate.high(),
+        site.category().isVirtual() ? Math.round(weight) : Emission.UNKNOWN,
+        live.stream().anyMatch(Sample::partial),
+        Math.round(rate),
+        headroom.secondsUntilFull(site.category(), rate * categoryShare),
+        headroom.limit(site.category()),
+        Math.round(loaders.stream().mapToDouble(Leak::count).sum()),
+        Math.round(loaders.stream().mapToDouble(loader -> count(loader) * loader.length()).sum()),
+        Estimate.of(loaders).value(),
+        growth.since(),
+        run.elapsed(),
+        run.trigger(),
+        evidence(site),
+        curve(run.elapsed(), estimate.bytes() / weight));
+  }
+
+  private List<Sample> only(Category category) {
+    return history.live().stream().filter(sample -> sample.site().category() == category).toList();
+  }
+
+  private static double count(Sample sample) {
+    return (double) sample.weight() / (double) Math.max(1, sample.size());
+  }
+
+  private @Nullable RootPath path(List<Sample> largest, List<Sample> loaders) {
+    if (holder.pinsLoaders() && !loaders.isEmpty()) {
+      return Parts.heaviestPath(loaders);
+    }
+    RootPath path = Parts.heaviestPath(largest);
+    return path == null ? null : path.fromLastStatic();
+  }
+
+  /** The far end of a holder's path is the same in every run, even if the way to it is not. */
+  private String fingerprint() {
+    List<String> names = holder.names();
+    return Fingerprint.of(
+        names.subList(Math.max(0, names.size() - FINGERPRINT_NAMES), names.size()));
+  }
+
+  private List<Long> curve(long now, double residentShare) {
+    return LongStream.rangeClosed(0, CURVE_POINTS)
+        .mapToObj(i -> Math.round(history.at(now * i / CURVE_POINTS).bytes() * residentShare))
+        .toList();
+  }
+
+  private List<String> evidence(Site site) {
+    List<Sample> live = history.live();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        (site.category().isVirtual() ? "Reserved memory" : "Memory that was never given back")
+            + " rose in each quarter of the last "
+            + Units.duration(growth.until() - growth.since())
+            + ": "
+            + growth.quarters().stream().map(Units::bytes).collect(Collectors.joining(", "))
+            + (members.size() > 1
+                ? ", in the largest of " + members.size() + " holders that share it."
+                : "."));
+    long proven =
+        live.stream().filter(sample -> sample.liveness() == Sample.Liveness.PROVEN).count();
+    lines.add(proven + " of its " + live.size() + " samples are proven alive.");
+    if (Double.isFinite(growth.standardErrors())) {
+      lines.add(
+          "The rise is " + Math.round(growth.standardErrors()) + " times its sampling error.");
+    }
+    if (site.category().isEstimated()) {
+      lines.add("The size of each item is an estimate, which the interval does not cover.");
+    }
+    return lines;
+  }
+}
