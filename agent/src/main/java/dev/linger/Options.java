@@ -1,0 +1,329 @@
+package dev.linger;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's options. Immutable. */
+public final class Options {
+  private static final Pattern QUANTITY = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) *([a-z]*)");
+  private static final Pattern SEPARATOR = Pattern.compile(",(?=\\s*(?:[\\w-]+\\s*=|,|$))");
+
+  private static final List<String> KEYS =
+      List.of(
+          "file",
+          "samples",
+          "interval",
+          "depth",
+          "cutoff",
+          "gc",
+          "native",
+          "native-lag",
+          "dump-every",
+          "start",
+          "include",
+          "exclude",
+          "garbage",
+          "quiet",
+          "jmx",
+          "log");
+
+  /** Whether a dump asks for a collection first. */
+  public enum Gc {
+    TRUE,
+    FALSE,
+    /** At exit only. */
+    AUTO
+  }
+
+  /** How much the native tracker records. */
+  public enum NativeLevel {
+    OFF,
+    SUMMARY,
+    DETAIL
+  }
+
+  /** What the native tracker does when it cannot keep up. */
+  public enum NativeLag {
+    SHUTDOWN,
+    SLOW
+  }
+
+  /** How much goes to standard error. */
+  public enum LogLevel {
+    OFF,
+    WARN,
+    INFO,
+    DEBUG
+  }
+
+  private final Map<String, String> given;
+  private final String file;
+  private final int samples;
+  private final long interval;
+  private final int depth;
+  private final Duration cutoff;
+  private final Gc gc;
+  private final NativeLevel nativeLevel;
+  private final NativeLag nativeLag;
+  private final Duration dumpEvery;
+  private final boolean start;
+  private final int garbage;
+  private final boolean quiet;
+  private final boolean jmx;
+  private final LogLevel log;
+
+  private Options(Map<String, String> given) {
+    this.given = given;
+    file = path("file", "linger-%p.jfr");
+    samples = count("samples", "4096", 0, 1 << 20);
+    interval = size("interval");
+    depth = count("depth", "64", 1, 1024);
+    cutoff = duration("cutoff", "10s");
+    gc = choice("gc", Gc.AUTO);
+    nativeLevel = choice("native", NativeLevel.DETAIL);
+    nativeLag = choice("native-lag", NativeLag.SHUTDOWN);
+    dumpEvery = duration("dump-every", "10m");
+    start = flag("start", "true");
+    garbage = count("garbage", "200", 0, 1 << 16);
+    quiet = flag("quiet", "true");
+    jmx = flag("jmx", "false");
+    log = choice("log", LogLevel.WARN);
+  }
+
+  /**
+   * Parses {@code key=value,...}, as given after {@code -javaagent:linger-agent.jar=}.
+   *
+   * @throws IllegalArgumentException with one line that names the bad key or value and the choices
+   */
+  public static Options parse(@Nullable String text) {
+    Map<String, String> given = new LinkedHashMap<>();
+    for (String pair : SEPARATOR.split(unquote(text == null ? "" : text), -1)) {
+      if (pair.isBlank()) {
+        continue;
+      }
+      int equals = pair.indexOf('=');
+      String key = (equals < 0 ? pair : pair.substring(0, equals)).strip().toLowerCase(Locale.ROOT);
+      if (!KEYS.contains(key)) {
+        throw refusal("unknown option '" + key + "'; the options are " + String.join(", ", KEYS));
+      }
+      given.put(key, equals < 0 ? "" : unquote(pair.substring(equals + 1)));
+    }
+    return new Options(given);
+  }
+
+  /** These options, with those that were given to {@code changes} replaced. */
+  public Options with(Options changes) {
+    Map<String, String> merged = new LinkedHashMap<>(given);
+    merged.putAll(changes.given);
+    return new Options(merged);
+  }
+
+  /** The recording's path, in which {@code %p} and {@code %t} are not yet replaced. */
+  public String file() {
+    return file;
+  }
+
+  public int samples() {
+    return samples;
+  }
+
+  /** The mean bytes between samples, or empty for {@code auto}. */
+  public OptionalLong interval() {
+    return interval == 0 ? OptionalLong.empty() : OptionalLong.of(interval);
+  }
+
+  public int depth() {
+    return depth;
+  }
+
+  public Duration cutoff() {
+    return cutoff;
+  }
+
+  public Gc gc() {
+    return gc;
+  }
+
+  public NativeLevel nativeLevel() {
+    return nativeLevel;
+  }
+
+  public NativeLag nativeLag() {
+    return nativeLag;
+  }
+
+  public Duration dumpEvery() {
+    return dumpEvery;
+  }
+
+  public boolean start() {
+    return start;
+  }
+
+  public List<String> include() {
+    return prefixes("include");
+  }
+
+  public List<String> exclude() {
+    return prefixes("exclude");
+  }
+
+  /** How many collected samples the recording keeps. */
+  public int garbage() {
+    return garbage;
+  }
+
+  /** Whether hot allocations that make only garbage may be switched off. */
+  public boolean quiet() {
+    return quiet;
+  }
+
+  public boolean jmx() {
+    return jmx;
+  }
+
+  public LogLevel log() {
+    return log;
+  }
+
+  /** The options that were given, in a form that {@link #parse} accepts. */
+  @Override
+  public String toString() {
+    List<String> pairs = new ArrayList<>();
+    for (Map.Entry<String, String> entry : given.entrySet()) {
+      pairs.add(entry.getKey() + "=" + entry.getValue());
+    }
+    return String.join(",", pairs);
+  }
+
+  private String word(String key, String fallback) {
+    return given.getOrDefault(key, fallback).toLowerCase(Locale.ROOT);
+  }
+
+  private String path(String key, String fallback) {
+    String value = given.getOrDefault(key, fallback);
+    try {
+      if (!value.isEmpty() && Path.of(value).getFileName() != null) {
+        // No shell expands a tilde in the middle of an argument.
+        return value.startsWith("~/")
+            ? System.getProperty("user.home") + value.substring(1)
+            : value;
+      }
+    } catch (InvalidPathException e) {
+      throw bad(key, "a valid path (" + e.getReason() + ")");
+    }
+    throw bad(key, "a file name, such as linger-%p.jfr");
+  }
+
+  private int count(String key, String fallback, int least, int most) {
+    double value = quantity(word(key, fallback), Map.of("", 1L, "k", 1024L));
+    if (value < least || value > most || value != Math.rint(value)) {
+      throw bad(key, "a whole number from " + least + " to " + most);
+    }
+    return (int) value;
+  }
+
+  private long size(String key) {
+    String value = word(key, "auto");
+    if (value.equals("auto")) {
+      return 0;
+    }
+    String shortened =
+        value.endsWith("ib")
+            ? value.substring(0, value.length() - 2)
+            : value.endsWith("b") ? value.substring(0, value.length() - 1) : value;
+    double bytes = quantity(shortened, Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30));
+    if (bytes < 1 || bytes > 1L << 30) {
+      throw bad(key, "auto, or a size from 1 to 1g, such as 512k");
+    }
+    return Math.round(bytes);
+  }
+
+  private Duration duration(String key, String fallback) {
+    String value = word(key, fallback);
+    Map<String, Long> units =
+        Map.of(
+            "ms",
+            1L,
+            "s",
+            1_000L,
+            "sec",
+            1_000L,
+            "m",
+            60_000L,
+            "min",
+            60_000L,
+            "h",
+            3_600_000L,
+            "d",
+            86_400_000L);
+    double millis = value.equals("0") ? 0 : quantity(value, units);
+    if (millis < 0 || millis > (double) Duration.ofDays(365).toMillis()) {
+      throw bad(key, "0, or up to a year with a unit (ms, s, m, h, d), such as 10s");
+    }
+    return Duration.ofMillis((long) Math.ceil(millis));
+  }
+
+  private boolean flag(String key, String fallback) {
+    String value = word(key, fallback);
+    if (!value.equals("true") && !value.equals("false")) {
+      throw bad(key, "one of true, false");
+    }
+    return value.equals("true");
+  }
+
+  private <E extends Enum<E>> E choice(String key, E fallback) {
+    List<String> names = new ArrayList<>();
+    for (E choice : fallback.getDeclaringClass().getEnumConstants()) {
+      if (choice.name().equalsIgnoreCase(given.getOrDefault(key, fallback.name()))) {
+        return choice;
+      }
+      names.add(choice.name().toLowerCase(Locale.ROOT));
+    }
+    throw bad(key, "one of " + String.join(", ", names));
+  }
+
+  private List<String> prefixes(String key) {
+    List<String> prefixes = new ArrayList<>();
+    for (String prefix : given.getOrDefault(key, "").replace("*", "").split("[:,]", -1)) {
+      if (!prefix.isBlank()) {
+        prefixes.add(prefix.strip().replace('/', '.'));
+      }
+    }
+    return List.copyOf(prefixes);
+  }
+
+  /** A number times its unit, or -1. */
+  private static double quantity(String text, Map<String, Long> units) {
+    Matcher matcher = QUANTITY.matcher(text);
+    Long unit = matcher.matches() ? units.get(matcher.group(2)) : null;
+    return unit == null ? -1 : Double.parseDouble(matcher.group(1)) * (double) unit;
+  }
+
+  private static String unquote(String text) {
+    String value = text.strip();
+    boolean quoted =
+        value.length() >= 2
+            && "\"'".indexOf(value.charAt(0)) >= 0
+            && value.endsWith(value.substring(0, 1));
+    return quoted ? value.substring(1, value.length() - 1) : value;
+  }
+
+  private IllegalArgumentException bad(String key, String choices) {
+    return refusal("bad value '" + given.get(key) + "' for " + key + "; it must be " + choices);
+  }
+
+  private static IllegalArgumentException refusal(String message) {
+    return new IllegalArgumentException(message.replaceAll("\\p{Cntrl}", "?"));
+  }
+}
