@@ -12,6 +12,7 @@ import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -61,7 +62,7 @@ final class EngineModule extends ModuleReference implements ModuleReader {
   @SuppressWarnings("unchecked")
   static BiFunction<String, Object[], Object> load(
       Instrumentation instrumentation, String options, boolean attached) throws IOException {
-    EngineModule source = new EngineModule(new JarFile(location(), false));
+    EngineModule source = new EngineModule(new JarFile(ownJar(), false));
     ModuleLayer boot = ModuleLayer.boot();
     Configuration configuration =
         boot.configuration().resolve(new Finder(source), ModuleFinder.of(), Set.of(NAME));
@@ -85,7 +86,7 @@ final class EngineModule extends ModuleReference implements ModuleReader {
     }
   }
 
-  private static File location() {
+  private static File ownJar() {
     try {
       return new File(
           EngineModule.class.getProtectionDomain().getCodeSource().getLocation().toURI());
