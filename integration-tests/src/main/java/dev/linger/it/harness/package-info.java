@@ -1,0 +1,5 @@
+/**
+ * Starts child JVMs and reads their reports, for tests and benchmarks alike. It reaches Linger as a
+ * user does: through the built jars.
+ */
+package dev.linger.it.harness;
