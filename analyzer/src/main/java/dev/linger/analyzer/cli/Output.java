@@ -1,0 +1,88 @@
+package dev.linger.analyzer.cli;
+
+import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.format.Format;
+import dev.linger.analyzer.format.Ink;
+import dev.linger.analyzer.model.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how a report is written, and where to. */
+final class Output {
+  @Option(
+      names = {"-f", "--format"},
+      paramLabel = "FORMAT",
+      description = "text, json, html, pprof or collapsed. Default: by OUT's extension, or text.")
+  @Nullable Format format;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT",
+      description = "Write to this file. Default: standard output.")
+  @Nullable Path file;
+
+  @Option(names = "--top", paramLabel = "N", description = "Sites in a text report. Default: 10.")
+  int top = 10;
+
+  /** Refuses before any long work what would fail, or do harm, after it. */
+  void check(Terminal terminal, List<Path> inputs) {
+    if (top < 0) {
+      throw new Refusal("--top must be 0 or more, not " + top);
+    }
+    Path target = target();
+    if (target == null) {
+      if (format() == Format.PPROF && terminal.interactive) {
+        throw new Refusal("pprof is a binary format; write it to a file with -o");
+      }
+      return;
+    }
+    if (Files.isDirectory(target)) {
+      throw new Refusal(target + ": it is a folder; -o takes a file");
+    }
+    if (!Files.isDirectory(target.toAbsolutePath().getParent())) {
+      throw new Refusal(target + ": its folder does not exist");
+    }
+    try {
+      for (Path input : inputs) {
+        if (Files.exists(target) && Files.exists(input) && Files.isSameFile(input, target)) {
+          throw new Refusal(target + ": the report would overwrite its own recording");
+        }
+      }
+    } catch (IOException e) {
+      throw Refusal.of(target, e);
+    }
+  }
+
+  void write(Terminal terminal, Report report) {
+    write(terminal, format().write(report, ink(terminal), top));
+  }
+
+  private void write(Terminal terminal, byte[] bytes) {
+    Path target = target();
+    if (target == null) {
+      terminal.write(bytes);
+      return;
+    }
+    try {
+      Files.write(target, bytes);
+    } catch (IOException e) {
+      throw Refusal.of(target, e);
+    }
+  }
+
+  private @Nullable Path target() {
+    return file == null || file.toString().equals("-") ? null : file;
+  }
+
+  private Format format() {
+    return format != null ? format : Format.forFileName(String.valueOf(target()));
+  }
+
+  private Ink ink(Terminal terminal) {
+    return target() == null ? terminal.ink : Ink.PLAIN;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.linger.analyzer.cli;
+
+import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.format.Ink;
+import dev.linger.analyzer.model.Report;
+import dev.linger.analyzer.read.Recordings;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Standard output and error, and whether a person is watching them. */
+final class Terminal {
+  private static final long PROGRESS_AFTER = Duration.ofSeconds(1).toNanos();
+  private static final long PROGRESS_EVERY = Duration.ofMillis(200).toNanos();
+
+  final OutputStream out;
+  final PrintStream err;
+  final boolean interactive;
+  final Ink ink;
+  private long nextProgress;
+  private int progressWidth;
+
+  Terminal(OutputStream out, OutputStream err, boolean interactive, Ink ink) {
+    this.out = out;
+    this.err = new PrintStream(err, true, StandardCharsets.UTF_8);
+    this.interactive = interactive;
+    this.ink = ink;
+  }
+
+  static Terminal ofProcess() {
+    boolean interactive = isTerminal();
+    boolean colour =
+        interactive
+            && System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
+            && !"dumb".equals(System.getenv("TERM"));
+    return new Terminal(
+        new FileOutputStream(FileDescriptor.out),
+        new FileOutputStream(FileDescriptor.err),
+        interactive,
+        colour ? Ink.COLOUR : Ink.PLAIN);
+  }
+
+  /** JDK 22 to 24 have a console even when redirected, and a method that tells. */
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean isTerminal() {
+    Console console = System.console();
+    try {
+      return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException e) {
+      return true;
+    }
+  }
+
+  void print(String text) {
+    write(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  void write(byte[] bytes) {
+    try {
+      out.write(bytes);
+      out.flush();
+    } catch (IOException e) {
+      // A reader such as head closes the pipe once it has seen enough.
+      if (!"Broken pipe".equals(e.getMessage())) {
+        throw Refusal.of("standard output", e);
+      }
+    }
+  }
+
+  /** One line on standard error. */
+  void tell(String message) {
+    err.println("linger: " + Ink.inert(message));
+  }
+
+  /** Reads recordings, with progress if that takes long, and passes on the warnings. */
+  Report read(List<Path> paths) {
+    nextProgress = System.nanoTime() + PROGRESS_AFTER;
+    Report report;
+    try {
+      report = Recordings.read(paths, this::progress);
+    } finally {
+      if (progressWidth > 0) {
+        redraw("");
+      }
+    }
+    report.warnings().forEach(warning -> tell("warning: " + warning));
+    return report;
+  }
+
+  private void progress(Path file, long bytesRead, long size) {
+    if (interactive && size > 0 && System.nanoTime() - nextProgress >= 0) {
+      nextProgress = System.nanoTime() + PROGRESS_EVERY;
+      redraw(
+          "reading "
+              + Ink.inert(String.valueOf(file.getFileName()))
+              + " "
+              + 100 * bytesRead / size
+              + "%");
+    }
+  }
+
+  private void redraw(String line) {
+    err.print("\r" + " ".repeat(progressWidth) + "\r" + line);
+    progressWidth = line.length();
+  }
+}

@@ -1,0 +1,164 @@
+package dev.linger.analyzer.format;
+
+import dev.linger.analyzer.model.Finding;
+import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.LiveSite;
+import dev.linger.analyzer.model.Report;
+import dev.linger.analyzer.model.Size;
+import dev.linger.events.Distribution;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.Site;
+import dev.linger.events.Suspect;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The report for scripts. Members are added to it, and never renamed or removed. */
+public final class JsonReport {
+  static final int SCHEMA = 1;
+
+  private JsonReport() {}
+
+  public static String of(Report report) {
+    return new Json()
+        .put("schema", SCHEMA)
+        .put("verdict", Phrases.word(report.verdict()))
+        .figure("floorBytes", report.floorBytes())
+        .put("reasons", report.reasons())
+        .put("notes", report.notes())
+        .put("warnings", report.warnings())
+        .put("suspects", each(report.suspects(), JsonReport::finding))
+        .put("earlierFindings", each(report.earlierFindings(), JsonReport::finding))
+        .put("sites", each(report.sites(), JsonReport::site))
+        .put("native", each(report.nativeTotals(), JsonReport::total))
+        .put("garbage", each(report.leading().garbage(), JsonReport::garbage))
+        .put("profiler", profiler(report.leading()).members())
+        .put("instances", each(report.instances(), JsonReport::instance))
+        .pretty();
+  }
+
+  static <T> List<?> each(List<T> items, Function<T, Json> writer) {
+    return items.stream().map(item -> writer.apply(item).members()).toList();
+  }
+
+  /** The members that suspects, sites and changes share. */
+  static Json shape(Site site, @Nullable RootPath path, Size live, @Nullable Long growth) {
+    return new Json()
+        .put("kind", site.category().isNative() ? "native" : "heap")
+        .put("type", site.type())
+        .figure("liveBytes", live.bytes())
+        .figure("liveBytesLow", live.low())
+        .figure("liveBytesHigh", live.high())
+        .put("growthBytesPerSecond", growth)
+        .put("stack", site.stack())
+        .put("rootPath", path == null ? List.of() : path.lines())
+        .put("softlyHeld", path != null && path.soft())
+        .put("category", Phrases.word(site.category()));
+  }
+
+  private static Json finding(Finding finding) {
+    Suspect suspect = finding.suspect();
+    long growth = suspect.growthBytesPerSecond();
+    return shape(suspect.site(), suspect.path(), Size.of(suspect), growth < 0 ? null : growth)
+        .put("fingerprint", suspect.fingerprint())
+        .figure("reservedBytes", suspect.reservedBytes())
+        .put("lowerBound", suspect.lowerBound())
+        .put("estimated", suspect.site().category().isEstimated() || suspect.metaspaceBytes() > 0)
+        .figure("secondsUntilFull", suspect.secondsUntilFull())
+        .put("limit", suspect.limit().isEmpty() ? null : suspect.limit())
+        .figure("loaders", suspect.loaders())
+        .figure("classes", suspect.classes())
+        .figure("metaspaceBytes", suspect.metaspaceBytes())
+        .figure("growingSinceMillis", suspect.growingSince())
+        .figure("foundAtMillis", suspect.foundAt())
+        .put("evidence", suspect.evidence())
+        .put("instances", each(finding.occurrences(), JsonReport::occurrence));
+  }
+
+  private static Json occurrence(Finding.Occurrence occurrence) {
+    return new Json()
+        .put("name", occurrence.instance())
+        .figure("liveBytes", occurrence.suspect().liveBytes())
+        .figure("growthBytesPerSecond", occurrence.suspect().growthBytesPerSecond())
+        .figure("secondsUntilFull", occurrence.suspect().secondsUntilFull());
+  }
+
+  private static Json site(LiveSite site) {
+    Long growth = site.live().isKnown() ? site.growthBytesPerSecond() : null;
+    return shape(site.site(), site.path(), site.live(), growth)
+        .put("fingerprint", site.fingerprint())
+        .figure("reservedBytes", site.reservedBytes())
+        .put("lowerBound", site.lowerBound())
+        .put("estimated", site.site().category().isEstimated())
+        .figure("objects", site.objects())
+        .figure("samples", site.samples())
+        .figure("medianAgeMillis", site.medianAge());
+  }
+
+  private static Json total(NativeTotal total) {
+    return new Json()
+        .put("category", Phrases.word(total.category()))
+        .figure("count", total.count())
+        .figure("reservedBytes", total.reserved())
+        .figure("committedBytes", total.committed())
+        .figure("residentBytes", total.resident())
+        .put("estimated", total.category().isEstimated());
+  }
+
+  private static Json garbage(Sample sample) {
+    return new Json()
+        .put("type", sample.site().type())
+        .figure("bytes", sample.size())
+        .put("thread", sample.thread())
+        .figure("bornAtMillis", sample.bornAt())
+        .figure("diedAtMillis", sample.goneAt())
+        .figure("collectionsSurvived", sample.collections())
+        .put("stack", sample.site().stack());
+  }
+
+  private static Json instance(Instance jvm) {
+    Run run = jvm.run();
+    return new Json()
+        .put("name", jvm.name())
+        .put("verdict", Phrases.word(jvm.assessment().verdict()))
+        .figure("pid", run.pid())
+        .put("jvm", run.jvm())
+        .put("collectors", run.collectors())
+        .put("dumpedAt", Instant.ofEpochMilli(jvm.dumpedAt()).toString())
+        .figure("elapsedMillis", run.elapsed())
+        .put("trigger", Phrases.word(run.trigger()))
+        .figure("maxHeapBytes", run.maxHeap())
+        .put("profiler", profiler(jvm).members());
+  }
+
+  private static Json profiler(Instance jvm) {
+    Run run = jvm.run();
+    return new Json()
+        .put("sampler", Phrases.word(jvm.sampler()))
+        .figure("capacity", run.capacity())
+        .figure("bytesPerSample", run.resolution())
+        .figure("instrumentedClasses", run.instrumentedClasses())
+        .figure("failedClasses", run.failedClasses())
+        .figure("quietSwitches", run.quietSwitches())
+        .figure("cpuMillis", run.profilerCpuTime())
+        .put("search", Phrases.word(run.search()))
+        .figure("searchMillis", run.searchTime())
+        .figure("searchedObjects", run.searchedObjects())
+        .put("blindSpots", run.blindSpots())
+        .put("distributions", each(jvm.distributions(), JsonReport::distribution));
+  }
+
+  private static Json distribution(Distribution distribution) {
+    return new Json()
+        .put("name", distribution.name())
+        .put("unit", distribution.unit())
+        .put("count", distribution.count())
+        .put("median", distribution.median())
+        .put("p99", distribution.p99())
+        .put("max", distribution.max());
+  }
+}

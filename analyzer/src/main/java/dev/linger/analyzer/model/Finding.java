@@ -1,0 +1,68 @@
+package dev.linger.analyzer.model;
+
+import dev.linger.events.Suspect;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * One leak, in every JVM that has it.
+ *
+ * @param suspect sizes and rates are sums, the time until full is the shortest, and the rest is
+ *     that of the first occurrence
+ * @param occurrences the largest first
+ */
+public record Finding(Suspect suspect, List<Occurrence> occurrences) {
+  /** The leak in one JVM. */
+  public record Occurrence(String instance, Suspect suspect) {}
+
+  /** Joins the suspects that share a fingerprint, worst first. */
+  static List<Finding> merge(List<Instance> instances, Function<Instance, List<Suspect>> suspects) {
+    return instances.stream()
+        .flatMap(jvm -> suspects.apply(jvm).stream().map(s -> new Occurrence(jvm.name(), s)))
+        .sorted(Comparator.comparingLong((Occurrence o) -> o.suspect.liveBytes()).reversed())
+        .collect(
+            Collectors.groupingBy(
+                o -> o.suspect.fingerprint(), LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(same -> new Finding(sum(same.stream().map(Occurrence::suspect).toList()), same))
+        .sorted(Comparator.comparingLong((Finding f) -> f.suspect.liveBytes()).reversed())
+        .toList();
+  }
+
+  private static Suspect sum(List<Suspect> parts) {
+    Suspect largest = parts.get(0);
+    Size live = Size.sum(parts.stream().map(Size::of).toList());
+    long soonest = Figures.least(parts, Suspect::secondsUntilFull);
+    Suspect firstFull =
+        parts.stream().filter(s -> s.secondsUntilFull() == soonest).findFirst().orElse(largest);
+    return new Suspect(
+        largest.site(),
+        largest.path(),
+        largest.fingerprint(),
+        live.bytes(),
+        live.low(),
+        live.high(),
+        Figures.sum(parts, Suspect::reservedBytes),
+        live.isKnown() && parts.stream().anyMatch(s -> s.lowerBound() || s.liveBytes() < 0),
+        Figures.sum(parts, Suspect::growthBytesPerSecond),
+        soonest,
+        firstFull.limit(),
+        Figures.sum(parts, Suspect::loaders),
+        Figures.sum(parts, Suspect::classes),
+        Figures.sum(parts, Suspect::metaspaceBytes),
+        largest.growingSince(),
+        largest.foundAt(),
+        largest.foundBy(),
+        largest.evidence(),
+        largest.curve());
+  }
+
+  /** The names of the JVMs that have it. */
+  public List<String> instances() {
+    return occurrences.stream().map(Occurrence::instance).distinct().toList();
+  }
+}

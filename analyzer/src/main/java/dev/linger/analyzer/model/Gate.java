@@ -1,0 +1,39 @@
+package dev.linger.analyzer.model;
+
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Verdict;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Which leaks a build tolerates.
+ *
+ * @param minimumBytes smaller leaks pass; one of unknown size never does
+ * @param allowed fingerprints of leaks that pass
+ */
+public record Gate(long minimumBytes, Set<String> allowed) {
+  /** Why a leak passes. */
+  public enum Excuse {
+    ALLOWED,
+    TOO_SMALL
+  }
+
+  public Optional<Excuse> excuse(Suspect suspect) {
+    if (allowed.contains(suspect.fingerprint())) {
+      return Optional.of(Excuse.ALLOWED);
+    }
+    boolean small = suspect.liveBytes() >= 0 && suspect.liveBytes() < minimumBytes;
+    return small ? Optional.of(Excuse.TOO_SMALL) : Optional.empty();
+  }
+
+  /** The report's verdict, had it none of the leaks that pass. */
+  public Verdict judge(Report report) {
+    if (report.suspects().stream().anyMatch(finding -> excuse(finding.suspect()).isEmpty())) {
+      return Verdict.LEAK;
+    }
+    boolean unsure =
+        report.instances().stream()
+            .anyMatch(jvm -> jvm.assessment().verdict() == Verdict.INCONCLUSIVE);
+    return unsure ? Verdict.INCONCLUSIVE : Verdict.HEALTHY;
+  }
+}

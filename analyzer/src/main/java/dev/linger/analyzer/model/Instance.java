@@ -1,0 +1,78 @@
+package dev.linger.analyzer.model;
+
+import dev.linger.events.Distribution;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.verdict.Assessment;
+import dev.linger.events.verdict.Assessor;
+import dev.linger.events.verdict.SiteTotal;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * One JVM at its latest dump. It keeps no live samples, so that a fleet's worth fits in memory.
+ *
+ * @param name the file that it came from
+ * @param garbage the garbage history, the latest death first
+ * @param ages what is alive in each of {@link #AGE_BANDS} equal parts of the run, youngest first:
+ *     bytes, or samples for {@link Sampler#JDK}
+ */
+public record Instance(
+    String name,
+    Sampler sampler,
+    Run run,
+    Assessment assessment,
+    List<LiveSite> sites,
+    List<Generation> generations,
+    List<NativeTotal> nativeTotals,
+    List<Distribution> distributions,
+    List<Sample> garbage,
+    List<Long> ages) {
+
+  public static final int AGE_BANDS = 24;
+
+  /** Who took the samples. */
+  public enum Sampler {
+    LINGER,
+    /** The JDK's own old-object sampler, whose samples have no weights. */
+    JDK
+  }
+
+  public static Instance of(String name, Emission emission) {
+    return new Instance(
+        name,
+        Sampler.LINGER,
+        emission.run(),
+        Assessor.assess(emission),
+        SiteTotal.of(emission).stream().map(LiveSite::of).toList(),
+        emission.generations(),
+        emission.nativeTotals(),
+        emission.distributions(),
+        emission.garbage().stream()
+            .sorted(Comparator.comparingLong(Sample::goneAt).reversed())
+            .toList(),
+        ages(emission.samples(), emission.run().elapsed()));
+  }
+
+  /** Sums the live samples' weights by age. */
+  public static List<Long> ages(List<Sample> samples, long now) {
+    long[] bands = new long[AGE_BANDS];
+    for (Sample sample : samples) {
+      if (sample.isLive()) {
+        long band = (now - sample.bornAt()) * AGE_BANDS / Math.max(1, now);
+        bands[(int) Math.max(0, Math.min(AGE_BANDS - 1, band))] +=
+            Math.round(sample.weight() * sample.residentShare());
+      }
+    }
+    return Arrays.stream(bands).boxed().toList();
+  }
+
+  /** When the dump was made, in milliseconds since the epoch. */
+  public long dumpedAt() {
+    return run.startedAt() + run.elapsed();
+  }
+}

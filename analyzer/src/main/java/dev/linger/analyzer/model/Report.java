@@ -1,0 +1,125 @@
+package dev.linger.analyzer.model;
+
+import dev.linger.events.NativeTotal;
+import dev.linger.events.verdict.Verdict;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * The verdict on one or more JVMs. One leaking JVM makes it a leak, and it is healthy only if all
+ * of them are.
+ *
+ * @param instances never empty; those that leak come first, then the inconclusive ones
+ * @param warnings what was wrong with the files
+ */
+public record Report(
+    Verdict verdict,
+    List<Instance> instances,
+    List<Finding> suspects,
+    List<Finding> earlierFindings,
+    List<LiveSite> sites,
+    List<String> warnings) {
+
+  private static final List<Verdict> WORST_FIRST =
+      List.of(Verdict.LEAK, Verdict.INCONCLUSIVE, Verdict.HEALTHY);
+
+  /** Merges JVMs, of which there is at least one. */
+  public static Report of(List<Instance> jvms, List<String> warnings) {
+    List<Instance> instances =
+        jvms.stream()
+            .sorted(Comparator.comparingInt(jvm -> WORST_FIRST.indexOf(jvm.assessment().verdict())))
+            .toList();
+    List<LiveSite> sites =
+        instances.stream()
+            .flatMap(jvm -> jvm.sites().stream())
+            .collect(Collectors.groupingBy(LiveSite::site, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .map(LiveSite::sum)
+            .sorted(LiveSite.LARGEST_FIRST)
+            .toList();
+    return new Report(
+        instances.get(0).assessment().verdict(),
+        instances,
+        Finding.merge(instances, jvm -> jvm.assessment().suspects()),
+        Finding.merge(instances, jvm -> jvm.assessment().earlierFindings()),
+        sites,
+        List.copyOf(warnings));
+  }
+
+  public boolean isMerged() {
+    return instances.size() > 1;
+  }
+
+  /** The JVM whose details stand for all: the one with the most of the worst leak, if any. */
+  public Instance leading() {
+    return instances.stream()
+        .filter(jvm -> suspects.isEmpty() || jvm.name().equals(suspects.get(0).instances().get(0)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Whether any site has a size. The JDK's own samples have none. */
+  public boolean hasSizes() {
+    return instances.stream().anyMatch(jvm -> jvm.sampler() == Instance.Sampler.LINGER);
+  }
+
+  /** The smallest steady growth that would have been found in every JVM, or {@code -1}. */
+  public long floorBytes() {
+    return Figures.most(instances, jvm -> jvm.assessment().floorBytes());
+  }
+
+  /** Why the verdict is healthy, or what the inconclusive JVMs lack. */
+  public List<String> reasons() {
+    return perInstance(
+        jvm ->
+            verdict == Verdict.HEALTHY || jvm.assessment().verdict() != Verdict.HEALTHY
+                ? jvm.assessment().reasons()
+                : List.of());
+  }
+
+  public List<String> notes() {
+    return perInstance(jvm -> jvm.assessment().notes());
+  }
+
+  public List<String> blindSpots() {
+    return perInstance(jvm -> jvm.run().blindSpots());
+  }
+
+  /** The native totals of all JVMs, by category. */
+  public List<NativeTotal> nativeTotals() {
+    return instances.stream()
+        .flatMap(jvm -> jvm.nativeTotals().stream())
+        .collect(Collectors.groupingBy(NativeTotal::category, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(
+            same ->
+                new NativeTotal(
+                    same.get(0).category(),
+                    Figures.sum(same, NativeTotal::count),
+                    Figures.sum(same, NativeTotal::reserved),
+                    Figures.sum(same, NativeTotal::committed),
+                    Figures.sum(same, NativeTotal::resident)))
+        .toList();
+  }
+
+  /** Each JVM's lines under its name. A line that holds for all of them comes once, without. */
+  private List<String> perInstance(Function<Instance, List<String>> lines) {
+    return instances.stream()
+        .flatMap(
+            jvm ->
+                lines.apply(jvm).stream()
+                    .map(
+                        line ->
+                            instances.stream().allMatch(other -> lines.apply(other).contains(line))
+                                ? line
+                                : jvm.name() + ": " + line))
+        .distinct()
+        .toList();
+  }
+}

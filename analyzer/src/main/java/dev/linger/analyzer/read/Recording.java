@@ -1,0 +1,83 @@
+package dev.linger.analyzer.read;
+
+import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.model.Instance;
+import dev.linger.events.Emission;
+import dev.linger.events.Run;
+import dev.linger.events.jfr.EmissionReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jdk.jfr.consumer.RecordedEvent;
+
+/** The latest state of each JVM in one recording. Linger's samples are preferred to the JDK's. */
+final class Recording {
+  private static final String NO_SAMPLES =
+      "it holds no old-object samples; record with -javaagent:linger-agent.jar, or with"
+          + " -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true";
+
+  private final EmissionReader reader = new EmissionReader();
+  private final Map<String, Emission> latest = new LinkedHashMap<>();
+
+  private Recording() {}
+
+  static List<Instance> read(String name, InputStream in, Consumer<String> warnings)
+      throws IOException {
+    Recording recording = new Recording();
+    Chunks chunks = new Chunks(in);
+    int whole = 0;
+    try {
+      while (chunks.next(recording::accept)) {
+        whole++;
+      }
+    } catch (Unreadable e) {
+      if (whole == 0) {
+        throw e;
+      }
+      if (recording.isEmpty()) {
+        throw new Unreadable(e.getMessage() + ", and its whole chunks hold no old-object samples");
+      }
+      warnings.accept(
+          "%s: %s; using its %s"
+              .formatted(
+                  name, e.getMessage(), whole == 1 ? "one whole chunk" : whole + " whole chunks"));
+    }
+    if (recording.isEmpty()) {
+      throw new Unreadable(NO_SAMPLES);
+    }
+    return recording.instances(name);
+  }
+
+  private void accept(RecordedEvent event) {
+    try {
+      reader.accept(event).ifPresent(e -> latest.merge(e.run().jvmId(), e, Recording::later));
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private static Emission later(Emission one, Emission other) {
+    return time(other.run()) >= time(one.run()) ? other : one;
+  }
+
+  private static long time(Run run) {
+    return run.startedAt() + run.elapsed();
+  }
+
+  private boolean isEmpty() {
+    return latest.isEmpty();
+  }
+
+  private List<Instance> instances(String name) {
+    List<Instance> instances = new ArrayList<>();
+    for (Emission emission : latest.values()) {
+      String suffix = latest.size() == 1 ? "" : " #" + (instances.size() + 1);
+      instances.add(Instance.of(name + suffix, emission));
+    }
+    return instances;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.linger.analyzer.read;
+
+import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.Report;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads files and folders into one report, in which each JVM counts once, at its latest dump. */
+public final class Recordings {
+  static final int MOST_FILES = 10_000;
+
+  /** Hears how far the reading of a file has come. */
+  public interface Progress {
+    void reading(Path file, long bytesRead, long size);
+  }
+
+  private final Progress progress;
+  private final Map<String, Instance> jvms = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private long position;
+
+  private Recordings(Progress progress) {
+    this.progress = progress;
+  }
+
+  /**
+   * Reads one or more paths.
+   *
+   * @throws Refusal if one of them gives no recording, or is past a limit
+   */
+  public static Report read(List<Path> paths) {
+    return read(paths, (file, bytesRead, size) -> {});
+  }
+
+  /** Like {@link #read(List)}, and tells of its progress. */
+  public static Report read(List<Path> paths, Progress progress) {
+    Recordings recordings = new Recordings(progress);
+    for (Path path : paths) {
+      try {
+        if (Files.isDirectory(path)) {
+          recordings.readFolder(path);
+        } else {
+          recordings.readFile(path);
+        }
+      } catch (IOException e) {
+        throw Refusal.of(path, e);
+      } catch (UncheckedIOException e) {
+        throw Refusal.of(path, e.getCause());
+      } catch (OutOfMemoryError e) {
+        recordings.jvms.clear();
+        throw new Refusal(path + ": it is damaged, or reading it needs a larger -Xmx", e);
+      }
+    }
+    return Report.of(List.copyOf(recordings.jvms.values()), recordings.warnings);
+  }
+
+  private void readFolder(Path folder) throws IOException {
+    List<Path> files;
+    try (Stream<Path> tree = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      files = tree.filter(Files::isRegularFile).limit(MOST_FILES + 1L).sorted().toList();
+    }
+    if (files.size() > MOST_FILES) {
+      throw new Refusal(folder + ": it has more files than the limit of " + MOST_FILES);
+    }
+    Members members = new Members(warnings::add);
+    for (Path file : files) {
+      members.read(file.toString(), () -> readFile(file));
+    }
+    members.requireOne("the folder");
+  }
+
+  private void readFile(Path file) throws IOException {
+    long size = Files.size(file);
+    position = 0;
+    try (InputStream in = Files.newInputStream(file)) {
+      new Unpacker(file.toString(), this::readRecording, warnings::add)
+          .unpack(new Metered(in, count -> progress.reading(file, position += count, size)));
+    }
+  }
+
+  private void readRecording(String name, InputStream in) throws IOException {
+    for (Instance jvm : Recording.read(name, in, warnings::add)) {
+      jvms.merge(
+          jvm.run().jvmId(), jvm, (one, other) -> other.dumpedAt() > one.dumpedAt() ? other : one);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Turns files, folders and archives into the model, in bounded memory. Touches only the files that
+ * it is given and one scratch file.
+ */
+package dev.linger.analyzer.read;

@@ -1,0 +1,148 @@
+package dev.linger.analyzer;
+
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.Site;
+import dev.linger.events.Step;
+import dev.linger.events.jfr.LiveEvents;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import jdk.jfr.Recording;
+
+/** A made-up JVM, which can be written as a real JFR file. */
+public final class Recorded {
+  public static final int SAMPLE_WEIGHT = 100_000;
+  public static final Site SESSIONS =
+      new Site(
+          Category.HEAP,
+          "byte[]",
+          List.of(
+              "java.util.Arrays.copyOf:3537",
+              "java.io.ByteArrayOutputStream.toByteArray:185",
+              "com.shop.Sessions.open:41",
+              "com.shop.Main.main:12"));
+  public static final Site CATALOG =
+      new Site(Category.HEAP, "com.shop.Product", List.of("com.shop.Catalog.load:7"));
+
+  private static final LiveEvents EVENTS = new LiveEvents();
+  private static final AtomicLong IDS = new AtomicLong();
+
+  private final String id;
+  private final long elapsed;
+  private final List<Sample> objects = new ArrayList<>();
+  private final List<Sample> garbage = new ArrayList<>();
+
+  public Recorded(String id, long elapsed) {
+    this.id = id;
+    this.elapsed = elapsed;
+  }
+
+  /** 20 MB of start-up data, and nothing else. */
+  public static Recorded healthy(String id) {
+    return new Recorded(id, 60_000).settled(CATALOG, "com.shop.Catalog.ALL", 200);
+  }
+
+  /** The same with a leak of 40 MB. */
+  public static Recorded leaking(String id) {
+    return healthy(id).growing(SESSIONS, "com.shop.Sessions.OPEN", 400);
+  }
+
+  public Recorded growing(Site site, String holder, int samples) {
+    for (int i = 0; i < samples; i++) {
+      objects.add(sample(site, elapsed * i / samples, -1, heldBy(holder)));
+    }
+    garbage.add(sample(site, 10, 2_010, null));
+    return this;
+  }
+
+  public Recorded settled(Site site, String holder, int samples) {
+    for (int i = 0; i < samples; i++) {
+      objects.add(sample(site, 0, -1, heldBy(holder)));
+    }
+    return this;
+  }
+
+  private static RootPath heldBy(String field) {
+    int dot = field.lastIndexOf('.');
+    return new RootPath(
+        RootPath.Kind.STATIC,
+        "",
+        false,
+        List.of(
+            new Step(field.substring(0, dot), field.substring(dot + 1), Step.Role.STATIC, 1, false),
+            new Step("java.util.HashMap", "table", Step.Role.INSIDE, 900, false),
+            new Step("java.util.HashMap$Node[]", "", Step.Role.ELEMENT, 900, false),
+            new Step("java.util.HashMap$Node", "value", Step.Role.INSIDE, 9000, false)));
+  }
+
+  private Sample sample(Site site, long bornAt, long goneAt, RootPath path) {
+    Sample.Liveness liveness = goneAt < 0 ? Sample.Liveness.PROVEN : Sample.Liveness.DEAD;
+    return new Sample(
+        site, 1000, SAMPLE_WEIGHT, 1, bornAt, goneAt, id, 1, 0, 3, -1, false, liveness, path, null);
+  }
+
+  public Emission emission() {
+    Run run =
+        new Run(
+            id,
+            4711,
+            "Test VM 17",
+            "G1",
+            1_000_000,
+            1_000_000,
+            elapsed,
+            Run.Trigger.REQUEST,
+            256 << 20,
+            -1,
+            -1,
+            -1,
+            4096,
+            SAMPLE_WEIGHT,
+            900,
+            1,
+            0,
+            Run.Search.COMPLETE,
+            120,
+            50_000,
+            300,
+            List.of("A blind spot."));
+    List<Generation> generations = IntStream.rangeClosed(1, 20).mapToObj(this::generation).toList();
+    List<NativeTotal> totals = List.of(new NativeTotal(Category.DIRECT_BUFFER, 2, 8192, 8192, -1));
+    return new Emission(
+        run,
+        objects,
+        List.of(),
+        List.of(),
+        garbage,
+        List.of(),
+        generations,
+        totals,
+        List.of(),
+        List.of());
+  }
+
+  private Generation generation(int index) {
+    long time = elapsed * index / 20;
+    long heap = objects.stream().filter(s -> s.bornAt() <= time).count() * SAMPLE_WEIGHT;
+    return new Generation(time, index, index, heap, heap, 9 << 20, 900, 8192, -1, -1);
+  }
+
+  public Path writeTo(Path file) throws IOException {
+    try (Recording recording = new Recording()) {
+      recording.start();
+      EVENTS.commit(emission(), IDS.incrementAndGet());
+      recording.stop();
+      recording.dump(file);
+    }
+    return file;
+  }
+}
