@@ -1,0 +1,145 @@
+package dev.linger.bench.leaks;
+
+import static dev.linger.bench.leaks.KnownLeak.heap;
+import static dev.linger.bench.leaks.KnownLeak.offHeap;
+
+import dev.linger.programs.healthy.FilledCache;
+import dev.linger.programs.healthy.LruCache;
+import dev.linger.programs.healthy.PromotedGarbage;
+import dev.linger.programs.healthy.ReleasedBatches;
+import dev.linger.programs.healthy.SoftCache;
+import dev.linger.programs.healthy.StartupData;
+import dev.linger.programs.healthy.TtlCache;
+import dev.linger.programs.heap.AuditTrail;
+import dev.linger.programs.heap.Backlog;
+import dev.linger.programs.heap.ClearedAtExit;
+import dev.linger.programs.heap.FailedImports;
+import dev.linger.programs.heap.IdentityKeys;
+import dev.linger.programs.heap.LateOutage;
+import dev.linger.programs.heap.Listeners;
+import dev.linger.programs.heap.MainLocal;
+import dev.linger.programs.heap.Outbox;
+import dev.linger.programs.heap.Redeploys;
+import dev.linger.programs.heap.Sessions;
+import dev.linger.programs.heap.TraceContext;
+import dev.linger.programs.heap.Transcript;
+import dev.linger.programs.heap.TwoLeaks;
+import dev.linger.programs.heap.UnboundedCache;
+import dev.linger.programs.heap.UndoChain;
+import dev.linger.programs.heap.WebShop;
+import dev.linger.programs.heap.WorkerLocal;
+import dev.linger.programs.offheap.Arenas;
+import dev.linger.programs.offheap.Compressors;
+import dev.linger.programs.offheap.DirectBuffers;
+import dev.linger.programs.offheap.ForgottenPools;
+import dev.linger.programs.offheap.MappedSegments;
+import dev.linger.programs.offheap.NettyBuffers;
+import dev.linger.programs.offheap.Textures;
+import dev.linger.programs.offheap.UnsafeBlocks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Every case. Sizes are what a program has leaked by its end, in millions of bytes. */
+public final class Catalog {
+  private Catalog() {}
+
+  public static List<Case> all() {
+    Stream<Case> leakingAndFixed =
+        Stream.of(heapLeaks(), nativeLeaks(), nettyLeaks())
+            .flatMap(List::stream)
+            .flatMap(leaking -> Stream.of(leaking, leaking.fixed()));
+    return Stream.concat(leakingAndFixed, healthy().stream()).toList();
+  }
+
+  public static Case named(String name) {
+    return all().stream()
+        .filter(candidate -> candidate.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("no case is named " + name));
+  }
+
+  private static List<Case> heapLeaks() {
+    return List.of(
+        Case.of(IdentityKeys.class, heap(23, "IdentityKeys.quote", "IdentityKeys.PRICES")),
+        Case.of(FailedImports.class, heap(27, "FailedImports.parse", "FailedImports.TO_RETRY"))
+            .using("jackson-*"),
+        Case.of(AuditTrail.class, heap(5.4, "AuditTrail.audit", "AuditTrail.TRAIL")),
+        Case.of(
+            LateOutage.class, heap(24, "LateOutage.compose", "LateOutage.UNSENT").growingFor(0.5)),
+        Case.of(
+            TwoLeaks.class,
+            heap(24, "TwoLeaks.render", "TwoLeaks.THUMBNAILS"),
+            heap(12, "TwoLeaks.search", "TwoLeaks.QUERIES")),
+        Case.of(TraceContext.class, heap(24, "TraceContext.handle", "threadLocals")),
+        Case.of(Redeploys.class, heap(26, "Redeploys.deploy", "jmx.mbeanserver"))
+            .using("jackson-core"),
+        Case.of(WorkerLocal.class, heap(24, "WorkerLocal.decode", "WorkerLocal.consume")),
+        Case.of(MainLocal.class, heap(30, "MainLocal.simulate", "MainLocal.")),
+        Case.of(ClearedAtExit.class, heap(24, "ClearedAtExit.connect", "ClearedAtExit.CHANNELS")),
+        Case.of(Listeners.class, heap(24, "Listeners.openView", "Listeners.ON_THEME_CHANGE")),
+        Case.of(Transcript.class, heap(27, "Transcript.note", "Transcript.LOG")),
+        Case.of(Backlog.class, heap(25, "Backlog.submit", "Backlog.JOBS")),
+        Case.of(Sessions.class, heap(25, "Sessions.open", "Sessions.OPEN")),
+        Case.of(UndoChain.class, heap(24, "UndoChain.edit", "UndoChain.latest")),
+        Case.of(UnboundedCache.class, heap(25, "UnboundedCache.renderPage", "UnboundedCache.pages"))
+            .using("caffeine"),
+        Case.of(Outbox.class, heap(24, "Outbox.publish", "org.h2.")).using("h2"),
+        Case.of(WebShop.class, heap(25, "Storefront.doGet", "ManagerBase.sessions"))
+            .using("tomcat-*"));
+  }
+
+  private static List<Case> nativeLeaks() {
+    return List.of(
+        Case.of(DirectBuffers.class, offHeap(30, "DirectBuffers.newBuffer", "DirectBuffers.SPARE")),
+        Case.of(UnsafeBlocks.class, offHeap(30, "UnsafeBlocks.sortRecord", "")),
+        Case.of(Arenas.class, offHeap(30, "Arenas.decodeFrame", "")).since(21),
+        Case.of(Compressors.class, offHeap(40, "Compressors.accept", "Compressors.BY_CONNECTION")),
+        Case.of(
+            MappedSegments.class, offHeap(29, "MappedSegments.roll", "MappedSegments.SEGMENTS")),
+        // 300 stacks: from three resident pages each up to all that is reserved.
+        Case.of(ForgottenPools.class, offHeap(4, "ForgottenPools.export", "").orUpTo(630)),
+        Case.of(Textures.class, offHeap(30, "Textures.upload", "")));
+  }
+
+  private static List<Case> nettyLeaks() {
+    Case netty = Case.of(NettyBuffers.class, offHeap(29, "NettyBuffers.reject", ""));
+    List<Case> cases = new ArrayList<>();
+    for (String pool : List.of("Pooled", "Adaptive")) {
+      String type = "io.netty.buffer." + pool + "ByteBufAllocator";
+      Case named = netty.variant(pool.toLowerCase(Locale.ROOT));
+      if (pool.equals("Adaptive")) {
+        // Where its chunks have cleaners, this pool gets back the buffers that are merely dropped.
+        named = named.withFlag("-Dkeep=true");
+      }
+      Case plain = named.withFlag("-Dallocator=" + type);
+      cases.add(plain.variant("4.1").using("netty41/*"));
+      cases.add(plain.variant("4.2").using("netty-*"));
+      // With native access, Netty calls malloc itself and bypasses Unsafe.
+      cases.add(
+          plain
+              .variant("malloc")
+              .using("netty-*")
+              .withFlag("--enable-native-access=ALL-UNNAMED")
+              .since(25));
+      cases.add(
+          named
+              .variant("shaded")
+              .using("grpc-netty-shaded")
+              .withFlag("-Dallocator=io.grpc.netty.shaded." + type));
+    }
+    return cases;
+  }
+
+  private static List<Case> healthy() {
+    return List.of(
+        Case.of(StartupData.class),
+        Case.of(FilledCache.class),
+        Case.of(LruCache.class),
+        Case.of(TtlCache.class).using("caffeine"),
+        Case.of(ReleasedBatches.class),
+        Case.of(SoftCache.class),
+        Case.of(PromotedGarbage.class).withFlag("-XX:MaxTenuringThreshold=1").withFlag("-Xmn24m"));
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Small programs that leak, or only look as if they did. Tests, the demo and the benchmarks share
+ * them. Each takes the arguments {@code leak|fixed [seconds]}.
+ */
+package dev.linger.programs;
