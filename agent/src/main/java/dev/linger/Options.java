@@ -95,7 +95,7 @@ public final class Options {
     dumpEvery = duration("dump-every", "10m");
     start = flag("start", "true");
     garbage = count("garbage", "200", 0, 1 << 16);
-    quiet = flag("quiet", "true");
+    quiet = flag("quiet", Boolean.toString(interval == 0));
     jmx = flag("jmx", "false");
     log = choice("log", LogLevel.WARN);
   }

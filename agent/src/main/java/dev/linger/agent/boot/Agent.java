@@ -47,6 +47,7 @@ public final class Agent {
   }
 
   /** Loads the engine if there is none, and starts it unless the options say otherwise. */
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   static BiFunction<String, Object[], Object> launch(
       Options options, Instrumentation instrumentation, String how) throws IOException {
     BiFunction<String, Object[], Object> engine;
@@ -58,7 +59,7 @@ public final class Agent {
       }
     }
     if (options.start()) {
-      engine.apply("start", new Object[] {options.toString()});
+      var unused = engine.apply("start", new Object[] {options.toString()});
     }
     return engine;
   }

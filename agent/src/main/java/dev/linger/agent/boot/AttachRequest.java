@@ -54,18 +54,26 @@ final class AttachRequest {
     }
     switch (command) {
       case "start", "status" -> {}
-      case "stop", "suspend", "resume" -> engine.apply(command, new Object[0]);
+      case "stop", "suspend", "resume" -> {
+        var unused = engine.apply(command, new Object[0]);
+      }
       case "dump" -> {
         String given = request.getProperty("file");
         Object file = given == null ? engine.apply("file", new Object[0]) : Path.of(given);
-        engine.apply("dump", new Object[] {file});
+        if (!engine.apply("dump", new Object[] {file}).equals(true)) {
+          throw new IllegalStateException("Linger is stopped");
+        }
         return file.toString();
       }
       case "native" -> {
         Object[] query = {
           request.getProperty("query", "summary"), request.getProperty("scale", "KB")
         };
-        return engine.apply("native.query", query).toString();
+        String answer = engine.apply("native.query", query).toString();
+        if (answer.isEmpty()) {
+          throw new IllegalStateException("Linger is stopped");
+        }
+        return answer;
       }
       default -> throw new IllegalArgumentException("unknown command '" + command + "'");
     }
