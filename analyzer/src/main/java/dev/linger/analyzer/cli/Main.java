@@ -5,6 +5,8 @@ import dev.linger.analyzer.format.Ink;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -50,10 +52,18 @@ public final class Main {
   }
 
   static int run(Terminal terminal, String... arguments) {
+    List<String> words = List.of(arguments);
+    boolean runs = words.contains("--") && words.get(0).equalsIgnoreCase("run");
+    int own = runs ? words.indexOf("--") : words.size();
+    List<String> command = words.stream().skip(own + 1L).toList();
     CommandLine line =
         new CommandLine(new Main())
             .addSubcommand(new ReportCommand(terminal))
             .addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new DiffCommand(terminal))
+            .addSubcommand(new RunCommand(terminal, command))
+            .addSubcommand(new AttachCommand(terminal))
+            .addSubcommand(new NativeCommand(terminal))
             .registerConverter(Path.class, TypedPath::of)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -63,10 +73,10 @@ public final class Main {
                 CommandLine.Help.defaultColorScheme(
                     terminal.ink == Ink.COLOUR ? Ansi.ON : Ansi.OFF))
             .setParameterExceptionHandler((e, ignored) -> refuse(terminal, usage(e)))
-            .setExecutionExceptionHandler((e, command, parsed) -> refuse(terminal, describe(e)));
+            .setExecutionExceptionHandler((e, failed, parsed) -> refuse(terminal, describe(e)));
     line.getCommandSpec().version("linger " + Main.class.getPackage().getImplementationVersion());
     try {
-      return line.execute(arguments);
+      return line.execute(Arrays.copyOf(arguments, own));
     } catch (OutOfMemoryError e) {
       return refuse(terminal, "this needs a larger -Xmx");
     }
@@ -74,7 +84,12 @@ public final class Main {
 
   private static String usage(ParameterException e) {
     String command = e.getCommandLine().getCommandSpec().qualifiedName();
-    return e.getMessage() + " (see " + command + " --help)";
+    String choices = String.join(", ", e.getCommandLine().getSubcommands().keySet());
+    return e.getMessage()
+        + (choices.isEmpty() ? "" : "; the commands are " + choices)
+        + " (see "
+        + command
+        + " --help)";
   }
 
   private static String describe(Exception e) {

@@ -3,6 +3,7 @@ package dev.linger.analyzer.cli;
 import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.format.Format;
 import dev.linger.analyzer.format.Ink;
+import dev.linger.analyzer.model.Diff;
 import dev.linger.analyzer.model.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,12 +41,7 @@ final class Output {
       }
       return;
     }
-    if (Files.isDirectory(target)) {
-      throw new Refusal(target + ": it is a folder; -o takes a file");
-    }
-    if (!Files.isDirectory(target.toAbsolutePath().getParent())) {
-      throw new Refusal(target + ": its folder does not exist");
-    }
+    requireWritable(target);
     try {
       for (Path input : inputs) {
         if (Files.exists(target) && Files.exists(input) && Files.isSameFile(input, target)) {
@@ -55,6 +51,23 @@ final class Output {
     } catch (IOException e) {
       throw Refusal.of(target, e);
     }
+  }
+
+  static void requireWritable(Path file) {
+    if (Files.isDirectory(file)) {
+      throw new Refusal(file + ": it is a folder; -o takes a file");
+    }
+    Path folder = file.toAbsolutePath().getParent();
+    if (!Files.isDirectory(folder)) {
+      throw new Refusal(file + ": its folder does not exist");
+    }
+    if (!Files.isWritable(Files.exists(file) ? file : folder)) {
+      throw new Refusal(file + ": permission denied");
+    }
+  }
+
+  void write(Terminal terminal, Diff diff) {
+    write(terminal, format().write(diff, ink(terminal), top));
   }
 
   void write(Terminal terminal, Report report) {

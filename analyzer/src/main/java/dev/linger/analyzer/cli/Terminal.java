@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Standard output and error, and whether a person is watching them. */
 final class Terminal {
@@ -72,6 +73,11 @@ final class Terminal {
         throw Refusal.of("standard output", e);
       }
     }
+  }
+
+  /** Prints lines that another process wrote. */
+  void relay(String text) {
+    print(text.lines().map(Ink::inert).collect(Collectors.joining("\n", "", "\n")));
   }
 
   /** One line on standard error. */

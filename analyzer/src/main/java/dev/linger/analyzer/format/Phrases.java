@@ -1,6 +1,9 @@
 package dev.linger.analyzer.format;
 
+import dev.linger.analyzer.model.Change;
+import dev.linger.analyzer.model.Diff;
 import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Category;
 import dev.linger.events.RootPath;
@@ -112,6 +115,23 @@ final class Phrases {
             run.pid() < 0 ? "" : "pid " + run.pid() + ", ",
             run.jvm(),
             Units.duration(run.elapsed()));
+  }
+
+  /** One side of a diff. */
+  static String side(Report report) {
+    String name =
+        report.isMerged() ? count(report.instances().size(), "JVM") : report.leading().name();
+    return word(report.verdict()) + " (" + name + ")";
+  }
+
+  static String change(Change change) {
+    String range = bytes(change.before().bytes()) + " -> " + bytes(change.after().bytes());
+    return change.isSized() ? signed(change.bytes()) + " (" + range + ")" : "size unknown";
+  }
+
+  static String siteChanges(Diff diff) {
+    return "%s changed; %s did not, or only within sampling noise"
+        .formatted(count(diff.sites().size(), "site"), diff.unchangedSites());
   }
 
   static String search(Run run) {

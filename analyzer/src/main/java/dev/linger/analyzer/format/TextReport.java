@@ -12,10 +12,7 @@ import dev.linger.events.Sample;
 import dev.linger.events.verdict.Units;
 import dev.linger.events.verdict.Verdict;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** The report for a terminal. The verdict and the first suspect are its first screen. */
 public final class TextReport {
@@ -151,23 +148,10 @@ public final class TextReport {
     heading("Garbage history (the last " + Phrases.count(garbage.size(), "sample") + " to die)");
     String row = "  %10s  %13s  %s";
     lines.add(ink.faint(row.formatted("samples", "longest life", "type and caller")));
-    garbage.stream()
-        .collect(
-            Collectors.groupingBy(
-                sample -> sample.site().type() + " at " + sample.site().caller(),
-                LinkedHashMap::new,
-                Collectors.summarizingLong(sample -> sample.goneAt() - sample.bornAt())))
-        .entrySet()
-        .stream()
-        .sorted(Comparator.comparingLong(site -> -site.getValue().getCount()))
-        .limit(GARBAGE_ROWS)
-        .forEach(
-            site ->
-                lines.add(
-                    row.formatted(
-                        site.getValue().getCount(),
-                        Units.duration(Math.max(0, site.getValue().getMax())),
-                        inert(site.getKey()))));
+    for (Garbage site : Garbage.of(report.leading()).stream().limit(GARBAGE_ROWS).toList()) {
+      lines.add(
+          row.formatted(site.samples(), Units.duration(site.longestLife()), inert(site.what())));
+    }
   }
 
   private void recordings() {

@@ -1,0 +1,39 @@
+package dev.linger.analyzer.format;
+
+import dev.linger.analyzer.model.Change;
+import dev.linger.analyzer.model.Diff;
+import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.Report;
+
+/** A diff for scripts. */
+final class JsonDiff {
+  private JsonDiff() {}
+
+  static String of(Diff diff) {
+    return new Json()
+        .put("schema", JsonReport.SCHEMA)
+        .put("before", side(diff.before()).members())
+        .put("after", side(diff.after()).members())
+        .put("notes", diff.notes())
+        .put("suspects", JsonReport.each(diff.suspects(), JsonDiff::change))
+        .put("sites", JsonReport.each(diff.sites(), JsonDiff::change))
+        .put("unchangedSites", diff.unchangedSites())
+        .pretty();
+  }
+
+  private static Json side(Report report) {
+    return new Json()
+        .put("verdict", Phrases.word(report.verdict()))
+        .put("instances", report.instances().stream().map(Instance::name).toList());
+  }
+
+  private static Json change(Change change) {
+    return JsonReport.shape(change.site(), change.path(), change.after(), null)
+        .put("change", Phrases.word(change.trend()))
+        .put("fingerprint", change.fingerprint())
+        .figure("beforeBytes", change.before().bytes())
+        .figure("beforeBytesLow", change.before().low())
+        .figure("beforeBytesHigh", change.before().high())
+        .put("deltaBytes", change.isSized() ? change.bytes() : null);
+  }
+}

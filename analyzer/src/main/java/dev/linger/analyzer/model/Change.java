@@ -1,0 +1,31 @@
+package dev.linger.analyzer.model;
+
+import dev.linger.events.RootPath;
+import dev.linger.events.Site;
+import org.jspecify.annotations.Nullable;
+
+/** How one leak or site differs between two reports. Its size is zero where it is absent. */
+public record Change(
+    Trend trend, String fingerprint, Site site, @Nullable RootPath path, Size before, Size after) {
+
+  /** What happened to it. */
+  public enum Trend {
+    APPEARED,
+    GREW,
+    SHRANK,
+    VANISHED,
+    /** Any difference is within sampling noise. */
+    UNCHANGED,
+    /** It is in both reports, and one of them gives no size. */
+    UNKNOWN
+  }
+
+  public boolean isSized() {
+    return before.isKnown() && after.isKnown();
+  }
+
+  /** The difference in bytes, or zero if there is no telling. */
+  public long bytes() {
+    return isSized() ? after.bytes() - before.bytes() : 0;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.linger.analyzer.model;
+
+import dev.linger.analyzer.model.Change.Trend;
+import dev.linger.events.RootPath;
+import dev.linger.events.Site;
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two reports, matched by fingerprint.
+ *
+ * <p>Among thousands of sites, many differ by two standard errors through chance alone. A change
+ * counts as real only beyond {@code sqrt(2 ln(n / 0.05))} of them, for {@code n} comparisons. By
+ * the normal tail bound, fewer than one diff in twenty then shows any false change at all.
+ *
+ * @param suspects every leak of either report, the largest change first
+ * @param sites the sites that really changed, the largest change first
+ * @param unchangedSites how many others there are
+ */
+public record Diff(
+    Report before, Report after, List<Change> suspects, List<Change> sites, int unchangedSites) {
+
+  private static final double FALSE_ALARMS = 0.05;
+
+  private record Side(Site site, @Nullable RootPath path, Size size) {}
+
+  public static Diff of(Report before, Report after) {
+    long resolution = Math.max(resolution(before), resolution(after));
+    List<Change> sites =
+        before.hasSizes() && after.hasSizes()
+            ? match(sitesOf(before), sitesOf(after), resolution, false)
+            : List.of();
+    List<Change> real = sites.stream().filter(site -> site.trend() != Trend.UNCHANGED).toList();
+    return new Diff(
+        before,
+        after,
+        match(suspectsOf(before), suspectsOf(after), resolution, true),
+        real,
+        sites.size() - real.size());
+  }
+
+  private static long resolution(Report report) {
+    return Figures.most(report.instances(), jvm -> jvm.run().resolution());
+  }
+
+  private static Map<String, Side> suspectsOf(Report report) {
+    Map<String, Side> sides = new LinkedHashMap<>();
+    for (Finding finding : report.suspects()) {
+      Suspect leak = finding.suspect();
+      sides.put(leak.fingerprint(), new Side(leak.site(), leak.path(), Size.of(leak)));
+    }
+    return sides;
+  }
+
+  private static Map<String, Side> sitesOf(Report report) {
+    Map<String, Side> sides = new LinkedHashMap<>();
+    report.sites().stream()
+        .filter(site -> site.live().isKnown())
+        .collect(
+            Collectors.groupingBy(LiveSite::fingerprint, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (fingerprint, parts) -> {
+              LiveSite sum = LiveSite.sum(parts);
+              sides.put(fingerprint, new Side(sum.site(), sum.path(), sum.live()));
+            });
+    return sides;
+  }
+
+  /** Where {@code presenceCounts}, being on one side only is a change whatever the size. */
+  private static List<Change> match(
+      Map<String, Side> before, Map<String, Side> after, long resolution, boolean presenceCounts) {
+    Map<String, Side> all = new LinkedHashMap<>(before);
+    all.putAll(after);
+    double z = Math.sqrt(2 * Math.log(all.size() / FALSE_ALARMS));
+    List<Change> changes = new ArrayList<>();
+    all.forEach(
+        (fingerprint, side) -> {
+          Side old = before.get(fingerprint);
+          Size from = old == null ? Size.ZERO : old.size;
+          Size to = after.containsKey(fingerprint) ? side.size : Size.ZERO;
+          // Less than one sample's worth of heap may just have been missed on the other side.
+          double noise =
+              Math.max(
+                  z * Math.sqrt(from.variance() + to.variance()),
+                  side.site.category().isNative() ? 0 : (double) resolution);
+          boolean real = (double) Math.abs(to.bytes() - from.bytes()) > noise;
+          Trend trend;
+          if ((real || presenceCounts) && (old == null || !after.containsKey(fingerprint))) {
+            trend = old == null ? Trend.APPEARED : Trend.VANISHED;
+          } else if (!from.isKnown() || !to.isKnown()) {
+            trend = Trend.UNKNOWN;
+          } else {
+            trend = !real ? Trend.UNCHANGED : to.bytes() > from.bytes() ? Trend.GREW : Trend.SHRANK;
+          }
+          changes.add(new Change(trend, fingerprint, side.site, side.path, from, to));
+        });
+    changes.sort(Comparator.comparingLong(change -> -Math.abs(change.bytes())));
+    return changes;
+  }
+
+  /** What makes the two reports hard to compare. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    if (after.verdict() == Verdict.INCONCLUSIVE && before.verdict() == Verdict.LEAK) {
+      notes.add(
+          "The later verdict is inconclusive, so a leak that vanished is not shown to be fixed.");
+    }
+    if (before.verdict() == Verdict.INCONCLUSIVE && after.verdict() == Verdict.LEAK) {
+      notes.add("The earlier verdict is inconclusive, so a leak that appeared may not be new.");
+    }
+    if (!before.hasSizes() || !after.hasSizes()) {
+      notes.add("The JDK's own samples have no sizes, so sites cannot be compared.");
+    }
+    if (before.instances().size() != after.instances().size()) {
+      notes.add(
+          "Sizes are sums over %s JVMs before and %s after."
+              .formatted(before.instances().size(), after.instances().size()));
+    }
+    long first = before.leading().run().elapsed();
+    long second = after.leading().run().elapsed();
+    if (Math.max(first, second) > 1.25 * (double) Math.min(first, second)) {
+      notes.add(
+          "The recordings cover %s and %s, and a leak's size depends on that."
+              .formatted(Units.duration(first), Units.duration(second)));
+    }
+    return notes;
+  }
+}
