@@ -1,0 +1,83 @@
+package dev.linger.bench.overhead;
+
+import dev.linger.it.harness.Build;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import one.profiler.AsyncProfiler;
+
+/**
+ * Starts measured JVMs that differ only by their column, in a folder that it removes at the end.
+ */
+final class Launcher implements AutoCloseable {
+  private static final List<String> COMMON =
+      List.of("-XX:+UseG1GC", "-Xms512m", "-Xmx512m", "-XX:-UsePerfData");
+
+  private final Path folder = Files.createTempDirectory("linger-overhead");
+  private final Jdk jdk;
+  private final String agentOptions;
+  private final List<String> flags;
+
+  Launcher(Jdk jdk, String agentOptions, List<String> flags) throws IOException {
+    this.jdk = jdk;
+    this.agentOptions = agentOptions;
+    this.flags = flags;
+  }
+
+  Fork start(Column column, Class<?> main, List<String> arguments) throws IOException {
+    Jvm jvm =
+        Jvm.of(jdk, main)
+            .in(folder)
+            .flags(COMMON)
+            .flags(flags)
+            .flags(flagsOf(column))
+            .flags("-Djava.io.tmpdir=" + folder)
+            .classPath(Build.AGENT_JAR)
+            .libraries("linger-events", "HdrHistogram", "jackson-*", "h2", "tomcat-*", "netty-*")
+            .arguments(arguments.toArray());
+    return new Fork(jvm.start(), column);
+  }
+
+  private List<String> flagsOf(Column column) throws IOException {
+    String agent = "-javaagent:" + Build.AGENT_JAR + "=" + agentOptions;
+    return switch (column) {
+      case PLAIN, NOISE -> List.of();
+      case LINGER -> List.of(agent);
+      case STOPPED -> List.of(agent + ",start=false");
+      case JFR ->
+          List.of(
+              "-XX:StartFlightRecording:settings=none,+jdk.OldObjectSample#enabled=true"
+                  + ",+jdk.OldObjectSample#stackTrace=true");
+      case ASYNC -> List.of("-agentpath:" + asyncProfiler() + "=start,alloc=512k,live");
+      case PROFILE -> List.of("-XX:StartFlightRecording:settings=profile");
+    };
+  }
+
+  private Path asyncProfiler() throws IOException {
+    Path library = folder.resolve("libasyncProfiler.so");
+    if (!Files.exists(library)) {
+      String platform = System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64";
+      String name = "/linux-" + platform + "/libasyncProfiler.so";
+      try (InputStream in = AsyncProfiler.class.getResourceAsStream(name)) {
+        Files.copy(Objects.requireNonNull(in, name), library);
+      }
+    }
+    return library;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}

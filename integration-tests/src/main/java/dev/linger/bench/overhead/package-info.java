@@ -1,0 +1,5 @@
+/**
+ * Measures what the agent costs, as ratios to a plain JVM in the same run. Touches the agent only
+ * through its flag and its public API.
+ */
+package dev.linger.bench.overhead;
