@@ -1,0 +1,73 @@
+package dev.linger.it.hardening;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
+
+import dev.linger.it.harness.Build;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Outcome;
+import dev.linger.programs.hardening.Forgetful;
+import dev.linger.programs.hardening.HotSwap;
+import dev.linger.programs.hardening.LateConfiguration;
+import dev.linger.programs.hardening.Sandboxed;
+import dev.linger.programs.hardening.Stampede;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.objectweb.asm.ClassWriter;
+
+/** The agent leaves the host's loaders, start-up, classes and objects as it found them. */
+class GoodGuestIT extends WithHost {
+  @Test
+  void aLoaderThatSeesOnlyTheJdkIsSampledAndAskedForNothing() {
+    Outcome outcome = host.assertUnharmed(host.watched(Jdk.newest(), Sandboxed.class).run());
+
+    assertThat(outcome.value("refused")).isEqualTo("[]");
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void threadsThatInitialiseClassesDuringStartUpMeetNoCircularityAndNoDeadlock(Jdk jdk) {
+    Outcome outcome =
+        host.watched(jdk, Stampede.class, "interval=256")
+            .flags("-Xshare:off", "-Xlog:exceptions:file=thrown.log::filecount=0")
+            .run();
+
+    host.assertUnharmed(outcome);
+    // The JVM's log also has those that the agent, or the JDK's transformer manager, swallowed.
+    assertThat(linesOf(host.folder().resolve("thrown.log").toFile()))
+        .isNotEmpty()
+        .noneMatch(line -> line.contains("ClassCircularityError"));
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void theApplicationCanStillChooseItsLogManagerAndMBeanServer(Jdk jdk) {
+    Outcome outcome = host.assertUnharmed(host.watched(jdk, LateConfiguration.class).run());
+
+    assertThat(outcome.value("logs")).isEqualTo("Logs");
+    assertThat(outcome.value("beans")).isEqualTo("own");
+  }
+
+  @Test
+  void classesGainNoMembersAndOthersCanRedefineThem() throws IOException {
+    String swapper = host.flagForAgent(HotSwap.class);
+    Outcome expected = host.unwatched(Jdk.newest(), HotSwap.class).flags(swapper).run().orFail();
+
+    Outcome outcome = host.watched(Jdk.newest(), HotSwap.class).flags(swapper).run();
+
+    assertThat(host.assertUnharmed(outcome).out()).isEqualTo(expected.out());
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void nothingThatTheApplicationDropsStaysAlive(Jdk jdk) {
+    Outcome outcome =
+        host.watched(jdk, Forgetful.class, "start=false")
+            .classPath(Build.locationOf(ClassWriter.class))
+            .run();
+
+    assertThat(host.assertUnharmed(outcome).value("alive")).isEqualTo("[]");
+  }
+}

@@ -1,0 +1,120 @@
+package dev.linger.it.hardening;
+
+import static dev.linger.it.hardening.Host.tell;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.linger.it.harness.Build;
+import dev.linger.it.harness.Child;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Outcome;
+import dev.linger.programs.hardening.Churn;
+import dev.linger.programs.hardening.Exhaustion;
+import dev.linger.programs.hardening.Obedient;
+import dev.linger.programs.hardening.Stall;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.objectweb.asm.ClassWriter;
+
+/** A host in trouble gets the results and the exit status that it would get without the agent. */
+class RuntimeFaultsIT extends WithHost {
+  /** Many times the cutoff that these tests give: it tells a hang from a busy machine. */
+  private static final Duration HANG = Duration.ofSeconds(45);
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void samplingGoesOnAfterStackOverflowsInsideHooks(Jdk jdk) {
+    Outcome outcome =
+        host.watched(jdk, Exhaustion.class, "quiet=false")
+            .flags("-Xss256k")
+            .arguments("stack")
+            .run();
+
+    assertThat(host.assertUnharmed(outcome).number("recoveries")).isEqualTo(200);
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void samplingGoesOnAfterTheHeapRanOutInsideHooks(Jdk jdk) {
+    Outcome outcome = host.watched(jdk, Exhaustion.class).flags("-Xmx64m").arguments("heap").run();
+
+    assertThat(outcome.orFail().number("recoveries")).isEqualTo(5);
+    Host.assertOnlyAgentSpoke(outcome, 5);
+    host.assertSawWitness();
+  }
+
+  @Test
+  void aThreadThatIsFrozenInsideTheProfilerHoldsUpNeitherOthersNorTheExit() {
+    Jdk oldest = Jdk.all().get(0);
+    assumeTrue(oldest.feature() < 20, "no JDK here can suspend a thread");
+
+    Outcome outcome =
+        host.watched(oldest, Stall.class, "cutoff=1s", "quiet=false").timeout(HANG).run();
+
+    assertThat(outcome.status()).as("%s", outcome).isEqualTo(Obedient.STATUS);
+    assertThat(outcome.value("dump")).matches("written|java.lang.IllegalStateException.*");
+    Host.assertOnlyAgentSpoke(outcome, 2);
+  }
+
+  @Test
+  void anExitDuringARootSearchKeepsItsStatusAndLeavesAWholeFile() {
+    Jvm jvm = host.watched(Jdk.newest(), Obedient.class, "cutoff=1s", "interval=64k");
+    try (Child child = jvm.flags("-Xmx512m").timeout(HANG).start()) {
+      tell(child, "grow");
+      tell(child, "dump " + host.recording());
+      tell(child, "keep-dumping " + host.recording());
+      Outcome outcome = child.finish();
+
+      assertThat(outcome.status()).as("%s", outcome).isEqualTo(Obedient.STATUS);
+      Host.assertOnlyAgentSpoke(outcome, 2);
+    }
+    assertThat(Host.read(host.recording()).objects()).isNotEmpty();
+  }
+
+  @Test
+  void aHundredThousandVirtualThreadsRunAndLeaveNothingBehind() {
+    assumeTrue(Jdk.newest().feature() >= 21, "no JDK here has virtual threads");
+
+    churn(Jdk.newest(), "virtual", 300_000);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void threadsAndClassesLeaveNothingBehindOnAnyJdk(Jdk jdk) {
+    churn(jdk, "platform", 15_000);
+    churn(jdk, "classes", 45_000);
+    if (jdk.feature() >= 21) {
+      churn(jdk, "virtual", 300_000);
+    }
+  }
+
+  @Test
+  void shortLivedThreadsLeaveNothingBehind() {
+    churn(Jdk.current(), "platform", 15_000);
+  }
+
+  @Test
+  void classesGeneratedWithoutEndAreUnloaded() {
+    churn(Jdk.current(), "classes", 45_000);
+  }
+
+  /** The limit on growth is 200 bytes for each platform thread, and 70 for each class. */
+  private void churn(Jdk jdk, String kind, long tasks) {
+    Outcome outcome =
+        host.watched(jdk, Churn.class)
+            .flags("-Xmx512m", "-XX:MaxMetaspaceSize=96m")
+            .classPath(Build.locationOf(ClassWriter.class))
+            .arguments(kind)
+            .run();
+
+    assertThat(outcome.orFail().number("sum")).isEqualTo(tasks);
+    assertThat(outcome.number("growth")).as("growth with %s", kind).isLessThan(2 << 20);
+    Host.assertOnlyAgentSpoke(outcome, 2);
+    host.assertSawWitness();
+  }
+}
