@@ -8,6 +8,7 @@ import java.util.Deque;
 public final class AuditTrail {
   private static final Deque<Entry> TRAIL = new ArrayDeque<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Entry(int step, byte[] digest) {}
 
   private AuditTrail() {}

@@ -8,6 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 public final class Backlog {
   private static final Queue<Job> JOBS = new LinkedBlockingQueue<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Job(byte[] payload) {}
 
   private Backlog() {}

@@ -9,6 +9,7 @@ public final class Sessions {
   private static final int PER_STEP = 100;
   private static final Map<Integer, Session> OPEN = new HashMap<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Session(byte[] buffer) {}
 
   private Sessions() {}

@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 public final class TraceContext {
   private static final ThreadLocal<Deque<Span>> SPANS = ThreadLocal.withInitial(ArrayDeque::new);
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Span(byte[] baggage) {}
 
   private TraceContext() {}

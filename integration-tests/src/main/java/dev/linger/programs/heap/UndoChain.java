@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class UndoChain {
   private static Edit latest = new Edit(null, new char[0]);
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Edit(@Nullable Edit previous, char[] text) {}
 
   private UndoChain() {}

@@ -21,6 +21,7 @@ public final class WebShop {
 
   private WebShop() {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Cart(byte[] recommendations) {}
 
   private static final class Storefront extends HttpServlet {

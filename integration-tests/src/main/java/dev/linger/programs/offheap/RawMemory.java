@@ -2,6 +2,7 @@ package dev.linger.programs.offheap;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 
 /**
  * {@code sun.misc.Unsafe} by reflection, since naming it draws a warning that cannot be silenced.
@@ -11,6 +12,7 @@ public final class RawMemory {
   private final Method allocate;
   private final Method reallocate;
   private final Method free;
+  private final Method invokeCleaner;
 
   public RawMemory() throws ReflectiveOperationException {
     Class<?> type = Class.forName("sun.misc.Unsafe");
@@ -20,6 +22,7 @@ public final class RawMemory {
     allocate = type.getMethod("allocateMemory", long.class);
     reallocate = type.getMethod("reallocateMemory", long.class, long.class);
     free = type.getMethod("freeMemory", long.class);
+    invokeCleaner = type.getMethod("invokeCleaner", ByteBuffer.class);
   }
 
   public long allocate(long size) throws ReflectiveOperationException {
@@ -32,5 +35,10 @@ public final class RawMemory {
 
   public void free(long address) throws ReflectiveOperationException {
     free.invoke(unsafe, address);
+  }
+
+  /** Frees a direct buffer, or unmaps a mapped one, without waiting for a collection. */
+  public void free(ByteBuffer buffer) throws ReflectiveOperationException {
+    invokeCleaner.invoke(unsafe, buffer);
   }
 }

@@ -1,0 +1,83 @@
+package dev.linger.it.verdict;
+
+import dev.linger.LeakProfiler;
+import dev.linger.programs.Gauges;
+import dev.linger.programs.Workload;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One hot allocation makes only garbage, which the JIT can remove, and then leaks 3 MB a second.
+ * Takes the seconds of garbage, and how many objects it makes for each that it then keeps. It dumps
+ * {@code quiet.jfr} when the leak starts and {@code leaking.jfr} fifteen seconds later.
+ */
+final class HotPoint {
+  static final int QUOTE_BYTES = 128;
+  static final int GARBAGE_PER_STEP = 20_000;
+
+  private static final int KEPT_PER_STEP = 3_000_000 / QUOTE_BYTES / Workload.STEPS_PER_SECOND;
+  private static final Duration TIME_TO_FIND = Duration.ofSeconds(15);
+  private static final List<Quote> KEPT = new ArrayList<>();
+
+  private static long leastAllocated = Long.MAX_VALUE;
+  private static long leakingSince;
+  static long checksum;
+
+  @SuppressWarnings("UnusedVariable") // The fields give it its size.
+  private static final class Quote {
+    long a, b, c, d, e, f, g, h, i, j, k, l, m, n;
+  }
+
+  private HotPoint() {}
+
+  public static void main(String[] args) throws Exception {
+    int garbageSteps = Integer.parseInt(args[0]) * Workload.STEPS_PER_SECOND;
+    int keepOneIn = Integer.parseInt(args[1]);
+    new Workload("leak", "3600")
+        .run(
+            step -> {
+              if (step < garbageSteps) {
+                makeGarbage(step > garbageSteps / 2);
+              } else {
+                leak(keepOneIn);
+              }
+            });
+  }
+
+  private static void makeGarbage(boolean measured) {
+    long before = Gauges.allocatedByThisThread();
+    for (int i = 0; i < GARBAGE_PER_STEP; i++) {
+      checksum += price(i, false);
+    }
+    if (measured) {
+      leastAllocated = Math.min(leastAllocated, Gauges.allocatedByThisThread() - before);
+    }
+  }
+
+  private static void leak(int keepOneIn) {
+    if (leakingSince == 0) {
+      System.out.println("leastAllocatedPerStep=" + leastAllocated);
+      LeakProfiler.dump(Path.of("quiet.jfr"));
+      leakingSince = System.nanoTime();
+    }
+    for (int i = 0; i < KEPT_PER_STEP * keepOneIn; i++) {
+      checksum += price(i, i % keepOneIn == 0);
+    }
+    if (System.nanoTime() - leakingSince >= TIME_TO_FIND.toNanos()) {
+      System.out.println("leakedBytes=" + (long) KEPT.size() * QUOTE_BYTES);
+      LeakProfiler.dump(Path.of("leaking.jfr"));
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private static long price(int item, boolean keep) {
+    Quote quote = new Quote();
+    quote.a = item;
+    if (keep) {
+      KEPT.add(quote);
+    }
+    return quote.a + quote.n;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.linger.it.verdict;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.linger.events.Run;
+import dev.linger.it.harness.Emissions;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Report;
+import dev.linger.programs.heap.ClearedAtExit;
+import dev.linger.programs.heap.MainLocal;
+import dev.linger.programs.heap.Sessions;
+import dev.linger.programs.offheap.DirectBuffers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** However a leaking program ends, it leaves a recording that names the leak and its holder. */
+@ParameterizedClass
+@MethodSource(Jdk.ALL)
+class LastWordsIT {
+  private static final String UNTIL_IT_DIES = "600";
+
+  @Parameter Jdk jdk;
+  @TempDir Path folder;
+
+  @Test
+  void aJvmThatExitsOnOutOfMemoryHasAlreadyWrittenTheLeakDown() {
+    Outcome outcome =
+        leaking(Sessions.class)
+            .flags("-XX:+ExitOnOutOfMemoryError", "-Dspeed=3")
+            .arguments(UNTIL_IT_DIES)
+            .run();
+    assertThat(outcome.out() + outcome.err())
+        .contains("Terminating due to java.lang.OutOfMemoryError");
+    assertNames(recording(), "Sessions.open", "Sessions.OPEN");
+  }
+
+  @Test
+  void aLocalOfMainIsNamedAfterOutOfMemoryErrorHasReleasedIt() {
+    Outcome outcome = leaking(MainLocal.class).flags("-Dspeed=3").arguments(UNTIL_IT_DIES).run();
+    assertThat(outcome.err()).contains("OutOfMemoryError");
+    assertNames(recording(), "MainLocal.simulate", "MainLocal.main");
+  }
+
+  @Test
+  void aLocalOfMainIsNamedAfterMainHasReturned() {
+    leaking(MainLocal.class).run().orFail();
+    assertNames(recording(), "MainLocal.simulate", "MainLocal.main");
+  }
+
+  @Test
+  void aLeakThatAShutdownHookClearsIsStillNamedAndWasLoggedAtMostOnce() {
+    Outcome outcome = leaking(ClearedAtExit.class).run().orFail();
+    assertNames(recording(), "ClearedAtExit.connect", "ClearedAtExit.CHANNELS");
+    assertThat(outcome.err().lines()).hasSizeLessThanOrEqualTo(1);
+  }
+
+  @Test
+  void nearingTheLimitOfDirectMemoryLeavesARecordingUnderItsOwnName() throws IOException {
+    Outcome outcome =
+        leaking(DirectBuffers.class)
+            .flags("-XX:MaxDirectMemorySize=32m")
+            .arguments(UNTIL_IT_DIES)
+            .run();
+    assertThat(outcome.err()).contains("OutOfMemoryError", "direct buffer memory");
+    List<Path> underPressure;
+    try (Stream<Path> files = Files.list(folder)) {
+      underPressure =
+          files
+              .filter(file -> Emissions.lastIn(file).run().trigger() == Run.Trigger.PRESSURE)
+              .toList();
+    }
+    assertThat(underPressure).isNotEmpty().doesNotContain(recording());
+    assertNames(underPressure.get(0), "DirectBuffers.newBuffer", "DirectBuffers.SPARE");
+  }
+
+  private Jvm leaking(Class<?> program) {
+    return Jvm.of(jdk, program)
+        .agent("file=" + recording())
+        .flags("-Xmx128m")
+        .arguments("leak")
+        .in(folder);
+  }
+
+  private Path recording() {
+    return folder.resolve("leak.jfr");
+  }
+
+  private static void assertNames(Path recording, String site, String holder) {
+    Report report = Report.of(recording);
+    assertThat(report.suspects())
+        .as("%s", report)
+        .singleElement()
+        .matches(suspect -> suspect.madeAt(site), "made at " + site)
+        .matches(suspect -> suspect.heldBy(holder), "held by " + holder);
+  }
+}
