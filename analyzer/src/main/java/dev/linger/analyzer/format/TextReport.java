@@ -47,6 +47,11 @@ public final class TextReport {
     return text.joined();
   }
 
+  /** What holds a site's memory and where it is allocated, as a suspect shows them. */
+  public static String origin(LiveSite site) {
+    return String.join("\n", new TextSuspect(Ink.PLAIN).origin(site.site(), site.path()));
+  }
+
   private String joined() {
     return String.join("\n", lines).strip() + "\n";
   }

@@ -58,17 +58,20 @@ public record Instance(
         ages(emission.samples(), emission.run().elapsed()));
   }
 
-  /** Sums the live samples' weights by age. */
-  public static List<Long> ages(List<Sample> samples, long now) {
+  private static List<Long> ages(List<Sample> samples, long now) {
     long[] bands = new long[AGE_BANDS];
     for (Sample sample : samples) {
       if (sample.isLive()) {
-        long band = (now - sample.bornAt()) * AGE_BANDS / Math.max(1, now);
-        bands[(int) Math.max(0, Math.min(AGE_BANDS - 1, band))] +=
+        bands[ageBand(now - sample.bornAt(), now)] +=
             Math.round(sample.weight() * sample.residentShare());
       }
     }
     return Arrays.stream(bands).boxed().toList();
+  }
+
+  /** The index in {@code ages} for an age in a run of the given length. */
+  public static int ageBand(long age, long elapsed) {
+    return (int) Math.max(0, Math.min(AGE_BANDS - 1, age * AGE_BANDS / Math.max(1, elapsed)));
   }
 
   /** When the dump was made, in milliseconds since the epoch. */

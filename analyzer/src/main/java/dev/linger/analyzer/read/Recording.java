@@ -1,17 +1,19 @@
 package dev.linger.analyzer.read;
 
 import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.jdk.JdkEvents;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.jfr.EmissionReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import jdk.jfr.consumer.RecordedEvent;
 
 /** The latest state of each JVM in one recording. Linger's samples are preferred to the JDK's. */
@@ -22,6 +24,8 @@ final class Recording {
 
   private final EmissionReader reader = new EmissionReader();
   private final Map<String, Emission> latest = new LinkedHashMap<>();
+  private final Map<String, JdkEvents> jdk = new LinkedHashMap<>();
+  private JdkEvents chunk = new JdkEvents();
 
   private Recording() {}
 
@@ -32,6 +36,7 @@ final class Recording {
     int whole = 0;
     try {
       while (chunks.next(recording::accept)) {
+        recording.endChunk();
         whole++;
       }
     } catch (Unreadable e) {
@@ -52,7 +57,13 @@ final class Recording {
     return recording.instances(name);
   }
 
+  private void endChunk() {
+    jdk.merge(chunk.jvmId(), chunk, JdkEvents::absorb);
+    chunk = new JdkEvents();
+  }
+
   private void accept(RecordedEvent event) {
+    chunk.accept(event);
     try {
       reader.accept(event).ifPresent(e -> latest.merge(e.run().jvmId(), e, Recording::later));
     } catch (IllegalArgumentException e) {
@@ -69,15 +80,26 @@ final class Recording {
   }
 
   private boolean isEmpty() {
-    return latest.isEmpty();
+    return latest.isEmpty() && jdk.values().stream().noneMatch(JdkEvents::hasSamples);
   }
 
-  private List<Instance> instances(String name) {
-    List<Instance> instances = new ArrayList<>();
-    for (Emission emission : latest.values()) {
-      String suffix = latest.size() == 1 ? "" : " #" + (instances.size() + 1);
-      instances.add(Instance.of(name + suffix, emission));
+  private List<Instance> instances(String name) throws Unreadable {
+    try {
+      return latest.isEmpty()
+          ? named(
+              name,
+              jdk.values().stream().filter(JdkEvents::hasSamples).toList(),
+              (n, jvm) -> jvm.toInstance(n))
+          : named(name, List.copyOf(latest.values()), Instance::of);
+    } catch (IllegalArgumentException | ClassCastException e) {
+      throw new Unreadable("its events are malformed");
     }
-    return instances;
+  }
+
+  private static <T> List<Instance> named(
+      String name, List<T> jvms, BiFunction<String, T, Instance> judge) {
+    return IntStream.range(0, jvms.size())
+        .mapToObj(i -> judge.apply(jvms.size() == 1 ? name : name + " #" + (i + 1), jvms.get(i)))
+        .toList();
   }
 }

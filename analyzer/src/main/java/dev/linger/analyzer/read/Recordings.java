@@ -10,6 +10,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 /** Reads files and folders into one report, in which each JVM counts once, at its latest dump. */
 public final class Recordings {
   static final int MOST_FILES = 10_000;
+
+  /** Two clocks' readings of one JVM's start differ by less than this many milliseconds. */
+  private static final long SAME_START = 2_000;
 
   /** Hears how far the reading of a file has come. */
   public interface Progress {
@@ -61,7 +65,20 @@ public final class Recordings {
         throw new Refusal(path + ": it is damaged, or reading it needs a larger -Xmx", e);
       }
     }
-    return Report.of(List.copyOf(recordings.jvms.values()), recordings.warnings);
+    Collection<Instance> all = recordings.jvms.values();
+    return Report.of(
+        all.stream()
+            .filter(jvm -> all.stream().noneMatch(other -> supersedes(other, jvm)))
+            .toList(),
+        recordings.warnings);
+  }
+
+  /** Whether one has Linger's samples of the JVM that the other has the JDK's of. */
+  private static boolean supersedes(Instance one, Instance other) {
+    return one.sampler() == Instance.Sampler.LINGER
+        && other.sampler() == Instance.Sampler.JDK
+        && one.run().pid() == other.run().pid()
+        && Math.abs(one.run().jvmStartedAt() - other.run().jvmStartedAt()) < SAME_START;
   }
 
   private void readFolder(Path folder) throws IOException {
