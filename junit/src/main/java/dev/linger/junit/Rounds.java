@@ -1,0 +1,104 @@
+package dev.linger.junit;
+
+import com.sun.management.ThreadMXBean;
+import dev.linger.LeakProfiler;
+import dev.linger.analyzer.read.Recordings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/**
+ * Repeats code in three rounds, and takes a reading after each. The first is the warm-up. Each of
+ * the others doubles the total, so that even one array that doubles when full grows in both.
+ */
+final class Rounds {
+  private static final int[] LENGTHS = {1, 1, 2};
+  private static final long FINEST_INTERVAL = 256;
+  private static final long COARSEST_INTERVAL = 1 << 20;
+  private static final long SAMPLES_PER_ROUND = 50_000;
+
+  /** Someone else's profiler samples far less, so it gets up to this many times the repetitions. */
+  private static final int STRETCH = 100;
+
+  private static final Duration LONGEST_STRETCH = Duration.ofSeconds(1);
+
+  private final ThrowingCallable code;
+  private final int times;
+
+  Rounds(ThrowingCallable code, int times) {
+    this.code = code;
+    this.times = times;
+  }
+
+  List<Reading> run() {
+    try (Session session = Session.open(interval())) {
+      if (LeakProfiler.isSuspended()) {
+        throw new IllegalStateException("Linger is suspended, so it would see no leak");
+      }
+      long[] totals = new long[LENGTHS.length];
+      long unit = times;
+      long total = 0;
+      for (int round = 0; round < LENGTHS.length; round++) {
+        long most = round == 0 && !session.isOwn() ? unit * STRETCH : unit * LENGTHS[round];
+        long done = repeat(unit * LENGTHS[round], most);
+        unit = round == 0 ? done : unit;
+        total += done;
+        totals[round] = total;
+        Collector.collect();
+        Census.take(session.file(round + ".txt"));
+        LeakProfiler.dump(session.file(round + ".jfr"));
+      }
+      if (session.isOwn()) {
+        LeakProfiler.stop();
+      }
+      // Only now, or the next round would find the readings on the heap.
+      return read(session, totals);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** As fine as the code's appetite allows. Its first call loads classes, so the second counts. */
+  private long interval() {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    call();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    call();
+    long perRound = (threads.getCurrentThreadAllocatedBytes() - before) * times;
+    return Math.min(COARSEST_INTERVAL, Math.max(FINEST_INTERVAL, perRound / SAMPLES_PER_ROUND));
+  }
+
+  private long repeat(long fewest, long most) {
+    long deadline = System.nanoTime() + LONGEST_STRETCH.toNanos();
+    long done = 0;
+    for (; done < fewest || (done < most && System.nanoTime() - deadline < 0); done++) {
+      call();
+    }
+    return done;
+  }
+
+  private void call() {
+    try {
+      code.call();
+    } catch (Throwable e) {
+      throw Failures.rethrow(e);
+    }
+  }
+
+  private static List<Reading> read(Session session, long[] totals) throws IOException {
+    List<Reading> readings = new ArrayList<>();
+    for (int round = 0; round < totals.length; round++) {
+      readings.add(
+          new Reading(
+              totals[round],
+              Recordings.read(List.of(session.file(round + ".jfr"))).sites(),
+              Census.parse(Files.readString(session.file(round + ".txt")))));
+    }
+    return readings;
+  }
+}

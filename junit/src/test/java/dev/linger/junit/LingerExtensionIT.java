@@ -1,0 +1,90 @@
+package dev.linger.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.testkit.engine.EngineTestKit;
+
+class LingerExtensionIT {
+  @DoesNotLeak(times = 200)
+  static class Repeated {
+    private final List<int[]> kept = new ArrayList<>();
+
+    @Test
+    void keeps() {
+      kept.add(new int[100]);
+    }
+
+    @ParameterizedTest(name = "releases")
+    @ValueSource(ints = 100)
+    void releases(int length) {
+      kept.add(new int[length]);
+      kept.clear();
+    }
+  }
+
+  @ExtendWith(LingerExtension.class)
+  static class Expecting {
+    private static final List<Object> FOR_EVER = new ArrayList<>();
+    private final List<Object> untilTearDown = new ArrayList<>();
+
+    @AfterEach
+    void tearDown() {
+      untilTearDown.clear();
+    }
+
+    @Test
+    void keeps(Collectables collectables) {
+      FOR_EVER.add(collectables.expect(new StringBuilder()));
+    }
+
+    @Test
+    void releases(Collectables collectables) {
+      untilTearDown.add(collectables.expect(new StringBuilder()));
+    }
+  }
+
+  @Test
+  void anAnnotatedTestFailsOnlyIfItLeaks() {
+    Map<String, String> results = run(Repeated.class);
+
+    assertThat(results).containsEntry("releases", "passed");
+    assertThat(results.get("keeps")).contains("int[]", "Repeated.kept", "Repeated.keeps:");
+  }
+
+  @Test
+  void anExpectedObjectMustBeCollectableAfterTearDown() {
+    Map<String, String> results = run(Expecting.class);
+
+    assertThat(results).containsEntry("releases", "passed");
+    assertThat(results.get("keeps")).contains("StringBuilder", "Expecting.FOR_EVER");
+  }
+
+  private static Map<String, String> run(Class<?> tests) {
+    return EngineTestKit.engine("junit-jupiter")
+        .selectors(selectClass(tests))
+        .execute()
+        .testEvents()
+        .finished()
+        .stream()
+        .collect(
+            Collectors.toMap(
+                event -> event.getTestDescriptor().getDisplayName().replaceAll("\\(.*", ""),
+                event ->
+                    event
+                        .getRequiredPayload(TestExecutionResult.class)
+                        .getThrowable()
+                        .map(Throwable::toString)
+                        .orElse("passed")));
+  }
+}
