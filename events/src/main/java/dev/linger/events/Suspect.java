@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param lowerBound whether sampling was switched off for a part of the run
  * @param growingSince where the span that shows the growth starts
  * @param curve live bytes at even steps from the start of sampling to {@code foundAt}
+ * @param withdrawn whether a later look at the running program no longer showed it
  */
 public record Suspect(
     @Label("Site") Site site,
@@ -35,4 +36,75 @@ public record Suspect(
     @Label("Found After") @Timespan(Timespan.MILLISECONDS) long foundAt,
     @Label("Found By") Run.Trigger foundBy,
     @Label("Evidence") List<String> evidence,
-    @Label("Curve") List<Long> curve) {}
+    @Label("Curve") List<Long> curve,
+    @Label("Withdrawn") boolean withdrawn) {
+
+  /** Makes a suspect that stands. */
+  public Suspect(
+      Site site,
+      @Nullable RootPath path,
+      String fingerprint,
+      long liveBytes,
+      long liveBytesLow,
+      long liveBytesHigh,
+      long reservedBytes,
+      boolean lowerBound,
+      long growthBytesPerSecond,
+      long secondsUntilFull,
+      String limit,
+      long loaders,
+      long classes,
+      long metaspaceBytes,
+      long growingSince,
+      long foundAt,
+      Run.Trigger foundBy,
+      List<String> evidence,
+      List<Long> curve) {
+    this(
+        site,
+        path,
+        fingerprint,
+        liveBytes,
+        liveBytesLow,
+        liveBytesHigh,
+        reservedBytes,
+        lowerBound,
+        growthBytesPerSecond,
+        secondsUntilFull,
+        limit,
+        loaders,
+        classes,
+        metaspaceBytes,
+        growingSince,
+        foundAt,
+        foundBy,
+        evidence,
+        curve,
+        false);
+  }
+
+  /** The same leak with another standing as a finding. */
+  public Suspect with(Run.Trigger trigger, boolean isWithdrawn) {
+    return new Suspect(
+        site,
+        path,
+        fingerprint,
+        liveBytes,
+        liveBytesLow,
+        liveBytesHigh,
+        reservedBytes,
+        lowerBound,
+        growthBytesPerSecond,
+        secondsUntilFull,
+        limit,
+        loaders,
+        classes,
+        metaspaceBytes,
+        growingSince,
+        foundAt,
+        trigger,
+        evidence,
+        curve,
+        isWithdrawn);
+  }
+}

@@ -55,7 +55,12 @@ final class EngineModule extends ModuleReference implements ModuleReader {
   }
 
   private EngineModule(JarFile jar) {
-    super(ModuleDescriptor.newModule(NAME).packages(packages(jar)).build(), null);
+    super(
+        ModuleDescriptor.newModule(NAME)
+            .packages(packages(jar))
+            .exports("dev.linger.agent.jmx")
+            .build(),
+        null);
     this.jar = jar;
   }
 
@@ -75,7 +80,7 @@ final class EngineModule extends ModuleReference implements ModuleReader {
     try {
       Method create =
           Class.forName(engine, ENTRY)
-              .getMethod("create", Instrumentation.class, String.class, boolean.class);
+              .getMethod("create", Object.class, String.class, boolean.class);
       return (BiFunction<String, Object[], Object>)
           create.invoke(null, instrumentation, options, attached);
     } catch (InvocationTargetException e) {

@@ -110,7 +110,11 @@ public final class EmissionReader {
           schema.components().stream()
               .map(component -> inflate(component, event.getValue(component.getName())))
               .toArray();
-      return schema.type().getConstructors()[0].newInstance(values);
+      return schema
+          .type()
+          .getConstructor(
+              schema.components().stream().map(RecordComponent::getType).toArray(Class<?>[]::new))
+          .newInstance(values);
     }
 
     private @Nullable Object inflate(RecordComponent component, Object value) {

@@ -11,9 +11,13 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import jdk.jfr.DataAmount;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+import jdk.jfr.Timespan;
+import jdk.jfr.Timestamp;
 
 /**
  * One {@code linger.*} event type, derived from a record of the model. The JFR API allows only flat
@@ -114,5 +118,16 @@ public final class EventSchema {
 
   List<RecordComponent> components() {
     return components;
+  }
+
+  /** The value of a unit annotation, or nothing for one that has none. */
+  public static Optional<String> valueOf(Annotation unit) {
+    if (unit instanceof DataAmount amount) {
+      return Optional.of(amount.value());
+    }
+    if (unit instanceof Timespan span) {
+      return Optional.of(span.value());
+    }
+    return unit instanceof Timestamp stamp ? Optional.of(stamp.value()) : Optional.empty();
   }
 }

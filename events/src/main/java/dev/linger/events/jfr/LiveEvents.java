@@ -7,16 +7,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import jdk.jfr.AnnotationElement;
-import jdk.jfr.DataAmount;
 import jdk.jfr.Event;
 import jdk.jfr.EventFactory;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
-import jdk.jfr.Timespan;
-import jdk.jfr.Timestamp;
 import jdk.jfr.ValueDescriptor;
 
 /** Commits emissions to the recordings that are running in this JVM. Creating it starts JFR. */
@@ -51,23 +47,14 @@ public final class LiveEvents {
         });
   }
 
-  /** The value of a unit annotation, or nothing for one that has none. */
-  public static Optional<String> valueOf(Annotation unit) {
-    if (unit instanceof DataAmount amount) {
-      return Optional.of(amount.value());
-    }
-    if (unit instanceof Timespan span) {
-      return Optional.of(span.value());
-    }
-    return unit instanceof Timestamp stamp ? Optional.of(stamp.value()) : Optional.empty();
-  }
-
   private static ValueDescriptor describe(EventSchema.Field field) {
     List<AnnotationElement> annotations = new ArrayList<>();
     annotations.add(new AnnotationElement(Label.class, field.label()));
     for (Annotation unit : field.units()) {
       Map<String, Object> values =
-          valueOf(unit).map(value -> Map.<String, Object>of("value", value)).orElse(Map.of());
+          EventSchema.valueOf(unit)
+              .map(value -> Map.<String, Object>of("value", value))
+              .orElse(Map.of());
       annotations.add(new AnnotationElement(unit.annotationType(), values));
     }
     return new ValueDescriptor(field.type(), field.name(), annotations);

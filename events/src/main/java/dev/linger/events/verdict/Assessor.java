@@ -10,7 +10,9 @@ import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Holders.Holder;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Gives the verdict. The agent and the command line both call {@link #assess}. */
@@ -78,8 +80,12 @@ public final class Assessor {
 
   private List<Suspect> suspects() {
     List<Leak> growing = new ArrayList<>();
+    Map<Holder, History> others = new LinkedHashMap<>();
     Histories.of(emission, holders)
-        .forEach((holder, history) -> examine(holder, history).ifPresent(growing::add));
+        .forEach(
+            (holder, history) ->
+                examine(holder, history)
+                    .ifPresentOrElse(growing::add, () -> others.put(holder, history)));
     growing.sort(Comparator.comparingDouble(Leak::bytes).reversed());
     for (int i = growing.size() - 1; i > 0; i--) {
       Leak smaller = growing.get(i);
@@ -87,6 +93,9 @@ public final class Assessor {
       if (larger.isPresent()) {
         larger.get().absorb(growing.remove(i));
       }
+    }
+    for (Leak leak : growing) {
+      others.entrySet().removeIf(other -> leak.absorbIfSharing(other.getKey(), other.getValue()));
     }
     Headroom headroom = new Headroom(emission);
     List<Suspect> suspects = growing.stream().map(leak -> leak.describe(run, headroom)).toList();
@@ -184,22 +193,19 @@ public final class Assessor {
    * last part, and the memory then ran out or was released: neither is evidence of health.
    */
   private boolean stillStands(Suspect finding) {
-    if (run.trigger() != Run.Trigger.EXIT) {
+    if (run.trigger() != Run.Trigger.EXIT || finding.foundAt() < run.elapsed() / 2) {
       return false;
     }
     if (finding.foundBy() == Run.Trigger.PRESSURE) {
-      return finding.foundAt() >= run.elapsed() / 2;
+      return true;
     }
-    History site = new History(run.elapsed());
-    emission.samples().stream()
-        .filter(s -> s.site().equals(finding.site()))
-        .forEach(s -> site.add(s, 1));
-    return finding.foundAt() >= lastLook()
-        && site.live().stream().noneMatch(s -> s.bornAt() <= finding.foundAt());
-  }
-
-  /** The watch looks again after at most a quarter of the run, and drops what it no longer sees. */
-  private long lastLook() {
-    return run.elapsed() * 3 / 4;
+    boolean released =
+        emission.samples().stream()
+            .noneMatch(
+                s ->
+                    s.isLive()
+                        && s.site().equals(finding.site())
+                        && s.bornAt() <= finding.foundAt() * 9 / 10);
+    return released && !finding.withdrawn();
   }
 }

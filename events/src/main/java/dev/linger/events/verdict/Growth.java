@@ -31,8 +31,9 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
   private static final int POINTS = 4 * POINTS_PER_QUARTER;
   private static final int POINTS_BEFORE = 128;
 
+  /** Leaves out the first quarter, in which the leak may have begun. */
   double bytesPerSecond() {
-    return bytes * 1000 / (double) Math.max(1, until - since);
+    return (bytes - quarters.get(0)) * 1000 / (0.75 * (double) Math.max(1, until - since));
   }
 
   /** The spans that show growth of at least {@code floor} bytes, longest first. */

@@ -27,6 +27,9 @@ final class Leak {
   /** A site with this many samples, all old, is start-up data that shares the holder. */
   private static final int SETTLED = 8;
 
+  /** Fewer shared samples than this, or than one in a hundred, may be a common constant. */
+  private static final int SHARED = 3;
+
   private static final int FINGERPRINT_NAMES = 3;
 
   private final Holder holder;
@@ -39,15 +42,21 @@ final class Leak {
   Leak(Holder holder, History whole, Growth growth, Holders holders) {
     this.holder = holder;
     this.growth = growth;
-    this.history = whole.withLive(growingPart(whole.live(), growth));
+    List<Sample> growing = growingPart(whole.live(), growth);
+    this.history = whole.withLive(growing.isEmpty() ? whole.live() : growing);
     this.bytesPerSecond = growth.bytesPerSecond();
     members.add(holder);
-    for (Sample sample : history.live()) {
-      Stream.of(sample.path(), sample.otherPath())
-          .filter(Objects::nonNull)
-          .map(holders::of)
-          .forEach(alsoHeldBy::add);
-    }
+    List<Sample> live = history.live();
+    live.stream()
+        .flatMap(sample -> Stream.of(sample.path(), sample.otherPath()))
+        .filter(Objects::nonNull)
+        .collect(Collectors.groupingBy(holders::of, Collectors.counting()))
+        .forEach(
+            (other, shared) -> {
+              if (shared >= Math.max(SHARED, live.size() / 100)) {
+                alsoHeldBy.add(other);
+              }
+            });
   }
 
   private static List<Sample> growingPart(List<Sample> live, Growth growth) {
@@ -60,7 +69,7 @@ final class Leak {
             .filter(site -> !isSettled(site, recent, growth.bytes()))
             .flatMap(List::stream)
             .toList();
-    return growing.isEmpty() ? live : growing;
+    return growing;
   }
 
   private static boolean isSettled(List<Sample> site, long recent, double growth) {
@@ -83,6 +92,28 @@ final class Leak {
     members.addAll(other.members);
     alsoHeldBy.addAll(other.alsoHeldBy);
     bytesPerSecond += other.bytesPerSecond;
+  }
+
+  /** Takes in a holder of the same objects whose own growth is too small to show by itself. */
+  boolean absorbIfSharing(Holder other, History whole) {
+    if (!alsoHeldBy.contains(other) || other.soft()) {
+      return false;
+    }
+    double now = whole.at(growth.until()).bytes();
+    double rise = now - whole.at(growth.since()).bytes();
+    List<Sample> growing = growingPart(whole.live(), growth);
+    if (rise < now / 2 || growing.isEmpty() || rise > growth.bytes()) {
+      return false;
+    }
+    history.addAll(whole.withLive(growing));
+    members.add(other);
+    bytesPerSecond +=
+        growth.bytesPerSecond()
+            * growing.stream().mapToDouble(Sample::weight).sum()
+            * rise
+            / now
+            / growth.bytes();
+    return true;
   }
 
   double bytes() {

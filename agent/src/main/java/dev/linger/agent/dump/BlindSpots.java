@@ -1,0 +1,58 @@
+package dev.linger.agent.dump;
+
+import dev.linger.agent.instrument.Instrumenter;
+import dev.linger.agent.offheap.NativeTracker;
+import dev.linger.agent.operation.Profile;
+import dev.linger.events.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What an emission cannot show, in words. */
+final class BlindSpots {
+  private BlindSpots() {}
+
+  static List<String> of(
+      Profile profile,
+      Instrumenter.Coverage coverage,
+      Run.Search search,
+      int quietSwitches,
+      boolean attached) {
+    List<String> spots = new ArrayList<>();
+    if (attached) {
+      spots.add(
+          "Linger was attached to a running JVM. Older memory is not seen, nor are the allocations of a method that was already running, until it is called again.");
+    }
+    if (coverage.failed() > 0) {
+      spots.add(
+          coverage.failed()
+              + " classes could not be instrumented, the last being "
+              + coverage.lastFailure()
+              + ".");
+    }
+    if (coverage.skippedMethods() > 0) {
+      spots.add(coverage.skippedMethods() + " methods are too large to take hooks.");
+    }
+    if (!profile.options().include().isEmpty() || !profile.options().exclude().isEmpty()) {
+      spots.add("Allocations in classes left out by include or exclude are not seen.");
+    }
+    if (quietSwitches > 0) {
+      spots.add(
+          quietSwitches + " hot hook points made only garbage, and are off until the heap grows.");
+    }
+    switch (search) {
+      case OFF -> spots.add("There was no search for paths to GC roots.");
+      case OUT_OF_TIME ->
+          spots.add("The search for paths to GC roots was cut short by the cutoff.");
+      case OUT_OF_SPACE ->
+          spots.add("The search for paths to GC roots was cut short by its memory limit.");
+      case COMPLETE -> {}
+    }
+    profile
+        .tracker()
+        .map(NativeTracker::reason)
+        .orElse(Optional.of("native=off"))
+        .ifPresent(reason -> spots.add("Native memory is not tracked: " + reason + "."));
+    return spots;
+  }
+}

@@ -1,0 +1,208 @@
+package dev.linger.agent.dump;
+
+import dev.linger.Options;
+import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.Profile;
+import dev.linger.agent.recording.RecordingWriter;
+import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.Run;
+import dev.linger.events.verdict.Assessor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Decides when to look at one profile, and does what follows from each look. Runs on the dump
+ * thread.
+ *
+ * <p>Besides the dumps that options and pressure ask for, it looks whenever enough may have grown,
+ * at gaps of a quarter of the run. Those looks tell dead objects from live ones without a
+ * collection, and leave a finding behind for a leak whose holder is gone by the end.
+ */
+public final class Dumper {
+  private static final long FIRST_LOOK = 1_500;
+  private static final long SHORTEST_GAP = 1_000;
+
+  /**
+   * The gap after a look is at least this many times its cost: 10% of one core at first, then 2%.
+   */
+  private static final int EARLY_REST = 9;
+
+  private static final int REST = 49;
+  private static final long EARLY_MILLIS = 60_000;
+  private static final long SUDDEN_GROWTH = 16 << 20;
+
+  /** A conservative pace for a full collection, which cannot be cut short. */
+  private static final long COLLECTED_BYTES_PER_SECOND = 200 << 20;
+
+  private final Profile profile;
+  private final Host host;
+  private final Inspector inspector;
+  private final RecordingFiles files;
+  private final Findings findings;
+  private final Pressure heap = new Pressure();
+  private final Pressure metaspace = new Pressure();
+  private final Pressure direct = new Pressure();
+  private final Pressure container = new Pressure();
+  private long lastLook;
+  private long restUntil = FIRST_LOOK;
+  private long lastCheck;
+  private long lastPeriodic = System.nanoTime();
+  private boolean exited;
+
+  public Dumper(Profile profile, Host host, Inspector inspector) {
+    this.profile = profile;
+    this.host = host;
+    this.inspector = inspector;
+    this.files = new RecordingFiles(profile.options(), profile.clock().startedAt(), host.log());
+    this.findings = new Findings(host.log());
+  }
+
+  public Path file() {
+    return files.file();
+  }
+
+  public void prepare() {
+    files.prepare();
+  }
+
+  /** Does whatever is due. */
+  public void poll() {
+    Options options = profile.options();
+    long now = profile.clock().now();
+    if (exited) {
+      return;
+    }
+    if (isUnderPressure(now)) {
+      look(Request.of(Run.Trigger.PRESSURE, options))
+          .ifPresent(look -> files.writeUnderPressure(look.contents(), findings.isAnyStanding()));
+    } else if (!options.dumpEvery().isZero()
+        && System.nanoTime() - lastPeriodic >= options.dumpEvery().toNanos()) {
+      look(Request.of(Run.Trigger.PERIODIC, options))
+          .ifPresent(look -> files.write(look.contents()));
+      lastPeriodic = System.nanoTime();
+    } else if (isWorthALook(now)) {
+      look(Request.of(Run.Trigger.WATCH, options))
+          .filter(Look::showsNewLeak)
+          .ifPresent(look -> files.write(look.contents()));
+    }
+  }
+
+  private boolean isUnderPressure(long now) {
+    JvmGauges gauges = host.gauges().get();
+    Generation latest = profile.latest();
+    long directUsed =
+        profile.tracker().map(tracker -> tracker.gauges().direct()).orElse(Emission.UNKNOWN);
+    List<Boolean> warnings =
+        List.of(
+            heap.isRising(now, latest.heapAfterCollection(), Runtime.getRuntime().maxMemory()),
+            metaspace.isRising(now, gauges.committedMetaspace(), gauges.maxMetaspace()),
+            direct.isRising(now, directUsed, gauges.maxDirectMemory()),
+            container.isRising(now, latest.resident(), gauges.memoryLimit()));
+    return warnings.contains(true);
+  }
+
+  private boolean isWorthALook(long now) {
+    if (now < restUntil || now - lastCheck < SHORTEST_GAP / 2) {
+      return false;
+    }
+    lastCheck = now;
+    long since = lastLook;
+    double grown =
+        host.vmThread()
+                .execute(
+                    safepoint ->
+                        safepoint
+                            .profile()
+                            .map(p -> p.sampler().weightBornSince(since))
+                            .orElse(0.0))
+            + profile.tracker().map(tracker -> tracker.weightBornSince(since)).orElse(0.0);
+    boolean sudden =
+        grown >= (double) Math.max(SUDDEN_GROWTH, profile.latest().heapAfterCollection() / 10)
+            && now - since >= since / 32;
+    boolean due =
+        findings.isAnyStanding()
+            ? now - since >= since / 8
+            : now - since >= since / 4 && grown >= (double) Assessor.SMALLEST_LEAK / 4;
+    return sudden || due;
+  }
+
+  private record Look(RecordingWriter.Contents contents, boolean showsNewLeak) {}
+
+  private Optional<Look> look(Request request) {
+    long start = System.nanoTime();
+    long cpuStart = JvmGauges.currentThreadCpuMillis();
+    Optional<Look> look =
+        inspector
+            .inspect(profile, request, findings.all())
+            .map(
+                contents ->
+                    new Look(
+                        contents,
+                        findings.update(
+                            Assessor.assess(contents.emission()),
+                            request.trigger(),
+                            files.file())));
+    long now = profile.clock().now();
+    // The first look also loads the code for it, which is no guide to the next.
+    long cost = lastLook == 0 ? 0 : JvmGauges.currentThreadCpuMillis() - cpuStart;
+    lastLook = look.map(done -> done.contents().emission().run().elapsed()).orElse(now);
+    restUntil = now + Math.max(SHORTEST_GAP, cost * (now < EARLY_MILLIS ? EARLY_REST : REST));
+    host.log()
+        .debug(
+            "looked for "
+                + request.trigger()
+                + " at "
+                + lastLook
+                + " ms, in "
+                + (System.nanoTime() - start) / 1_000_000
+                + " ms");
+    return look;
+  }
+
+  /** An emission, or none if the profile has stopped or the JVM is exiting. */
+  public Optional<RecordingWriter.Contents> emit(Request request) {
+    return exited ? Optional.empty() : look(request).map(Look::contents);
+  }
+
+  /** Writes a recording. False if the profile has stopped. */
+  public boolean dump(Path file) {
+    Optional<Look> look = look(Request.of(Run.Trigger.REQUEST, profile.options()));
+    try {
+      if (look.isPresent()) {
+        RecordingWriter.write(file, look.get().contents());
+      }
+      return look.isPresent();
+    } catch (IOException e) {
+      throw new UncheckedIOException(RecordingFiles.describe(file, e), e);
+    }
+  }
+
+  /** Writes the last recording, by a deadline on {@link System#nanoTime}. */
+  public Optional<RecordingWriter.Contents> exit(List<LocalProbes.Root> pinned, long deadline) {
+    exited = true;
+    Options options = profile.options();
+    Duration left = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
+    long live = profile.latest().heapAfterCollection();
+    boolean collect =
+        options.gc() == Options.Gc.TRUE
+            || (options.gc() == Options.Gc.AUTO
+                && live * 1000 / COLLECTED_BYTES_PER_SECOND < left.toMillis() / 2);
+    Duration cutoff = Collections.min(List.of(options.cutoff(), left.dividedBy(2)));
+    Optional<RecordingWriter.Contents> contents =
+        inspector.inspect(
+            profile, new Request(Run.Trigger.EXIT, cutoff, collect, false, pinned), findings.all());
+    contents.ifPresent(files::write);
+    contents.ifPresent(
+        written ->
+            findings.update(Assessor.assess(written.emission()), Run.Trigger.EXIT, files.file()));
+    return contents;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.linger.agent.dump;
+
+import dev.linger.agent.host.Log;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Assessment;
+import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.Verdict;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The leaks that have been found so far. Each recording carries them, so none is ever erased. */
+final class Findings {
+  private static final int MOST = 16;
+
+  private final Log log;
+  private final Map<String, Suspect> found = new LinkedHashMap<>();
+  private final Set<String> logged = new HashSet<>();
+  private Set<String> standing = Set.of();
+
+  Findings(Log log) {
+    this.log = log;
+  }
+
+  List<Suspect> all() {
+    return List.copyOf(found.values());
+  }
+
+  boolean isAnyStanding() {
+    return !standing.isEmpty();
+  }
+
+  /** Takes in a verdict, and tells whether it shows a leak that the one before did not. */
+  boolean update(Assessment assessment, Run.Trigger trigger, Path file) {
+    Set<String> now = new HashSet<>();
+    for (Suspect suspect : assessment.suspects()) {
+      String key = suspect.fingerprint();
+      now.add(key);
+      // Seen once, growth may still be a cache that is about to be full.
+      boolean confirmed =
+          standing.contains(key) || trigger == Run.Trigger.PRESSURE || trigger == Run.Trigger.EXIT;
+      if (confirmed && logged.size() < MOST && logged.add(key)) {
+        log.warn(describe(suspect) + "; see " + file);
+      }
+      Suspect earlier = found.remove(key);
+      boolean ranOut = earlier != null && earlier.foundBy() == Run.Trigger.PRESSURE;
+      found.put(key, ranOut ? suspect.with(Run.Trigger.PRESSURE, false) : suspect);
+    }
+    if (assessment.verdict() != Verdict.INCONCLUSIVE) {
+      found.replaceAll(
+          (key, suspect) ->
+              now.contains(key) || suspect.foundBy() == Run.Trigger.PRESSURE
+                  ? suspect
+                  : suspect.with(suspect.foundBy(), true));
+    }
+    while (found.size() > MOST) {
+      found.remove(found.keySet().iterator().next());
+    }
+    boolean isNew = !standing.containsAll(now);
+    standing = now;
+    return isNew;
+  }
+
+  private static String describe(Suspect suspect) {
+    RootPath path = suspect.path();
+    return "leak of "
+        + Units.bytes((double) suspect.liveBytes())
+        + ", growing "
+        + Units.bytes(60.0 * (double) suspect.growthBytesPerSecond())
+        + "/min, made at "
+        + suspect.site().caller()
+        + (path == null || path.lines().isEmpty() ? "" : ", held by " + path.lines().get(0));
+  }
+}

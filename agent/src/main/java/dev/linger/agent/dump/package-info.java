@@ -1,0 +1,2 @@
+/** The slow work on the dump thread: when to look, the root search, the verdict, and the files. */
+package dev.linger.agent.dump;

@@ -1,0 +1,305 @@
+package dev.linger.agent.entry;
+
+import dev.linger.Options;
+import dev.linger.agent.dump.Dumper;
+import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.Request;
+import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.Log;
+import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.Worker;
+import dev.linger.agent.instrument.ClassCatalog;
+import dev.linger.agent.instrument.Instrumenter;
+import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.Profile;
+import dev.linger.agent.operation.Resume;
+import dev.linger.agent.operation.Start;
+import dev.linger.agent.operation.Stop;
+import dev.linger.agent.operation.Suspend;
+import dev.linger.agent.operation.VmThread;
+import dev.linger.agent.recording.LiveRecordings;
+import dev.linger.agent.sampling.Intake;
+import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.verdict.Units;
+import dev.linger.hook.Hook;
+import dev.linger.hook.HookSink;
+import java.lang.instrument.Instrumentation;
+import java.lang.ref.Reference;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The profiler's life: start, stop, dumps, exit, and turning itself off after an internal error.
+ */
+final class Engine implements HookSink {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** How long exit waits for the last recording when there is no cutoff to go by. */
+  private static final Duration EXIT_WITHOUT_SEARCH = Duration.ofSeconds(5);
+
+  /** JFR is blocked while its chunk ends, so the search then is a short one. */
+  private static final Duration CHUNK_END_CUTOFF = Duration.ofSeconds(1);
+
+  private static final Duration CHUNK_END_PATIENCE = Duration.ofSeconds(3);
+
+  private final Log log;
+  private final Host host;
+  private final Instrumenter instrumenter;
+  private final Inspector inspector;
+  private final Worker dumpThread = new Worker("Linger Dump", this::failed);
+  private final LiveRecordings recordings = new LiveRecordings();
+  private final ReentrantLock lifecycle = new ReentrantLock();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final AtomicBoolean exiting = new AtomicBoolean();
+  private Options options;
+  private boolean listening;
+  private volatile @Nullable Session session;
+
+  private record Session(Profile profile, Intake intake, Dumper dumper) {}
+
+  Engine(Instrumentation instrumentation, Hook.Control hooks, Options options, boolean attached) {
+    ClassCatalog catalog = new ClassCatalog();
+    this.options = options;
+    log = new Log(options.log());
+    host =
+        new Host(
+            instrumentation,
+            hooks,
+            catalog,
+            new Once<>(JvmGauges::new),
+            new Once<>(() -> new Worker("Linger Native", this::failed)),
+            new VmThread(this::failed),
+            log);
+    instrumenter = new Instrumenter(instrumentation, catalog, hooks::prepare, options);
+    inspector = new Inspector(host, instrumenter, attached);
+    hooks.prepare(0);
+  }
+
+  void instrument() {
+    instrumenter.apply(options);
+  }
+
+  Optional<Profile> profile() {
+    return Optional.ofNullable(session).map(Session::profile);
+  }
+
+  boolean start(Options changes) {
+    lifecycle.lock();
+    try {
+      if (failure.get() != null) {
+        return false;
+      }
+      if (session != null) {
+        return host.vmThread().execute(new Resume());
+      }
+      options = options.with(changes);
+      log.level(options.log());
+      instrumenter.apply(options);
+      Profile profile = host.vmThread().execute(new Start(options, host));
+      Dumper dumper = new Dumper(profile, host, inspector);
+      session = new Session(profile, profile.sampler().intake(), dumper);
+      host.vmThread()
+          .tick(
+              safepoint -> {
+                safepoint.profile().ifPresent(Profile::maintain);
+                return true;
+              });
+      dumpThread.post(() -> prepare(profile, dumper));
+      dumpThread.repeat(POLL, dumper::poll);
+      log.info("sampling; the recording goes to " + dumper.file());
+      return true;
+    } finally {
+      lifecycle.unlock();
+    }
+  }
+
+  /** What need not hold up {@code main}. */
+  private void prepare(Profile profile, Dumper dumper) {
+    dumper.prepare();
+    try {
+      profile.probes().enable();
+    } catch (ReflectiveOperationException e) {
+      log.warn("this JDK does not show local variables, so paths cannot start from them");
+    }
+    if (!listening) {
+      listening = true;
+      // Not on the dump thread: JFR holds its lock while it waits for that one.
+      new ProfilerThread("Linger JFR Setup", () -> recordings.listen(this::atChunkEnd)).start();
+    }
+  }
+
+  boolean stop() {
+    lifecycle.lock();
+    try {
+      session = null;
+      dumpThread.stopRepeating();
+      dumpThread.post(inspector::release);
+      host.vmThread().execute(new Stop(host));
+      return true;
+    } finally {
+      lifecycle.unlock();
+    }
+  }
+
+  boolean suspend() {
+    return host.vmThread().execute(new Suspend());
+  }
+
+  boolean resume() {
+    return host.vmThread().execute(new Resume());
+  }
+
+  Optional<Path> file() {
+    return Optional.ofNullable(session).map(current -> current.dumper().file());
+  }
+
+  boolean dump(Path file) {
+    Session current = probed();
+    return current != null && dumpThread.call(() -> current.dumper().dump(file));
+  }
+
+  boolean emit(Duration cutoff, boolean emitAll) {
+    Session current = probed();
+    if (current != null && !current.profile().isSuspended() && recordings.isRecording()) {
+      Duration budget =
+          Collections.max(
+              List.of(Duration.ZERO, Collections.min(List.of(cutoff, Duration.ofDays(365)))));
+      dumpThread
+          .call(() -> current.dumper().emit(Request.withoutCollection(budget, emitAll)))
+          .ifPresent(recordings::commit);
+    }
+    return true;
+  }
+
+  List<List<String>> trace(Reference<?> reference) {
+    Session current = probed();
+    return current == null
+        ? List.of()
+        : dumpThread.call(() -> inspector.trace(current.profile(), reference));
+  }
+
+  /** The session, once it knows the caller's local variables. */
+  private @Nullable Session probed() {
+    Session current = session;
+    if (current != null) {
+      dumpThread.call(() -> true);
+      current.profile().probes().probeNow(current.profile().clock().now());
+    }
+    return current;
+  }
+
+  private void atChunkEnd() {
+    Session current = session;
+    if (current != null && !current.profile().isSuspended() && !exiting.get()) {
+      Duration cutoff =
+          Collections.min(List.of(CHUNK_END_CUTOFF, current.profile().options().cutoff()));
+      dumpThread
+          .call(
+              () -> current.dumper().emit(Request.withoutCollection(cutoff, false)),
+              CHUNK_END_PATIENCE)
+          .flatMap(contents -> contents)
+          .ifPresent(recordings::commit);
+    }
+  }
+
+  String status() {
+    Session current = session;
+    Throwable cause = failure.get();
+    if (current == null) {
+      return cause == null ? "stopped" : "stopped\nafter an internal error: " + cause;
+    }
+    Profile profile = current.profile();
+    String samples =
+        host.vmThread()
+            .execute(
+                safepoint ->
+                    safepoint
+                        .profile()
+                        .map(Profile::sampler)
+                        .map(
+                            s ->
+                                s.survivors()
+                                    + " of "
+                                    + profile.options().samples()
+                                    + "\nquiet switches: "
+                                    + s.quietSwitches())
+                        .orElse("none"));
+    return String.join(
+        "\n",
+        profile.isSuspended() ? "suspended" : "running",
+        "sampled for: " + Units.duration(profile.clock().now()),
+        "samples: " + samples,
+        "instrumented classes: " + instrumenter.coverage().instrumented(),
+        "native tracking: "
+            + profile
+                .tracker()
+                .map(tracker -> tracker.reason().map(reason -> "off: " + reason).orElse("on"))
+                .orElse("off"),
+        "file: " + current.dumper().file());
+  }
+
+  @Override
+  public long expired(Object object, long nominal, int point, int stripe) {
+    Session current = session;
+    return current == null ? nominal : current.intake().expired(object, nominal, point, stripe);
+  }
+
+  @Override
+  public void exiting() {
+    Session current = session;
+    if (current == null || exiting.getAndSet(true)) {
+      return;
+    }
+    Profile profile = current.profile();
+    Duration cutoff = profile.options().cutoff();
+    Duration patience = cutoff.isZero() ? EXIT_WITHOUT_SEARCH : cutoff;
+    long deadline = System.nanoTime() + patience.toNanos();
+    // Taken at once, before a collection can clear what main was holding a moment ago.
+    profile.probes().probeNow(profile.clock().now());
+    List<LocalProbes.Root> pinned = profile.probes().lastRoots(profile.clock().now());
+    inspector.hurry();
+    Supplier<Boolean> lastDump =
+        () -> {
+          current
+              .dumper()
+              .exit(pinned, deadline)
+              .filter(contents -> recordings.isRecording())
+              .ifPresent(recordings::commit);
+          return true;
+        };
+    try {
+      if (dumpThread.call(lastDump, patience).isEmpty()) {
+        log.warn("the recording at exit was not finished within the cutoff");
+      }
+    } catch (RuntimeException | Error e) {
+      log.warn("no recording at exit: " + e);
+      log.debug(e);
+    }
+  }
+
+  /** May be called from a hook, so it only turns the hooks off here. */
+  @Override
+  public void failed(Throwable cause) {
+    if (failure.compareAndSet(null, cause)) {
+      session = null;
+      host.hooks().connectNative(null);
+      dumpThread.post(
+          new Runnable() {
+            @Override
+            public void run() {
+              log.warn("turned off after an internal error: " + cause);
+              log.debug(cause);
+              stop();
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package dev.linger.agent.host;
+
+import com.sun.management.GarbageCollectorMXBean;
+import com.sun.management.GcInfo;
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.OperatingSystemMXBean;
+import dev.linger.events.Emission;
+import dev.linger.hook.Hook;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.management.DynamicMBean;
+import javax.management.JMException;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM's own figures. It reads the platform's beans directly, and starts no MBean server. */
+public final class JvmGauges {
+  private static final Pattern NMT_LINE =
+      Pattern.compile("(Total:|Java Heap|Other|stack:) \\(?reserved=\\d+KB, committed=(\\d+)KB");
+
+  private final List<GarbageCollectorMXBean> collectors = new ArrayList<>();
+  private final List<MemoryPoolMXBean> nonHeap = new ArrayList<>();
+  private final Set<String> heapPools = new HashSet<>();
+  private final HotSpotDiagnosticMXBean flags =
+      ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+  private final long[] counts;
+  private final long memoryLimit;
+  private @Nullable MemoryPoolMXBean metaspace;
+  private volatile long peakHeap;
+
+  public JvmGauges() {
+    for (GarbageCollectorMXBean collector :
+        ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class)) {
+      // Concurrent collectors report each cycle's pauses again under a second name.
+      if (!collector.getName().endsWith("Pauses")) {
+        collectors.add(collector);
+      }
+    }
+    counts = new long[collectors.size()];
+    long total =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    memoryLimit = total < ProcessGauges.machineMemory() ? total : Emission.UNKNOWN;
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getType() == MemoryType.HEAP) {
+        heapPools.add(pool.getName());
+      } else if (!pool.getName().equals("Compressed Class Space")) { // It is a part of Metaspace.
+        nonHeap.add(pool);
+      }
+      if (pool.getName().equals("Metaspace")) {
+        metaspace = pool;
+      }
+    }
+  }
+
+  public String collectorNames() {
+    return collectors.stream()
+        .map(GarbageCollectorMXBean::getName)
+        .collect(Collectors.joining(", "));
+  }
+
+  public long collections() {
+    long sum = 0;
+    for (GarbageCollectorMXBean collector : collectors) {
+      sum += collector.getCollectionCount();
+    }
+    return sum;
+  }
+
+  /** The latest collection, if there has been one since the last call. */
+  public @Nullable GcEvent pollCollection() {
+    GcEvent latest = null;
+    for (int i = 0; i < counts.length; i++) {
+      GarbageCollectorMXBean collector = collectors.get(i);
+      long count = collector.getCollectionCount();
+      GcInfo info = count == counts[i] ? null : collector.getLastGcInfo();
+      counts[i] = count;
+      if (info != null && (latest == null || info.getEndTime() >= latest.end())) {
+        Map<String, MemoryUsage> after = info.getMemoryUsageAfterGc();
+        latest =
+            new GcEvent(
+                collections(),
+                collector.getName(),
+                info.getEndTime(),
+                info.getDuration(),
+                heap(info.getMemoryUsageBeforeGc(), MemoryUsage::getUsed),
+                heap(after, MemoryUsage::getUsed),
+                heap(after, MemoryUsage::getCommitted));
+        peakHeap = Math.max(peakHeap, latest.before());
+      }
+    }
+    return latest;
+  }
+
+  private long heap(Map<String, MemoryUsage> pools, ToLongFunction<MemoryUsage> figure) {
+    return heapPools.stream().map(pools::get).filter(Objects::nonNull).mapToLong(figure).sum();
+  }
+
+  public static long heapUsed() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
+  /** An estimate: committed heap becomes resident only when it is first used. */
+  public long residentHeap() {
+    return Math.min(Runtime.getRuntime().totalMemory(), Math.max(peakHeap, heapUsed()));
+  }
+
+  public long metaspace() {
+    return metaspace == null ? 0 : metaspace.getUsage().getUsed();
+  }
+
+  public long committedMetaspace() {
+    return metaspace == null ? 0 : metaspace.getUsage().getCommitted();
+  }
+
+  public long maxMetaspace() {
+    return metaspace == null ? Emission.UNKNOWN : metaspace.getUsage().getMax();
+  }
+
+  /** Metaspace and the code cache. */
+  public long committedPools() {
+    return nonHeap.stream().mapToLong(pool -> pool.getUsage().getCommitted()).sum();
+  }
+
+  public long loadedClasses() {
+    return ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
+  }
+
+  public long startTime() {
+    return ManagementFactory.getRuntimeMXBean().getStartTime();
+  }
+
+  public long maxDirectMemory() {
+    return jdk.internal.misc.VM.maxDirectMemory();
+  }
+
+  public boolean ignoresExplicitGc() {
+    return flags.getVMOption("DisableExplicitGC").getValue().equals("true");
+  }
+
+  public static long currentThreadCpuMillis() {
+    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1_000_000;
+  }
+
+  public long defaultStackSize() {
+    long kilobytes = Long.parseLong(flags.getVMOption("ThreadStackSize").getValue());
+    return (kilobytes == 0 ? 1024 : kilobytes) * 1024;
+  }
+
+  /** The container's memory limit, or -1 outside one. */
+  public long memoryLimit() {
+    return memoryLimit;
+  }
+
+  public long profilerCpuMillis() {
+    var threads = ManagementFactory.getThreadMXBean();
+    return ProfilerThread.liveThreads().stream()
+            .filter(ProfilerThread.class::isInstance)
+            .mapToLong(thread -> Math.max(0, threads.getThreadCpuTime(Hook.idOf(thread))))
+            .sum()
+        / 1_000_000;
+  }
+
+  /** What NMT has committed, less the heap, stacks and "Other", which are counted elsewhere. */
+  public OptionalLong committedByNmt() {
+    if (flags.getVMOption("NativeMemoryTracking").getValue().equals("off")) {
+      return OptionalLong.empty();
+    }
+    try {
+      Method instance =
+          Class.forName("com.sun.management.internal.DiagnosticCommandImpl")
+              .getDeclaredMethod("getDiagnosticCommandMBean");
+      instance.setAccessible(true);
+      Object[] arguments = {new String[] {"summary", "scale=KB"}};
+      Object summary =
+          ((DynamicMBean) instance.invoke(null))
+              .invoke("vmNativeMemory", arguments, new String[] {String[].class.getName()});
+      return OptionalLong.of(
+          NMT_LINE
+              .matcher(summary.toString())
+              .results()
+              .mapToLong(
+                  line ->
+                      Long.parseLong(line.group(2))
+                          * (line.group(1).equals("Total:") ? 1024 : -1024))
+              .sum());
+    } catch (ReflectiveOperationException | JMException e) {
+      return OptionalLong.empty();
+    }
+  }
+}

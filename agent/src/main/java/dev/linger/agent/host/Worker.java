@@ -1,0 +1,114 @@
+package dev.linger.agent.host;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A daemon thread that runs tasks one at a time, and a housekeeping task between them. */
+public final class Worker {
+  private final BlockingQueue<Runnable> tasks = new java.util.concurrent.LinkedBlockingQueue<>();
+  private final Thread thread;
+  private final Consumer<Throwable> onFailure;
+  private volatile @Nullable Chore chore;
+
+  private record Chore(long periodNanos, Runnable work) {}
+
+  public Worker(String name, Consumer<Throwable> onFailure) {
+    this.onFailure = onFailure;
+    this.thread = new ProfilerThread(name, this::loop);
+    thread.start();
+  }
+
+  public boolean isCurrent() {
+    return Thread.currentThread() == thread;
+  }
+
+  /** Runs {@code work} from now on, with {@code period} between one run and the next. */
+  public void repeat(Duration period, Runnable work) {
+    chore = new Chore(period.toNanos(), work);
+    post(() -> {});
+  }
+
+  public void stopRepeating() {
+    chore = null;
+  }
+
+  /** Runs a task later. What it throws goes to the failure handler. */
+  public void post(Runnable task) {
+    tasks.add(task);
+  }
+
+  /** Runs a task and waits for it. What it throws goes to the caller, whose interrupt is kept. */
+  public <T> T call(Supplier<T> task) {
+    return call(task, Duration.ofNanos(Long.MAX_VALUE / 2)).orElseThrow();
+  }
+
+  /** Like {@link #call(Supplier)}, but empty if the task takes too long. It then still runs. */
+  public <T> Optional<T> call(Supplier<T> task, Duration patience) {
+    if (isCurrent()) {
+      return Optional.of(task.get());
+    }
+    FutureTask<T> future = new FutureTask<>(task::get);
+    post(future);
+    long deadline = System.nanoTime() + patience.toNanos();
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return Optional.of(future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+        } catch (InterruptedException e) {
+          interrupted = true;
+        } catch (TimeoutException e) {
+          return Optional.empty();
+        } catch (ExecutionException e) {
+          if (e.getCause() instanceof Error error) {
+            throw error;
+          }
+          throw (RuntimeException) Objects.requireNonNull(e.getCause());
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void loop() {
+    long last = System.nanoTime();
+    while (true) {
+      try {
+        Chore due = chore;
+        long wait = due == null ? Long.MAX_VALUE : last + due.periodNanos() - System.nanoTime();
+        if (due != null && wait <= 0) {
+          try {
+            due.work().run();
+          } finally {
+            last = System.nanoTime();
+          }
+        } else {
+          Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
+          if (task != null) {
+            task.run();
+          }
+        }
+      } catch (InterruptedException e) {
+        // Some applications interrupt every thread. This one lives as long as the JVM.
+      } catch (OutOfMemoryError e) {
+        // The heap is the application's to fill. There may be room again next time.
+        LockSupport.parkNanos(10_000_000);
+      } catch (RuntimeException | Error e) {
+        onFailure.accept(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.linger.agent.instrument;
+
+import dev.linger.hook.Hook;
+
+/** Assigns hook points to switches, the same way in every run and on every retransformation. */
+public final class HookPoints {
+  /** The switches below this belong to the JDK's own machinery. */
+  private static final int DELICATE = Hook.POINTS / 8;
+
+  private HookPoints() {}
+
+  static int of(String owner, int hash) {
+    int mixed = (int) ((hash * 0x9E3779B97F4A7C15L) >>> 33);
+    boolean delicate =
+        owner.startsWith("java/lang/")
+            || owner.startsWith("jdk/internal/")
+            || owner.startsWith("sun/")
+            || owner.startsWith("java/util/concurrent/");
+    return delicate ? mixed % DELICATE : DELICATE + mixed % (Hook.POINTS - DELICATE);
+  }
+
+  /** Whether a point may lie inside class loading, linking or a lock's implementation. */
+  public static boolean isDelicate(int point) {
+    return point < DELICATE;
+  }
+}

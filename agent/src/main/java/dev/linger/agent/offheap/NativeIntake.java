@@ -1,0 +1,315 @@
+package dev.linger.agent.offheap;
+
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.sampling.Dice;
+import dev.linger.agent.sampling.Trace;
+import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Category;
+import dev.linger.hook.Hook;
+import dev.linger.hook.HookNativeSink;
+import java.nio.ByteBuffer;
+import java.util.List;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
+
+/** The native hooks' path into the journal. It runs on application threads, and takes no lock. */
+public final class NativeIntake extends HookNativeSink {
+  // zlib's state with the JDK's window and memory settings, once it has been used.
+  private static final long DEFLATER_BYTES = 268_000;
+  private static final long INFLATER_BYTES = 40_000;
+
+  private static final int STRIPES = 256;
+  private static final Unsafe MEMORY = Unsafe.getUnsafe();
+  private static final long BUFFER_ADDRESS =
+      MEMORY.objectFieldOffset(java.nio.Buffer.class, "address");
+
+  private final Journal journal;
+  private final Clock clock;
+  private final Ration blocks = new Ration();
+  private final Ration buffers = new Ration();
+  private final Ration streams = new Ration();
+  private final Ration regions = new Ration();
+  private final long[] growingPool = new long[STRIPES];
+  private final long salt = System.nanoTime();
+  private volatile boolean detail;
+
+  NativeIntake(Journal journal, Clock clock, boolean detail) {
+    this.journal = journal;
+    this.clock = clock;
+    this.detail = detail;
+  }
+
+  void dropStacks() {
+    detail = false;
+  }
+
+  boolean takesStacks() {
+    return detail;
+  }
+
+  @Nullable Throwable lost() {
+    return lost;
+  }
+
+  void refill() {
+    long now = clock.now();
+    List.of(blocks, buffers, streams, regions).forEach(ration -> ration.refill(now));
+  }
+
+  double interval() {
+    return Math.max(blocks.interval(), buffers.interval());
+  }
+
+  private @Nullable Tracked pick(Ration ration, Category category, String type, long size) {
+    double weight = ration.weigh(size, salt + journal.sequence() * 0x9E3779B97F4A7C15L);
+    return weight == 0
+        ? null
+        : new Tracked(category, type, size, weight, clock.now(), detail ? Trace.capture() : null);
+  }
+
+  private void block(
+      Op op,
+      Ration ration,
+      Category category,
+      String type,
+      long address,
+      long size,
+      @Nullable Object owner) {
+    Tracked sample = pick(ration, category, type, size);
+    Note note =
+        sample == null
+            ? null
+            : new Note(
+                sample,
+                address,
+                owner == null ? null : Owner.of(owner, category == Category.ZLIB),
+                type,
+                null);
+    journal.append(op, address, size, note);
+  }
+
+  /**
+   * Address space has a stack each time. Its sample stands on one byte, and lives while that does.
+   */
+  private void region(
+      Op op, Category category, String type, long address, long size, @Nullable Object owner) {
+    Tracked sample = op == Op.RESERVE ? null : pick(regions, category, type, size);
+    long point = address + (long) ((1 - Dice.uniform(salt - journal.sequence())) * (double) size);
+    journal.append(
+        op,
+        address,
+        size,
+        new Note(
+            sample,
+            point,
+            owner == null ? null : Owner.of(owner, false),
+            type,
+            detail ? Trace.capture() : null));
+  }
+
+  private static int stripe() {
+    return (int) Hook.idOf(Thread.currentThread()) & (STRIPES - 1);
+  }
+
+  @Override
+  public void allocated(long address, long size) {
+    if (ProfilerThread.isCurrent()) {
+      return;
+    }
+    int stripe = stripe();
+    if (growingPool[stripe] != 0 && growingPool[stripe] == Hook.idOf(Thread.currentThread())) {
+      growingPool[stripe] = 0;
+      block(Op.ALLOCATE_POOL, blocks, Category.NETTY_POOL, "Netty pool chunk", address, size, null);
+    } else {
+      block(Op.ALLOCATE, blocks, Category.UNSAFE, "Unsafe block", address, size, null);
+    }
+  }
+
+  @Override
+  public void described(long address, @Nullable Object owner, int kind) {
+    // Of all arenas, only an automatic one is freed by the collector.
+    boolean frees =
+        kind == DIRECT_BUFFER || (owner != null && owner.getClass().getName().contains("Implicit"));
+    journal.append(
+        kind == DIRECT_BUFFER ? Op.DESCRIBE_BUFFER : Op.DESCRIBE_ARENA,
+        address,
+        0,
+        owner == null ? null : Owner.of(owner, frees));
+  }
+
+  @Override
+  public void freeing(long address) {
+    journal.append(Op.FREE, address, 0, null);
+  }
+
+  @Override
+  public Object reallocating(long address) {
+    return journal.reserve(Op.FREE_MOVED, address, 0);
+  }
+
+  @Override
+  public void reallocated(@Nullable Object reservation, long address, long size) {
+    if (reservation instanceof Journal.Reservation reserved) {
+      if (address == 0) {
+        journal.abort(reserved);
+        return;
+      }
+      Move move = new Move();
+      if (journal.commit(reserved, move)) {
+        move.sample = pick(blocks, Category.UNSAFE, "Unsafe block", size);
+        journal.append(Op.ALLOCATE_MOVED, address, size, move);
+      }
+    }
+  }
+
+  /** Links the two records of a reallocation. */
+  static final class Move {
+    Category category = Category.UNSAFE;
+    @Nullable Tracked sample;
+  }
+
+  @Override
+  public void zlibOpened(long address, @Nullable Object owner, int kind) {
+    if (!ProfilerThread.isCurrent()) {
+      boolean deflater = kind == DEFLATER;
+      block(
+          Op.ALLOCATE_ZLIB,
+          streams,
+          Category.ZLIB,
+          deflater ? "java.util.zip.Deflater" : "java.util.zip.Inflater",
+          address,
+          deflater ? DEFLATER_BYTES : INFLATER_BYTES,
+          owner);
+    }
+  }
+
+  @Override
+  public void mapped(long address, long size) {
+    region(Op.MAP, Category.MAPPED_FILE, "mapped file", address, size, null);
+  }
+
+  @Override
+  public void mappedInto(Object buffer) {
+    journal.append(
+        Op.DESCRIBE_MAPPING, MEMORY.getLong(buffer, BUFFER_ADDRESS), 0, Owner.of(buffer, true));
+  }
+
+  @Override
+  public void unmapping(long address, long size) {
+    journal.append(Op.RELEASE, address, size, null);
+  }
+
+  @Override
+  public void threadStarting(Thread thread) {
+    if (!(thread instanceof ProfilerThread)) {
+      region(
+          Op.START_THREAD,
+          Category.THREAD_STACK,
+          thread.getClass().getName(),
+          ThreadStacks.addressOf(thread),
+          ThreadStacks.sizeOf(thread),
+          thread);
+    }
+  }
+
+  @Override
+  public void threadExiting(Thread thread) {
+    journal.append(Op.EXIT_THREAD, ThreadStacks.addressOf(thread), ThreadStacks.LARGEST, null);
+  }
+
+  @Override
+  public void poolGrowing() {
+    growingPool[stripe()] = Hook.idOf(Thread.currentThread());
+  }
+
+  @Override
+  public void bufferTaken(Object buffer, Object chunk, int offset, int size) {
+    block(
+        Op.TAKE_BUFFER,
+        buffers,
+        Category.NETTY_BUFFER,
+        buffer.getClass().getName(),
+        key(buffer, chunk, offset),
+        size,
+        buffer);
+  }
+
+  @Override
+  public void bufferReturning(Object buffer, Object chunk, int offset) {
+    journal.append(Op.RETURN_BUFFER, key(buffer, chunk, offset), 0, null);
+  }
+
+  /** Netty does not always know a buffer's address. Two identity hashes and a place stand in. */
+  private static long key(Object buffer, Object chunk, int offset) {
+    return ((long) System.identityHashCode(buffer) << 32)
+        + System.identityHashCode(chunk)
+        + offset
+        + 1;
+  }
+
+  public void allocatedExternally(long address, long size, String label) {
+    if (address != 0) {
+      block(Op.ALLOCATE_EXTERNAL, blocks, Category.EXTERNAL, label, address, size, null);
+    }
+  }
+
+  public void reserved(long address, long size) {
+    region(Op.RESERVE, Category.EXTERNAL, "reserved memory", address, size, null);
+  }
+
+  public void labelled(long address, String label) {
+    journal.append(Op.LABEL, address, 0, label);
+  }
+
+  public void committed(long address, long size) {
+    region(Op.COMMIT, Category.EXTERNAL, "reserved memory", address, size, null);
+  }
+
+  public Object uncommitting(long address, long size) {
+    return journal.reserve(Op.UNCOMMIT, address, size);
+  }
+
+  public Object releasing(long address, long size) {
+    return journal.reserve(Op.RELEASE, address, size);
+  }
+
+  /** Ends a reservation that succeeded. The address and size are those of a reallocation. */
+  public void confirm(Object reservation, long address, long size) {
+    if (reservation instanceof Journal.Reservation reserved && reserved.op != Op.FREE_MOVED) {
+      journal.commit(reserved, null);
+    } else {
+      reallocated(reservation, address, size);
+    }
+  }
+
+  public void abort(Object reservation) {
+    if (reservation instanceof Journal.Reservation reserved) {
+      journal.abort(reserved);
+    }
+  }
+
+  /** Records that a report from the application could not be taken. */
+  public void failed(Throwable cause) {
+    lost = cause;
+  }
+
+  /**
+   * Runs each path once, which loads all that it uses. Loading a class inflates it, and that would
+   * come back here.
+   */
+  void rehearse() {
+    Object anything = ByteBuffer.allocate(0);
+    block(Op.ALLOCATE, blocks, Category.UNSAFE, "", 1, 1, anything);
+    region(
+        Op.MAP,
+        Category.MAPPED_FILE,
+        "",
+        ThreadStacks.addressOf(Thread.currentThread()),
+        ThreadStacks.sizeOf(Thread.currentThread()),
+        anything);
+    reallocated(reallocating(1), 1, 1);
+    described(stripe(), anything, ARENA);
+    bufferReturning(anything, anything, 0);
+  }
+}

@@ -1,0 +1,251 @@
+package dev.linger.agent.offheap;
+
+import dev.linger.Options;
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.sampling.Sites;
+import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.Sample;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All the native memory that is known to be live. The worker alone touches it. */
+final class NativeState implements Merger.Target {
+  private static final int BYTES_PER_REGION = 250;
+  private static final int BYTES_PER_SAMPLE = 200;
+
+  /** A thread that is still new this long after it was to start has failed to. */
+  private static final long START_MILLIS = 5_000;
+
+  private final Clock clock;
+  private final LongSupplier defaultStackSize;
+  private final NativeSamples samples;
+  private final Blocks blocks;
+  private final Blocks buffers;
+  private final AddressSpace memory;
+  private final AddressSpace stacks;
+  private final Map<Long, Starting> starting = new HashMap<>();
+
+  private record Starting(WeakReference<Object> thread, long time) {}
+
+  NativeState(Clock clock, Options options, LongSupplier defaultStackSize) {
+    Sites sites = new Sites(options.depth());
+    this.clock = clock;
+    this.defaultStackSize = defaultStackSize;
+    samples = new NativeSamples(clock, sites, options.samples());
+    blocks = new Blocks(samples);
+    buffers = new Blocks(samples);
+    memory = new AddressSpace(samples, sites);
+    stacks = new AddressSpace(samples, sites);
+  }
+
+  @Override
+  public void apply(Op op, long address, long size, @Nullable Object detail) {
+    switch (op) {
+      case ALLOCATE -> allocate(blocks, address, size, Category.UNSAFE, detail);
+      case ALLOCATE_POOL -> allocate(blocks, address, size, Category.NETTY_POOL, detail);
+      case ALLOCATE_ZLIB -> allocate(blocks, address, size, Category.ZLIB, detail);
+      case ALLOCATE_EXTERNAL -> allocate(blocks, address, size, Category.EXTERNAL, detail);
+      case TAKE_BUFFER -> allocate(buffers, address, size, Category.NETTY_BUFFER, detail);
+      case DESCRIBE_BUFFER ->
+          blocks.describe(
+              address, Category.DIRECT_BUFFER, "java.nio.DirectByteBuffer", (Owner) detail);
+      case DESCRIBE_ARENA ->
+          blocks.describe(address, Category.ARENA, "arena segment", (Owner) detail);
+      case FREE -> blocks.free(address);
+      case RETURN_BUFFER -> buffers.free(address);
+      case FREE_MOVED ->
+          as(NativeIntake.Move.class, detail).category =
+              Objects.requireNonNullElse(blocks.free(address), Category.UNSAFE);
+      case ALLOCATE_MOVED -> move(address, size, as(NativeIntake.Move.class, detail));
+      case MAP -> memory.reserve(address, size, Category.MAPPED_FILE, as(Note.class, detail));
+      case DESCRIBE_MAPPING -> memory.own(address, as(Owner.class, detail));
+      case RESERVE -> memory.reserve(address, size, Category.EXTERNAL, as(Note.class, detail));
+      case LABEL -> memory.label(address, as(String.class, detail));
+      case COMMIT -> memory.commit(address, size, as(Note.class, detail));
+      case UNCOMMIT -> memory.uncommit(address, size);
+      case RELEASE -> memory.release(address, size);
+      case START_THREAD -> startThread(address, size, as(Note.class, detail));
+      case EXIT_THREAD -> {
+        starting.remove(address);
+        stacks.release(address, size);
+      }
+    }
+  }
+
+  private static <T> T as(Class<T> type, @Nullable Object detail) {
+    return type.cast(Objects.requireNonNull(detail));
+  }
+
+  private static void allocate(
+      Blocks space, long address, long size, Category category, @Nullable Object detail) {
+    Note note = (Note) detail;
+    space.allocate(
+        address,
+        size,
+        category,
+        note == null ? null : note.sample(),
+        note == null ? null : note.owner());
+  }
+
+  private void move(long address, long size, NativeIntake.Move move) {
+    if (move.sample != null && move.category != Category.UNSAFE) {
+      move.sample.relabel(move.category, "reallocated block");
+    }
+    blocks.allocate(address, size, move.category, move.sample, null);
+  }
+
+  private void startThread(long address, long given, Note note) {
+    long size = given == ThreadStacks.DEFAULT ? defaultStackSize.getAsLong() : given;
+    if (note.sample() != null) {
+      note.sample().resize(size);
+    }
+    stacks.reserve(address, size, Category.THREAD_STACK, note);
+    starting.put(
+        address, new Starting(Objects.requireNonNull(note.owner()).reference(), clock.now()));
+  }
+
+  /** Decodes what has lasted, and drops the stacks of threads that failed to start. */
+  void settle() {
+    long now = clock.now();
+    starting
+        .entrySet()
+        .removeIf(
+            entry -> {
+              boolean alive =
+                  entry.getValue().thread().get() instanceof Thread thread && thread.isAlive();
+              boolean failed = !alive && now - entry.getValue().time() > START_MILLIS;
+              if (failed) {
+                stacks.release(entry.getKey(), ThreadStacks.LARGEST);
+              }
+              return alive || failed;
+            });
+    samples.settle();
+  }
+
+  NativeSamples samples() {
+    return samples;
+  }
+
+  List<RegionMap.Region> regions() {
+    return Stream.concat(memory.map().regions().stream(), stacks.map().regions().stream()).toList();
+  }
+
+  boolean hasRegions() {
+    return regionCount() > 0;
+  }
+
+  private int regionCount() {
+    return memory.map().regions().size() + stacks.map().regions().size();
+  }
+
+  /** The heap that this takes. */
+  long footprint() {
+    return blocks.footprint()
+        + buffers.footprint()
+        + (long) BYTES_PER_REGION * regionCount()
+        + (long) BYTES_PER_SAMPLE * samples.size();
+  }
+
+  long blockBytes(Category category) {
+    return blocks.bytes(category) + buffers.bytes(category);
+  }
+
+  List<NativeTotal> totals(Residency residency) {
+    Map<Category, NativeTotal> totals = new EnumMap<>(Category.class);
+    for (Category category : Category.values()) {
+      if (category.isNative()) {
+        long bytes = blockBytes(category);
+        totals.put(
+            category,
+            new NativeTotal(
+                category,
+                blocks.count(category) + buffers.count(category),
+                bytes,
+                bytes,
+                bytes == 0 && category.isVirtual() ? 0 : Emission.UNKNOWN));
+      }
+    }
+    for (RegionMap.Region region : regions()) {
+      Category category = region.site().category();
+      totals.merge(
+          category,
+          new NativeTotal(category, 1, region.size(), region.committed(), residency.of(region)),
+          NativeState::sum);
+    }
+    return List.copyOf(totals.values());
+  }
+
+  private static NativeTotal sum(NativeTotal one, NativeTotal other) {
+    long resident =
+        one.count() == 0
+            ? other.resident()
+            : one.resident() < 0 || other.resident() < 0
+                ? Emission.UNKNOWN
+                : one.resident() + other.resident();
+    return new NativeTotal(
+        one.category(),
+        one.count() + other.count(),
+        one.reserved() + other.reserved(),
+        one.committed() + other.committed(),
+        resident);
+  }
+
+  /** The samples born until {@code time}. A pool counts for the part that no buffer has taken. */
+  List<Sample> snapshot(long time, Residency residency) {
+    IdentityHashMap<Tracked, Double> shares = new IdentityHashMap<>();
+    for (AddressSpace space : List.of(memory, stacks)) {
+      space
+          .sampled()
+          .forEach(
+              (point, sample) -> {
+                RegionMap.Region region = space.map().at(point);
+                long resident =
+                    region == null || !sample.category().isVirtual()
+                        ? Emission.UNKNOWN
+                        : residency.of(region);
+                if (region != null && resident >= 0) {
+                  shares.put(sample, (double) resident / (double) region.size());
+                }
+              });
+    }
+    double idle =
+        Math.max(
+            0,
+            1
+                - (double) blockBytes(Category.NETTY_BUFFER)
+                    / (double) Math.max(1, blockBytes(Category.NETTY_POOL)));
+    List<Sample> all = new ArrayList<>();
+    for (Tracked sample : samples.live()) {
+      if (sample.bornAt() <= time) {
+        double share =
+            sample.category() == Category.NETTY_POOL ? idle : shares.getOrDefault(sample, 1.0);
+        all.add(sample.toSample(samples.liveness(sample), time, 0, share, false));
+      }
+    }
+    return all;
+  }
+
+  /** The samples of blocks, without those of regions. */
+  List<Sample> blockSamples() {
+    Set<Tracked> inRegions = new HashSet<>(memory.sampled().values());
+    inRegions.addAll(stacks.sampled().values());
+    return samples.live().stream()
+        .filter(sample -> !inRegions.contains(sample))
+        .map(sample -> sample.toSample(Sample.Liveness.PROVEN, 0, 0, 1, false))
+        .toList();
+  }
+}

@@ -1,0 +1,332 @@
+package dev.linger.agent.offheap;
+
+import dev.linger.Options;
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.ProcessGauges;
+import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Category;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.Sample;
+import dev.linger.events.Turnover;
+import dev.linger.events.verdict.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries generations from the journal to the state, through a bounded ring and a worker. If the
+ * worker lags or a record is lost, it shuts down rather than grow or report wrong totals.
+ */
+public final class NativeTracker {
+  static final int RING = 512;
+
+  /** Past this, sync points are skipped, which makes generations fewer and larger. */
+  static final int NEARLY_FULL = RING * 3 / 4;
+
+  static final int MOST_SKIPS = 16;
+
+  private static final int BYTES_PER_PAGE = Page.RECORDS * 32;
+  private static final int PAGES_TO_HURRY = 128;
+  private static final long SETTLE_MILLIS = 100;
+  private static final Duration QUERY_PATIENCE = Duration.ofSeconds(2);
+
+  private final Surroundings surroundings;
+  private final Options.NativeLag lag;
+  private final Clock clock;
+  private final long memoryLimit;
+  private final int mostPages;
+  private final Journal journal;
+  private final NativeIntake intake;
+  private final BlockingQueue<Journal.Generation> ring = new ArrayBlockingQueue<>(RING);
+  private final AtomicBoolean hurrying = new AtomicBoolean();
+  private final AtomicBoolean merging = new AtomicBoolean();
+  private final AtomicReference<@Nullable String> shutDownBecause = new AtomicReference<>();
+  private volatile Gauges gauges = new Gauges(0, 0, 0);
+  private final AtomicLong skipped = new AtomicLong();
+  private int skipsInARow;
+
+  // The worker's own.
+  private @Nullable Merger merger;
+  private @Nullable NativeState state;
+  private long generations;
+  private long loadedClasses;
+  private long mergeNanos;
+  private long settledAt;
+
+  /** What the tracker needs from the rest of the engine. */
+  public interface Surroundings {
+    /** Runs a task on the worker thread, later. */
+    void post(Runnable task);
+
+    /** Runs a task on the worker thread, and waits for it. */
+    <T> T call(Supplier<T> task);
+
+    /** Has the VM thread call {@link #sync} soon. */
+    void requestSync();
+
+    long defaultStackSize();
+
+    /** Disconnects the hooks. The reason is worth a warning unless it was asked for. */
+    void shutDown(String reason, boolean asked);
+  }
+
+  /**
+   * Figures that any thread may read.
+   *
+   * @param inMemory tracked bytes that take memory, with a rough figure for address space
+   * @param direct what counts against {@code MaxDirectMemorySize}
+   * @param footprint the heap that the tracker takes
+   */
+  public record Gauges(long inMemory, long direct, long footprint) {}
+
+  /** The tracker's part of an emission. */
+  public record Snapshot(List<Sample> blocks, List<Turnover> turnover, List<NativeTotal> totals) {
+    public static final Snapshot EMPTY = new Snapshot(List.of(), List.of(), List.of());
+  }
+
+  record Statistics(
+      long records,
+      long generations,
+      long skipped,
+      int waiting,
+      long loadedClasses,
+      long mergeMillis,
+      long footprint,
+      long journalBytes,
+      int samples,
+      long interval) {}
+
+  /**
+   * Makes a tracker whose tables take at most {@code memoryLimit} bytes, and its backlog a third.
+   */
+  public NativeTracker(Options options, Clock clock, long memoryLimit, Surroundings surroundings) {
+    this.surroundings = surroundings;
+    this.lag = options.nativeLag();
+    this.clock = clock;
+    this.memoryLimit = memoryLimit;
+    this.mostPages =
+        (int) Math.max(2 * PAGES_TO_HURRY, Math.min(8192, memoryLimit / 3 / BYTES_PER_PAGE));
+    boolean detail = options.nativeLevel() == Options.NativeLevel.DETAIL;
+    new NativeIntake(new Journal(pages -> {}), clock, detail).rehearse();
+    journal = new Journal(this::backlogGrew);
+    intake = new NativeIntake(journal, clock, detail);
+    merger = new Merger(journal);
+    state = new NativeState(clock, options, surroundings::defaultStackSize);
+  }
+
+  public NativeIntake intake() {
+    return intake;
+  }
+
+  public Gauges gauges() {
+    return gauges;
+  }
+
+  /** Why the tracker has shut down, if it has. */
+  public Optional<String> reason() {
+    return Optional.ofNullable(shutDownBecause.get());
+  }
+
+  /** Runs on an application thread, which is outside its recorder. */
+  private void backlogGrew(int pages) {
+    if (pages >= PAGES_TO_HURRY && !hurrying.getAndSet(true)) {
+      surroundings.requestSync();
+    }
+    if (pages > mostPages && lag == Options.NativeLag.SLOW) {
+      // A wait without end could deadlock: this thread may hold what the worker needs.
+      for (int i = 0;
+          i < 1000
+              && journal.pagesInUse() > mostPages
+              && shutDownBecause.get() == null
+              && !ProfilerThread.isCurrent();
+          i++) {
+        LockSupport.parkNanos(1_000_000);
+      }
+    } else if (pages > mostPages / 4) {
+      Thread.yield();
+    }
+    if (pages > (lag == Options.NativeLag.SLOW ? 2 * mostPages : mostPages)) {
+      shutDown("its worker fell too far behind; native-lag=slow makes callers wait instead", false);
+    }
+  }
+
+  /** The sync point, on the VM thread. It closes a generation unless the ring is nearly full. */
+  public void sync(long classes) {
+    hurrying.set(false);
+    Throwable lost = intake.lost();
+    if (lost != null) {
+      shutDown("a record was lost to " + lost, false);
+    }
+    if (shutDownBecause.get() != null) {
+      journal.discard();
+      return;
+    }
+    intake.refill();
+    boolean full = ring.remainingCapacity() == 0;
+    if ((ring.size() >= NEARLY_FULL && skipsInARow < MOST_SKIPS)
+        || (full && lag == Options.NativeLag.SLOW)) {
+      skipsInARow++;
+      skipped.incrementAndGet();
+      return;
+    }
+    skipsInARow = 0;
+    Journal.Generation generation = journal.close(classes);
+    if (generation != null && !ring.offer(generation)) {
+      shutDown(
+          "its ring of "
+              + RING
+              + " generations is full; native-lag=slow makes callers wait instead",
+          false);
+    } else if (!merging.getAndSet(true)) {
+      surroundings.post(this::merge);
+    }
+  }
+
+  private void merge() {
+    merging.set(false);
+    NativeState current = state;
+    Merger replay = merger;
+    if (current == null || replay == null) {
+      return;
+    }
+    long start = System.nanoTime();
+    try {
+      for (Journal.Generation generation;
+          shutDownBecause.get() == null && (generation = ring.poll()) != null;
+          generations++) {
+        replay.merge(generation, current);
+        loadedClasses = generation.loadedClasses();
+        if (current.footprint() > memoryLimit) {
+          shutDown(
+              "its tables outgrew their share of the heap, " + Units.bytes((double) memoryLimit),
+              false);
+        }
+      }
+      if (clock.now() - settledAt >= SETTLE_MILLIS) {
+        settledAt = clock.now();
+        current.settle();
+        publish(current);
+      }
+    } catch (OutOfMemoryError e) {
+      shutDown("the heap is full", false);
+    }
+    mergeNanos += System.nanoTime() - start;
+  }
+
+  private void publish(NativeState current) {
+    long direct =
+        current.blockBytes(Category.DIRECT_BUFFER) + current.blockBytes(Category.NETTY_POOL);
+    long others =
+        Stream.of(Category.UNSAFE, Category.ARENA, Category.ZLIB, Category.EXTERNAL)
+            .mapToLong(current::blockBytes)
+            .sum();
+    long regions =
+        current.regions().stream()
+            .mapToLong(
+                region ->
+                    region.site().category() == Category.THREAD_STACK
+                        ? region.size() / 16
+                        : region.committed())
+            .sum();
+    gauges = new Gauges(direct + others + regions, direct, current.footprint());
+  }
+
+  public void shutDown(String reason, boolean asked) {
+    if (shutDownBecause.compareAndSet(null, reason)) {
+      surroundings.shutDown(reason, asked);
+      surroundings.post(
+          () -> {
+            ring.clear();
+            state = null;
+            merger = null;
+            gauges = new Gauges(0, 0, 0);
+          });
+    }
+  }
+
+  public void lowerLevel(Options.NativeLevel level) {
+    if (level == Options.NativeLevel.OFF) {
+      shutDown("its level was lowered to off", true);
+    } else if (level == Options.NativeLevel.SUMMARY) {
+      intake.dropStacks();
+    } else if (!intake.takesStacks() || reason().isPresent()) {
+      throw new IllegalStateException("the native tracking level cannot be raised");
+    }
+  }
+
+  /**
+   * Waits for all that has been recorded so far, then reads the state. Empty once shut down. An
+   * operation that stays pending leaves the state as it was just before that operation.
+   */
+  <T> Optional<T> read(Function<NativeState, T> reader) {
+    long wanted = journal.sequence();
+    long deadline = System.nanoTime() + QUERY_PATIENCE.toNanos();
+    while (!surroundings.call(() -> hasMerged(wanted)) && System.nanoTime() - deadline < 0) {
+      surroundings.requestSync();
+      LockSupport.parkNanos(1_000_000);
+    }
+    return peek(reader);
+  }
+
+  private <T> Optional<T> peek(Function<NativeState, T> reader) {
+    return surroundings.call(
+        () ->
+            Optional.ofNullable(state)
+                .filter(s -> reason().isEmpty() && intake.lost() == null)
+                .map(reader));
+  }
+
+  private boolean hasMerged(long sequence) {
+    return merger == null || merger.merged() >= sequence;
+  }
+
+  Statistics statistics(NativeState current) {
+    return new Statistics(
+        journal.sequence(),
+        generations,
+        skipped.get(),
+        ring.size(),
+        loadedClasses,
+        mergeNanos / 1_000_000,
+        current.footprint(),
+        (long) journal.pagesInUse() * BYTES_PER_PAGE,
+        current.samples().size(),
+        Math.round(intake.interval()));
+  }
+
+  /** The samples whose owners a root search should find. */
+  public List<Tracked> targets() {
+    return read(current ->
+            current.samples().live().stream().filter(sample -> sample.referent() != null).toList())
+        .orElse(List.of());
+  }
+
+  public double weightBornSince(long time) {
+    return peek(current -> current.samples().weightBornSince(time)).orElse(0.0);
+  }
+
+  public Snapshot snapshot(Census census) {
+    return peek(current -> {
+          current.samples().live().forEach(sample -> sample.judge(census));
+          Residency residency =
+              new Residency(current.hasRegions() ? ProcessGauges.mappings() : List.of());
+          return new Snapshot(
+              current.snapshot(census.time(), residency),
+              current.samples().turnover(census.time()),
+              current.totals(residency));
+        })
+        .orElse(Snapshot.EMPTY);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.linger.agent.offheap;
+
+import dev.linger.agent.sampling.Tracked;
+import org.jspecify.annotations.Nullable;
+
+/** What a record carries besides its numbers. {@code point} is the byte that a sample stands on. */
+record Note(
+    @Nullable Tracked sample,
+    long point,
+    @Nullable Owner owner,
+    String label,
+    @Nullable Throwable trace) {}

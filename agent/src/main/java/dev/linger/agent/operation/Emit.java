@@ -1,0 +1,43 @@
+package dev.linger.agent.operation;
+
+import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Distributions;
+import dev.linger.agent.sampling.Sampler;
+import dev.linger.events.Distribution;
+import dev.linger.events.Generation;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes an immutable snapshot in the light of a census. Empty once the profile has stopped. */
+public record Emit(Profile profile, Host host, Census census, long searchNanos, boolean emitAll)
+    implements Operation<Optional<Emit.Snapshot>> {
+
+  /** What the VM thread knew. */
+  public record Snapshot(
+      Sampler.Snapshot heap,
+      List<Generation> generations,
+      List<GcEvent> collections,
+      List<Distribution> distributions,
+      int quietSwitches) {}
+
+  @Override
+  public Optional<Snapshot> run(Safepoint safepoint) {
+    if (!safepoint.profile().equals(Optional.of(profile))) {
+      return Optional.empty();
+    }
+    Sampler sampler = profile.sampler();
+    sampler.learn(census, host.gauges().get().metaspace());
+    profile.closeGeneration(census.time(), null);
+    if (searchNanos > 0) {
+      profile.distributions().record(Distributions.Measure.SEARCH, searchNanos / 1000);
+    }
+    return Optional.of(
+        new Snapshot(
+            sampler.snapshot(census.time(), emitAll),
+            profile.generations(),
+            profile.collections(),
+            profile.distributions().snapshot(),
+            sampler.quietSwitches()));
+  }
+}

@@ -1,0 +1,167 @@
+package dev.linger.agent.operation;
+
+import dev.linger.Options;
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.ProcessGauges;
+import dev.linger.agent.offheap.NativeQueries;
+import dev.linger.agent.offheap.NativeTracker;
+import dev.linger.agent.sampling.Distributions;
+import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.agent.sampling.Sampler;
+import dev.linger.agent.sampling.Series;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything from one start to its stop. Other threads may use its options, clock, probes, intake
+ * and native tracker; the rest belongs to the VM thread.
+ */
+public final class Profile {
+  private static final long GENERATION_MILLIS = 500;
+
+  private final Options options;
+  private final Host host;
+  private final Clock clock = new Clock();
+  private final Distributions distributions = new Distributions();
+  private final LocalProbes probes = new LocalProbes();
+  private final Series<Generation> generations = new Series<>();
+  private final Series<GcEvent> collections = new Series<>();
+  private final Sampler sampler;
+  private final @Nullable NativeTracker tracker;
+  private final @Nullable NativeQueries queries;
+  private volatile Generation latest =
+      new Generation(-GENERATION_MILLIS, 0, 0, -1, 0, -1, -1, -1, -1, -1);
+  private volatile boolean suspended;
+
+  Profile(Options options, Host host) {
+    this.options = options;
+    this.host = host;
+    sampler =
+        new Sampler(
+            options,
+            host.hooks(),
+            host.instrumentation(),
+            host.catalog(),
+            probes,
+            clock,
+            distributions,
+            host.log());
+    tracker =
+        options.nativeLevel() == Options.NativeLevel.OFF
+            ? null
+            : new NativeTracker(
+                options, clock, Runtime.getRuntime().maxMemory() / 4, new NativeWiring(host));
+    queries = tracker == null ? null : new NativeQueries(tracker, host.gauges());
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public LocalProbes probes() {
+    return probes;
+  }
+
+  public Sampler sampler() {
+    return sampler;
+  }
+
+  public Optional<NativeTracker> tracker() {
+    return Optional.ofNullable(tracker);
+  }
+
+  public Optional<NativeQueries> queries() {
+    return Optional.ofNullable(queries);
+  }
+
+  public boolean isSuspended() {
+    return suspended;
+  }
+
+  /** The most recent point of the time series. */
+  public Generation latest() {
+    return latest;
+  }
+
+  Distributions distributions() {
+    return distributions;
+  }
+
+  List<Generation> generations() {
+    return generations.snapshot();
+  }
+
+  List<GcEvent> collections() {
+    return collections.snapshot();
+  }
+
+  void suspend(boolean suspend) {
+    if (suspend != suspended) {
+      suspended = suspend;
+      host.hooks().sample(!suspend);
+      if (suspend) {
+        clock.pause();
+      } else {
+        clock.resume();
+      }
+    }
+  }
+
+  /** Compacts after a collection, closes generations that are due, and steers the sampling. */
+  public void maintain() {
+    JvmGauges gauges = host.gauges().get();
+    GcEvent collection = gauges.pollCollection();
+    sampler.maintain(gauges, collection);
+    if (collection != null) {
+      collections.add(collection);
+    }
+    if (tracker != null) {
+      tracker.sync(gauges.loadedClasses());
+    }
+    if (collection != null || clock.now() - latest.time() >= GENERATION_MILLIS) {
+      closeGeneration(clock.now(), collection);
+    }
+  }
+
+  void closeGeneration(long time, @Nullable GcEvent collection) {
+    JvmGauges gauges = host.gauges().get();
+    NativeTracker.Gauges offHeap =
+        tracker == null ? new NativeTracker.Gauges(0, 0, 0) : tracker.gauges();
+    boolean tracked = tracker != null && tracker.reason().isEmpty();
+    long resident =
+        collection == null || time - latest.time() >= GENERATION_MILLIS
+            ? ProcessGauges.resident()
+            : latest.resident();
+    latest =
+        new Generation(
+            Math.max(time, latest.time()),
+            gauges.collections(),
+            sampler.observations(),
+            collection == null ? latest.heapAfterCollection() : collection.after(),
+            collection == null
+                ? latest.sampledHeap()
+                : sampler.survivingBytes() + offHeap.footprint(),
+            gauges.metaspace(),
+            gauges.loadedClasses(),
+            tracked ? offHeap.inMemory() : Emission.UNKNOWN,
+            resident,
+            resident < 0
+                ? Emission.UNKNOWN
+                : Math.max(
+                    0,
+                    resident
+                        - gauges.residentHeap()
+                        - gauges.committedPools()
+                        - offHeap.inMemory()));
+    generations.add(latest);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.linger.agent.operation;
+
+import dev.linger.agent.host.Worker;
+import dev.linger.agent.sampling.Distributions;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/** Runs operations one at a time, each at a safepoint, while the caller waits. */
+public final class VmThread {
+  private static final Duration TICK = Duration.ofMillis(100);
+
+  private final Worker worker;
+  private final Safepoint safepoint = new Safepoint();
+
+  public VmThread(Consumer<Throwable> onFailure) {
+    worker = new Worker("Linger VM Thread", onFailure);
+  }
+
+  /** Gives the operation's result, or throws what it threw. */
+  public <T> T execute(Operation<T> operation) {
+    return worker.call(() -> timed(operation));
+  }
+
+  /** Runs an operation without waiting for it. */
+  public void post(Operation<?> operation) {
+    worker.post(() -> safepoint.during(operation));
+  }
+
+  /** Runs an operation ten times a second, until {@link #stopTicking}. */
+  public void tick(Operation<?> operation) {
+    worker.repeat(TICK, () -> safepoint.during(operation));
+  }
+
+  public void stopTicking() {
+    worker.stopRepeating();
+  }
+
+  private <T> T timed(Operation<T> operation) {
+    long start = System.nanoTime();
+    return safepoint.during(
+        open -> {
+          T result = operation.run(open);
+          open.profile()
+              .ifPresent(
+                  profile ->
+                      profile
+                          .distributions()
+                          .record(
+                              Distributions.Measure.OPERATION, (System.nanoTime() - start) / 1000));
+          return result;
+        });
+  }
+}

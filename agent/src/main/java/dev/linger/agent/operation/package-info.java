@@ -1,0 +1,5 @@
+/**
+ * The VM thread, and the operations that it runs at a safepoint. They are short, and never call
+ * JFR.
+ */
+package dev.linger.agent.operation;

@@ -1,0 +1,187 @@
+package dev.linger.agent.sampling;
+
+import dev.linger.agent.host.ProfilerThread;
+import dev.linger.hook.Hook;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiConsumer;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Weak references to threads' local variables. No thread can see another's, so now and then the
+ * slow path has its own thread look, through the JDK's internal {@code LiveStackFrame}.
+ */
+public final class LocalProbes {
+  private static final int SLOTS = 512;
+  private static final int MOST_LOCALS = 96;
+  private static final long SHORTEST_GAP = 300;
+  private static final long LONGEST_GAP = 10_000;
+
+  /** A probe takes about half a millisecond, so all threads together get a few a second. */
+  private static final long MILLIS_PER_PROBE = 100;
+
+  private static final long BURST = 64;
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+  private final AtomicReferenceArray<@Nullable Probe> probes = new AtomicReferenceArray<>(SLOTS);
+  private final long[] dueAt = new long[SLOTS];
+  private long spentUntil = Long.MIN_VALUE;
+  private volatile @Nullable Walker walker;
+
+  private record Local(String method, WeakReference<Object> value) {}
+
+  private record Probe(
+      WeakReference<Thread> thread, long time, List<Local> locals, List<Local> earlier) {}
+
+  /** An object that a running method held, and a description of where. */
+  public record Root(String description, Object value) {}
+
+  /** Loads what a probe needs, and lets them begin. */
+  public void enable() throws ReflectiveOperationException {
+    Walker rehearsed = new Walker();
+    // Reflection inside the JDK's walker generates a class once it has been called often enough.
+    for (int i = 0; i < 24; i++) {
+      probe(rehearsed, 0, 0);
+    }
+    probes.set(0, null);
+    walker = rehearsed;
+  }
+
+  void probeIfDue(long now) {
+    int slot = slot();
+    if (now >= dueAt[slot] && now >= spentUntil && walker != null) {
+      dueAt[slot] = now + Math.min(LONGEST_GAP, Math.max(SHORTEST_GAP, now / 16));
+      spentUntil = Math.max(spentUntil, now - BURST * MILLIS_PER_PROBE) + MILLIS_PER_PROBE;
+      probeNow(now);
+    }
+  }
+
+  /** Records the current thread's locals. */
+  public void probeNow(long now) {
+    Walker current = walker;
+    if (current != null) {
+      probe(current, slot(), now);
+    }
+  }
+
+  /** Virtual threads come by the million, so they get their own half of the table. */
+  private static int slot() {
+    Thread thread = Thread.currentThread();
+    int half = thread.getClass().getName().equals("java.lang.VirtualThread") ? SLOTS / 2 : 0;
+    return half + (int) (Hook.idOf(thread) & (SLOTS / 2 - 1));
+  }
+
+  private void probe(Walker with, int slot, long now) {
+    Thread thread = Thread.currentThread();
+    Probe last = probes.get(slot);
+    List<Local> earlier =
+        last != null && last.thread().refersTo(thread) ? last.locals() : List.of();
+    probes.set(slot, new Probe(new WeakReference<>(thread), now, with.locals(), earlier));
+  }
+
+  /** The locals of methods that are still running. */
+  public List<Root> roots() {
+    List<Root> roots = new ArrayList<>();
+    forEachProbe(
+        (thread, probe) -> {
+          Set<String> running = new HashSet<>();
+          for (StackTraceElement frame : thread.getStackTrace()) {
+            running.add(frame.getClassName() + "." + frame.getMethodName());
+          }
+          add(
+              roots,
+              thread,
+              probe.locals().stream().filter(local -> running.contains(local.method())).toList());
+        });
+    return roots;
+  }
+
+  /**
+   * The last locals of the threads whose end is the JVM's, as far as they are still uncollected.
+   */
+  public List<Root> lastRoots(long now) {
+    List<Root> roots = new ArrayList<>();
+    forEachProbe(
+        (thread, probe) -> {
+          boolean ended = !thread.isAlive() || thread == Thread.currentThread();
+          if (ended && !thread.isDaemon() && probe.time() >= now * 3 / 4) {
+            add(roots, thread, probe.locals());
+            add(roots, thread, probe.earlier());
+          }
+        });
+    return roots;
+  }
+
+  private void forEachProbe(BiConsumer<Thread, Probe> action) {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      Probe probe = probes.get(slot);
+      Thread thread = probe == null ? null : probe.thread().get();
+      if (probe != null && thread != null) {
+        action.accept(thread, probe);
+      }
+    }
+  }
+
+  private static void add(List<Root> roots, Thread thread, List<Local> locals) {
+    for (Local local : locals) {
+      Object value = local.value().get();
+      if (value != null) {
+        String where = " in " + local.method() + " of thread \"" + thread.getName() + "\"";
+        roots.add(new Root("local " + value.getClass().getTypeName() + where, value));
+      }
+    }
+  }
+
+  private static final class Walker {
+    private final StackWalker walker;
+    private final long localsOffset;
+    private final Class<?> primitive = Class.forName("java.lang.LiveStackFrame$PrimitiveSlot");
+
+    Walker() throws ReflectiveOperationException {
+      Method factory =
+          Class.forName("java.lang.LiveStackFrame").getMethod("getStackWalker", Set.class);
+      factory.setAccessible(true);
+      walker =
+          (StackWalker) factory.invoke(null, EnumSet.of(StackWalker.Option.RETAIN_CLASS_REFERENCE));
+      localsOffset =
+          UNSAFE.objectFieldOffset(
+              Class.forName("java.lang.LiveStackFrameInfo").getDeclaredField("locals"));
+    }
+
+    /** Outermost first: those live longest. */
+    List<Local> locals() {
+      List<StackWalker.StackFrame> frames = new ArrayList<>();
+      walker.forEach(frames::add);
+      List<Local> locals = new ArrayList<>();
+      for (int i = frames.size() - 1; i >= 0 && locals.size() < MOST_LOCALS; i--) {
+        StackWalker.StackFrame frame = frames.get(i);
+        if (isProfiler(frame.getDeclaringClass())) {
+          break;
+        }
+        String method = null;
+        for (Object value : (Object[]) UNSAFE.getReference(frame, localsOffset)) {
+          if (value != null && !primitive.isInstance(value)) {
+            method =
+                method == null
+                    ? (frame.getClassName() + "." + frame.getMethodName()).intern()
+                    : method;
+            locals.add(new Local(method, new WeakReference<>(value)));
+          }
+        }
+      }
+      return locals;
+    }
+
+    private static boolean isProfiler(Class<?> type) {
+      return type == Hook.class
+          || (type.getModule() == Walker.class.getModule() && !ProfilerThread.isCurrent());
+    }
+  }
+}

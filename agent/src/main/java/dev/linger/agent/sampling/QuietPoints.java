@@ -1,0 +1,105 @@
+package dev.linger.agent.sampling;
+
+import dev.linger.hook.Hook;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/**
+ * Switches off hook points that are hot and make only garbage, and wakes them again. Each flip
+ * throws away the compiled code that inlined the point, so flips come in rare batches.
+ */
+final class QuietPoints {
+  /** Below this, a point's hook costs too little to matter. */
+  private static final double HOT_OBJECTS_PER_SECOND = 10_000;
+
+  private static final int LEAST_DEATHS = 8;
+  private static final long LEAST_BARREN_MILLIS = 5_000;
+  private static final long MOST_BARREN_MILLIS = 300_000;
+
+  /** A survivor younger than this may just be work in flight. */
+  private static final long LASTING_MILLIS = 1_500;
+
+  private static final long SHORTEST_GAP = 1_000;
+  private static final long LONGEST_GAP = 60_000;
+  private static final long ROTATION_MILLIS = 300_000;
+  private static final int ROTATION_PARTS = 4;
+
+  /** Flips one point's switch. */
+  interface Switches {
+    void flip(int point, boolean on);
+  }
+
+  private final Switches switches;
+  private final BitSet quiet = new BitSet();
+  private final BitSet everQuiet = new BitSet();
+  private final byte[] deaths = new byte[Hook.POINTS];
+  private final long[] hotSince = new long[Hook.POINTS];
+  private long nextBatch = LEAST_BARREN_MILLIS;
+  private long gap = SHORTEST_GAP;
+  private int rotations;
+
+  QuietPoints(Switches switches) {
+    this.switches = switches;
+  }
+
+  int count() {
+    return quiet.cardinality();
+  }
+
+  boolean wasEverQuiet(int point) {
+    return point >= 0 && everQuiet.get(point);
+  }
+
+  void diedYoung(int point) {
+    if (deaths[point] < LEAST_DEATHS) {
+      deaths[point]++;
+    }
+  }
+
+  void review(long now, Throttle throttle, List<Tracked> survivors) {
+    if (now >= (rotations + 1L) * ROTATION_MILLIS) {
+      int part = rotations++ % ROTATION_PARTS;
+      wake(now, point -> point % ROTATION_PARTS == part);
+    }
+    BitSet due = new BitSet();
+    for (int point = 0; point < Hook.POINTS; point++) {
+      double rate = throttle.objectsPerSecond(point);
+      if (rate < HOT_OBJECTS_PER_SECOND / 100) {
+        hotSince[point] = now;
+      } else if (rate >= HOT_OBJECTS_PER_SECOND
+          && deaths[point] >= LEAST_DEATHS
+          && now - hotSince[point] >= LEAST_BARREN_MILLIS) {
+        due.set(point);
+      }
+    }
+    due.andNot(quiet);
+    if (now < nextBatch || due.isEmpty()) {
+      return;
+    }
+    long barren = Math.max(LEAST_BARREN_MILLIS, Math.min(MOST_BARREN_MILLIS, now / 4));
+    for (Tracked sample : survivors) {
+      long age = now - sample.bornAt;
+      if (age >= LASTING_MILLIS && age <= barren && !sample.isMissed()) {
+        due.clear(sample.point);
+      }
+    }
+    if (!due.isEmpty()) {
+      due.stream().forEach(point -> switches.flip(point, false));
+      quiet.or(due);
+      everQuiet.or(due);
+      nextBatch = now + gap;
+      gap = Math.min(LONGEST_GAP, gap * 2);
+    }
+  }
+
+  void wake(long now, IntPredicate which) {
+    for (int point : quiet.stream().filter(which).toArray()) {
+      switches.flip(point, true);
+      quiet.clear(point);
+      deaths[point] = 0;
+      hotSince[point] = now;
+      gap = SHORTEST_GAP;
+    }
+  }
+}

@@ -1,0 +1,325 @@
+package dev.linger.agent.sampling;
+
+import dev.linger.Options;
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.Log;
+import dev.linger.agent.instrument.ClassCatalog;
+import dev.linger.agent.sampling.Distributions.Measure;
+import dev.linger.events.Sample;
+import dev.linger.events.Turnover;
+import dev.linger.events.verdict.Assessor;
+import dev.linger.hook.Hook;
+import java.lang.instrument.Instrumentation;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows heap samples from birth to death, on the VM thread. New ones wait in a nursery until a
+ * collection or a search has seen them, so garbage never competes with survivors for the queue.
+ */
+public final class Sampler {
+  private static final int LEAST_NURSERY = 4096;
+
+  /** An undecoded stack pins class loaders, but most samples die before they are this old. */
+  private static final long DECODE_AFTER = 1_000;
+
+  /** How many samples of each collection's garbage are decoded for the history. */
+  private static final int GARBAGE_PER_COMPACTION = 8;
+
+  private static final long HUNT_MILLIS = 20_000;
+  private static final long REVIEW_MILLIS = 500;
+
+  private final Options options;
+  private final Clock clock;
+  private final Log log;
+  private final ClassCatalog catalog;
+  private final Distributions distributions;
+  private final Throttle throttle;
+  private final Intake intake;
+  private final QuietPoints quiet;
+  private final LoaderSampler loaders;
+  private final Sites sites;
+  private final SampleQueue nursery;
+  private final SampleQueue queue;
+  private final Canaries canaries = new Canaries();
+  private final Blindness blindness = new Blindness();
+  private final Ledger ledger = new Ledger();
+  private final Deque<Sample> garbage = new ArrayDeque<>();
+  private long collections;
+  private long observations;
+  private long lastObservation;
+  private long huntStart = -1;
+  private long nextReview;
+  private long oldSeenAt = -1;
+
+  /** The sampler's part of an emission. */
+  public record Snapshot(
+      List<Sample> objects,
+      List<Sample> loaders,
+      List<Sample> garbage,
+      List<Turnover> turnover,
+      long resolution) {}
+
+  public Sampler(
+      Options options,
+      Hook.Control hooks,
+      Instrumentation instrumentation,
+      ClassCatalog catalog,
+      LocalProbes probes,
+      Clock clock,
+      Distributions distributions,
+      Log log) {
+    this.options = options;
+    this.clock = clock;
+    this.log = log;
+    this.catalog = catalog;
+    this.distributions = distributions;
+    throttle = new Throttle(options.interval(), Runtime.getRuntime().maxMemory());
+    intake = new Intake(hooks.countdowns(), instrumentation, clock, throttle, probes);
+    quiet = new QuietPoints(hooks::flip);
+    sites = new Sites(options.depth());
+    nursery = new SampleQueue(Math.max(LEAST_NURSERY, options.samples()), System.nanoTime());
+    queue = new SampleQueue(options.samples(), System.nanoTime());
+    loaders = new LoaderSampler(catalog, clock);
+    catalog.listen(loaders);
+    canaries.poll(0, 0);
+  }
+
+  public Intake intake() {
+    return intake;
+  }
+
+  public void close() {
+    catalog.listen(null);
+    quiet.wake(clock.now(), point -> true);
+  }
+
+  /** Brings the threads inside the slow path to a safepoint, and takes their samples. */
+  public void drain(Duration timeout) {
+    intake.drain(timeout, nursery::add);
+    loaders.admit(sites);
+  }
+
+  /** Compacts if a collection has happened, and steers the sampling. */
+  public void maintain(JvmGauges gauges, @Nullable GcEvent collection) {
+    long now = clock.now();
+    collections = gauges.collections();
+    boolean seen = canaries.poll(now, collections);
+    if (seen) {
+      long start = System.nanoTime();
+      observed(now);
+      compact(now);
+      distributions.record(Measure.COMPACTION, (System.nanoTime() - start) / 1000);
+    }
+    nursery.trim();
+    if (seen || now >= nextReview) {
+      loaders.compact(now, gauges.metaspace(), ledger);
+    }
+    nursery.removeIf(sample -> now - sample.bornAt >= DECODE_AFTER && !sample.decode(sites));
+    if (collection != null) {
+      intake.collected(collection.after(), collections);
+    }
+    steer(now, collection);
+  }
+
+  private void steer(long now, @Nullable GcEvent collection) {
+    if (huntStart >= 0 && now - huntStart > HUNT_MILLIS) {
+      blindness.reset(weightBornSince(huntStart) >= (double) Assessor.SMALLEST_LEAK);
+      huntStart = -1;
+    }
+    boolean blind =
+        collection != null
+            ? blindness.afterCollection(now, collection.after(), queue.weight(), recentError(now))
+            : blindness.betweenCollections(now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
+                && quiet.count() > 0;
+    if (blind && huntStart < 0) {
+      log.debug(
+          "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
+      huntStart = now;
+      quiet.wake(now, point -> true);
+    }
+    throttle.update(now, huntStart >= 0);
+    if (now >= nextReview) {
+      nextReview = now + REVIEW_MILLIS;
+      int before = quiet.count();
+      if (options.quiet() && huntStart < 0) {
+        quiet.review(now, throttle, queue.samples());
+      }
+      if (quiet.count() != before) {
+        log.debug(quiet.count() + " switches are quiet after " + now + " ms");
+      }
+    }
+  }
+
+  /** The standard error of the weight that has entered the queue in the last few seconds. */
+  private double recentError(long now) {
+    double variance = 0;
+    for (Tracked sample : queue.samples()) {
+      variance += now - sample.bornAt < HUNT_MILLIS ? sample.weight * sample.weight : 0;
+    }
+    return Math.min(Math.sqrt(variance), (double) Assessor.SMALLEST_LEAK);
+  }
+
+  private void observed(long now) {
+    observations++;
+    lastObservation = now;
+  }
+
+  private void compact(long now) {
+    boolean marked = canaries.oldSeenAt() > oldSeenAt;
+    oldSeenAt = canaries.oldSeenAt();
+    queue.removeIf(
+        sample -> {
+          if (sample.isCollected()) {
+            ledger.died(sample, sample.deathTime(now));
+            bury(sample, now, true);
+            return true;
+          }
+          if (marked && sample.bornAt < canaries.oldSeen()) {
+            sample.survived(oldSeenAt);
+          }
+          return false;
+        });
+    int[] keep = {Math.max(GARBAGE_PER_COMPACTION, options.garbage() - garbage.size())};
+    nursery.removeIf(
+        sample -> {
+          if (sample.isCollected()) {
+            quiet.diedYoung(sample.point);
+            bury(sample, now, keep[0]-- > 0);
+            return true;
+          }
+          if (sample.bornAt >= canaries.youngSeen()) {
+            return false;
+          }
+          sample.aliveAt = Math.max(sample.aliveAt, sample.isMissed() ? 0 : canaries.youngSeen());
+          admit(sample, now);
+          return true;
+        });
+    queue.trim();
+  }
+
+  private void admit(Tracked sample, long now) {
+    if (sample.decode(sites)) {
+      distributions.record(Measure.SIZE, sample.size);
+      throttle.survived(sample.point, now);
+      queue.add(sample);
+    }
+  }
+
+  private void bury(Tracked sample, long now, boolean remember) {
+    distributions.record(Measure.LIFETIME, sample.deathTime(now) - sample.bornAt);
+    if (remember && options.garbage() > 0 && sample.decode(sites)) {
+      if (garbage.size() == options.garbage()) {
+        garbage.remove();
+      }
+      // The collection that freed it is not one that it survived.
+      garbage.add(sample.toSample(Sample.Liveness.DEAD, now, collections - 1, 1, false));
+    }
+  }
+
+  /** Decodes every stack, so that no sample pins a class, and lists what a search should find. */
+  public List<Tracked> targets() {
+    nursery.trim();
+    nursery.removeIf(sample -> !sample.isCollected() && !sample.decode(sites));
+    return Stream.of(queue, nursery, loaders.queue())
+        .flatMap(part -> part.samples().stream())
+        .filter(sample -> !sample.isCollected())
+        .toList();
+  }
+
+  /** Takes in what a search found. A sample that it reached needs no collection to count. */
+  public void learn(Census census, long metaspace) {
+    long now = clock.now();
+    Stream.of(queue, nursery, loaders.queue())
+        .flatMap(part -> part.samples().stream())
+        .forEach(sample -> sample.judge(census));
+    nursery.removeIf(
+        sample -> {
+          boolean proven = sample.isProven();
+          if (proven) {
+            admit(sample, now);
+          }
+          return proven;
+        });
+    if (census.complete() || census.collectedAt() >= 0) {
+      observed(census.time());
+    }
+    compact(now);
+    loaders.compact(now, metaspace, ledger);
+  }
+
+  /**
+   * The samples born until {@code time}, with the nursery's if {@code emitAll} and there is room.
+   */
+  public Snapshot snapshot(long time, boolean emitAll) {
+    List<Sample> objects = new ArrayList<>();
+    for (Tracked sample : queue.samples()) {
+      if (sample.bornAt <= time) {
+        objects.add(
+            sample.toSample(
+                sample.liveness(), time, collections, 1, quiet.wasEverQuiet(sample.point)));
+      }
+    }
+    long resolution = resolution(objects);
+    for (Tracked sample : emitAll ? nursery.samples() : List.<Tracked>of()) {
+      if (objects.size() < options.samples() && !sample.isCollected() && sample.decode(sites)) {
+        objects.add(sample.toSample(Sample.Liveness.FRESH, time, collections, 1, false));
+      }
+    }
+    List<Sample> loaderSamples =
+        loaders.queue().samples().stream()
+            .map(sample -> sample.toSample(sample.liveness(), time, 0, 1, false))
+            .toList();
+    return new Snapshot(
+        objects, loaderSamples, List.copyOf(garbage), ledger.snapshot(time), resolution);
+  }
+
+  /** What a small survivor typically weighs. */
+  private long resolution(List<Sample> objects) {
+    long[] weights =
+        objects.stream()
+            .filter(sample -> sample.weight() >= 2 * sample.size())
+            .mapToLong(Sample::weight)
+            .sorted()
+            .toArray();
+    return Math.max(
+        Math.round(throttle.interval()),
+        weights.length < LEAST_NURSERY / 128 ? 0 : weights[weights.length / 2]);
+  }
+
+  /** The weight that may have been added since a time. Without a collection, anything may have. */
+  public double weightBornSince(long time) {
+    Stream<SampleQueue> parts =
+        lastObservation > time
+            ? Stream.of(queue, loaders.queue())
+            : Stream.of(queue, loaders.queue(), nursery);
+    return parts
+        .flatMap(part -> part.samples().stream())
+        .filter(sample -> sample.bornAt >= time)
+        .mapToDouble(Tracked::weight)
+        .sum();
+  }
+
+  public long observations() {
+    return observations;
+  }
+
+  public long survivingBytes() {
+    return Math.round(queue.weight());
+  }
+
+  public int survivors() {
+    return queue.size();
+  }
+
+  public int quietSwitches() {
+    return quiet.count();
+  }
+}

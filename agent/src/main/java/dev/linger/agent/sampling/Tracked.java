@@ -1,0 +1,244 @@
+package dev.linger.agent.sampling;
+
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.RootPath;
+import dev.linger.events.Sample;
+import dev.linger.events.Site;
+import dev.linger.hook.Hook;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sample while the profiler follows it. After its thread hands it over, one thread owns it. The
+ * root search reads only {@link #referent} and {@link #hash}.
+ */
+public final class Tracked {
+  private static final long NEVER = -1;
+
+  final String thread;
+  final long threadId;
+  final long bornAt;
+  private String type;
+  private Category category;
+  private @Nullable WeakReference<Object> referent;
+  private int hash;
+
+  long size;
+  double weight;
+  int length = -1;
+  int point = -1;
+  long heapUsed = Emission.UNKNOWN;
+  long collectionsAtBirth;
+  boolean evicted;
+
+  /** Holds the classes of its frames strongly, so it is decoded soon. */
+  private @Nullable Throwable trace;
+
+  private @Nullable Site site;
+
+  /** When it was last known to be alive. */
+  long aliveAt;
+
+  /** When a search first missed it, if none has reached it since. */
+  private long missedAt = NEVER;
+
+  /** Whether it has been shown alive by more than a young collection. */
+  private boolean proven;
+
+  /** Whether it is alive although searches miss it. */
+  private boolean unseenRoot;
+
+  @Nullable RootPath path;
+  private @Nullable RootPath otherPath;
+
+  /** Makes a sample of what the current thread has allocated. */
+  public Tracked(
+      Category category,
+      String type,
+      long size,
+      double weight,
+      long bornAt,
+      @Nullable Throwable trace) {
+    Thread current = Thread.currentThread();
+    String name = current.getName();
+    this.thread = name == null ? "" : name;
+    this.threadId = Hook.idOf(current);
+    this.category = category;
+    this.type = type;
+    this.size = size;
+    this.weight = weight;
+    this.bornAt = bornAt;
+    this.aliveAt = bornAt;
+    this.trace = trace;
+  }
+
+  /** Sets the object that is sampled, or that owns the sampled native memory. */
+  public void follow(WeakReference<Object> reference, int identityHash) {
+    referent = reference;
+    hash = identityHash;
+  }
+
+  public @Nullable WeakReference<Object> referent() {
+    return referent;
+  }
+
+  public int hash() {
+    return hash;
+  }
+
+  public Category category() {
+    return category;
+  }
+
+  public double weight() {
+    return weight;
+  }
+
+  public long bornAt() {
+    return bornAt;
+  }
+
+  public boolean isEvicted() {
+    return evicted;
+  }
+
+  /** Corrects its size, and with it the weight. */
+  public void resize(long bytes) {
+    weight *= (double) bytes / (double) size;
+    size = bytes;
+  }
+
+  public void relabel(Category category, String type) {
+    this.category = category;
+    this.type = type;
+    if (site != null) {
+      site = new Site(category, type, site.stack());
+    }
+  }
+
+  /** {@code get} would keep the object alive through a concurrent marking. */
+  public boolean isCollected() {
+    return referent != null && referent.refersTo(null);
+  }
+
+  public boolean isDecoded() {
+    return site != null;
+  }
+
+  /** Decodes its stack if need be. False if the profiler itself made the object. */
+  public boolean decode(Sites sites) {
+    if (site == null) {
+      site = sites.decode(category, type, trace);
+      trace = null;
+    }
+    return !Sites.isOwn(site);
+  }
+
+  public Site site() {
+    return Objects.requireNonNull(site, "not decoded");
+  }
+
+  /** Takes note of a whole-heap collection that left it alive. */
+  public void survived(long time) {
+    if (missedAt != NEVER && missedAt > time) {
+      return;
+    }
+    unseenRoot |= missedAt != NEVER;
+    missedAt = NEVER;
+    proven = true;
+    aliveAt = Math.max(aliveAt, time);
+  }
+
+  /** Takes note of what a root search says about it. */
+  public void judge(Census census) {
+    Census.Paths found = census.reached().get(this);
+    if (found != null) {
+      path = found.path();
+      otherPath = found.other();
+      unseenRoot = false;
+      missedAt = NEVER;
+      proven = true;
+      aliveAt = Math.max(aliveAt, census.time());
+    } else if (bornAt < census.collectedAt() && !isCollected()) {
+      survived(census.collectedAt());
+      unseenRoot |= census.complete();
+      missedAt = NEVER;
+    } else if (census.complete() && missedAt == NEVER && bornAt < census.time() && !unseenRoot) {
+      missedAt = census.time();
+    }
+  }
+
+  public boolean isProven() {
+    return proven && missedAt == NEVER;
+  }
+
+  public boolean isMissed() {
+    return missedAt != NEVER;
+  }
+
+  /** When it died: some time between the last sign of life and the first of death. */
+  public long deathTime(long noticedAt) {
+    long latest = missedAt == NEVER ? noticedAt : missedAt;
+    double share = (((hash + bornAt) * 0x9E3779B97F4A7C15L) >>> 11) * 0x1p-53;
+    return aliveAt + Math.round(share * (double) Math.max(0, latest - aliveAt));
+  }
+
+  /**
+   * What collections and searches have shown about a sample that lives and dies with its object.
+   */
+  public Sample.Liveness liveness() {
+    return isMissed() || isCollected()
+        ? Sample.Liveness.UNREACHED
+        : proven ? Sample.Liveness.PROVEN : Sample.Liveness.UNPROVEN;
+  }
+
+  public Sample toSample(
+      Sample.Liveness liveness, long now, long collections, double residentShare, boolean partial) {
+    boolean gone = liveness == Sample.Liveness.UNREACHED || liveness == Sample.Liveness.DEAD;
+    RootPath held = path;
+    if (unseenRoot && (held == null || !held.soft()) && !category.isNative()) {
+      held =
+          new RootPath(
+              RootPath.Kind.UNSEEN,
+              "a local variable or JNI handle; allocated by thread \"" + thread + "\"",
+              false,
+              List.of());
+    }
+    return new Sample(
+        site(),
+        size,
+        Math.round(weight),
+        residentShare,
+        bornAt,
+        gone ? deathTime(now) : Emission.UNKNOWN,
+        thread,
+        threadId,
+        heapUsed,
+        Math.max(0, collections - collectionsAtBirth),
+        length,
+        partial,
+        liveness,
+        held,
+        otherPath);
+  }
+
+  /** Makes something for a search to look for, which is no sample. */
+  public static Tracked standIn(Reference<?> reference) {
+    Object object = reference.get();
+    Tracked target = new Tracked(Category.HEAP, "", 0, 0, 0, null);
+    target.follow(new WeakReference<>(object), System.identityHashCode(object));
+    return target;
+  }
+
+  public boolean followsSameObject(Tracked other) {
+    return hash == other.hash
+        && referent != null
+        && other.referent != null
+        && !isCollected()
+        && other.referent.refersTo(referent.get());
+  }
+}
