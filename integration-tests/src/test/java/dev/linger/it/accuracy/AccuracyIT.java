@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class AccuracyIT {
   private static final double TOLERANCE_PERCENT = 15;
-  private static final String DENSE = "interval=3k,samples=65536";
+  private static final String DENSE = "interval=4k,samples=65536";
 
   @TempDir Path folder;
 
@@ -57,7 +57,14 @@ class AccuracyIT {
   @MethodSource(Jdk.ALL)
   void estimatesHoldWhenCollectionsAreRare(Jdk jdk) {
     Measurement measured =
-        run(jdk, "platform", "interval=16k", "-XX:+UseSerialGC", "-Xmx2g", "-Xms2g", "-Xmn1500m");
+        run(
+            jdk,
+            "platform",
+            "interval=16k,samples=16384",
+            "-XX:+UseSerialGC",
+            "-Xmx2g",
+            "-Xms2g",
+            "-Xmn1500m");
     assertThat(measured.truth().number("collections")).isLessThanOrEqualTo(2);
     assertTotals(measured);
   }

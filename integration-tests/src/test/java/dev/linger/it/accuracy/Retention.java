@@ -4,7 +4,6 @@ import dev.linger.LeakProfiler;
 import dev.linger.programs.Gauges;
 import dev.linger.programs.Workload;
 import java.lang.management.ManagementFactory;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -53,10 +52,15 @@ final class Retention {
         args[0].equals("virtual")
             ? (ExecutorService)
                 Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
-            : Executors.newFixedThreadPool(4, Workload::daemon);
+            : Executors.newFixedThreadPool(32, Workload::daemon);
     long collectionsBefore = collections();
-    for (Future<Object> done : threads.invokeAll(Collections.nCopies(ROUNDS, round))) {
-      done.get();
+    // Paced and spread over many threads: a recorder that overflows thins its samples, which keeps
+    // the estimates unbiased but makes them too noisy to judge each way by itself.
+    for (int i = 0; i < ROUNDS; i += 2) {
+      for (Future<Object> done : threads.invokeAll(List.of(round, round))) {
+        done.get();
+      }
+      Thread.sleep(4);
     }
     System.out.println("collections=" + (collections() - collectionsBefore));
     SINK[0] = null;

@@ -119,7 +119,7 @@ class ReadersIT {
         List.of(
             OLD_OBJECT + " {",
             PROGRAM + ".open(",
-            "OPEN : java.util.HashMap",
+            "table : java.util.HashMap",
             "linger.OldObject {")) {
       assertThat(printed.contains(text)).as("jfr print shows %s", text).isTrue();
     }
