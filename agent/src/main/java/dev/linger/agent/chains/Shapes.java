@@ -40,8 +40,8 @@ final class Shapes {
 
   /** The shape of a path that goes on along an edge. With no room, the path ends early. */
   int extend(int parent, Edge edge) {
-    long key = (long) (parent + 2) << 32 | edge.id();
-    int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 48);
+    long key = ((long) (parent + 2) << 32) | edge.id();
+    int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> 48);
     if (keys[slot] == key) {
       return children[slot];
     }

@@ -40,7 +40,7 @@ final class VisitedSet implements AutoCloseable {
   boolean visit(long key, boolean room) {
     int tag = (int) key | 2;
     tag &= ~OWED;
-    long slot = (key >>> 32) * slots >>> 32;
+    long slot = ((key >>> 32) * slots) >>> 32;
     while (true) {
       long at = address + slot * Integer.BYTES;
       int found = UNSAFE.getInt(at);

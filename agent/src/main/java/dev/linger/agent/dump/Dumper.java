@@ -5,7 +5,6 @@ import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.operation.Host;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
-import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Run;
@@ -163,7 +162,13 @@ public final class Dumper {
                 + lastLook
                 + " ms, in "
                 + (System.nanoTime() - start) / 1_000_000
-                + " ms");
+                + " ms with "
+                + (JvmGauges.currentThreadCpuMillis() - cpuStart)
+                + " ms of CPU"
+                + look.map(
+                        done ->
+                            ", " + done.contents().emission().run().searchTime() + " ms searching")
+                    .orElse(""));
     return look;
   }
 
@@ -186,7 +191,7 @@ public final class Dumper {
   }
 
   /** Writes the last recording, by a deadline on {@link System#nanoTime}. */
-  public Optional<RecordingWriter.Contents> exit(List<LocalProbes.Root> pinned, long deadline) {
+  public Optional<RecordingWriter.Contents> exit(Request.Ending ending, long deadline) {
     exited = true;
     Options options = profile.options();
     Duration left = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
@@ -198,7 +203,7 @@ public final class Dumper {
     Duration cutoff = Collections.min(List.of(options.cutoff(), left.dividedBy(2)));
     Optional<RecordingWriter.Contents> contents =
         inspector.inspect(
-            profile, new Request(Run.Trigger.EXIT, cutoff, collect, false, pinned), findings.all());
+            profile, new Request(Run.Trigger.EXIT, cutoff, collect, false, ending), findings.all());
     contents.ifPresent(files::write);
     contents.ifPresent(
         written ->

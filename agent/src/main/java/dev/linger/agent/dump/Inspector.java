@@ -58,7 +58,8 @@ public final class Inspector {
   /** Empty if the profile has stopped meanwhile. */
   Optional<RecordingWriter.Contents> inspect(
       Profile profile, Request request, List<Suspect> findings) {
-    long time = profile.clock().now();
+    Request.Ending ending = request.ending();
+    long time = ending == null ? profile.clock().now() : ending.time();
     List<Tracked> targets = targets(profile);
     long collectedAt = request.collect() && collect() ? time + 1 : -1;
     if (request.collect()) {
@@ -70,7 +71,7 @@ public final class Inspector {
             : searchTwiceIfNeeded(profile, targets, request, collectedAt);
     Census census =
         new Census(time, collectedAt, found.outcome() == Run.Search.COMPLETE, found.reached());
-    Reference.reachabilityFence(request);
+
     return host.vmThread()
         .execute(new Emit(profile, host, census, found.nanos(), request.emitAll()))
         .map(snapshot -> assemble(profile, request, census, found, snapshot, findings));

@@ -19,7 +19,6 @@ import dev.linger.agent.operation.Suspend;
 import dev.linger.agent.operation.VmThread;
 import dev.linger.agent.recording.LiveRecordings;
 import dev.linger.agent.sampling.Intake;
-import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.verdict.Units;
 import dev.linger.hook.Hook;
 import dev.linger.hook.HookSink;
@@ -263,14 +262,15 @@ final class Engine implements HookSink {
     Duration patience = cutoff.isZero() ? EXIT_WITHOUT_SEARCH : cutoff;
     long deadline = System.nanoTime() + patience.toNanos();
     // Taken at once, before a collection can clear what main was holding a moment ago.
-    profile.probes().probeNow(profile.clock().now());
-    List<LocalProbes.Root> pinned = profile.probes().lastRoots(profile.clock().now());
+    long now = profile.clock().now();
+    profile.probes().probeNow(now);
+    Request.Ending ending = new Request.Ending(now, profile.probes().lastRoots(now));
     inspector.hurry();
     Supplier<Boolean> lastDump =
         () -> {
           current
               .dumper()
-              .exit(pinned, deadline)
+              .exit(ending, deadline)
               .filter(contents -> recordings.isRecording())
               .ifPresent(recordings::commit);
           return true;

@@ -72,7 +72,8 @@ final class AllocationHooks extends NewTracker {
   public void visitMethodInsn(
       int opcode, String callee, String name, String descriptor, boolean isInterface) {
     super.visitMethodInsn(opcode, callee, name, descriptor, isInterface);
-    String hook = AllocatingCalls.hookFor(owner, callee, name, descriptor);
+    String hook =
+        AllocatingCalls.hookFor(/* caller= */ owner, /* owner= */ callee, name, descriptor);
     if (hook != null) {
       hook(hook, hook.equals("array") ? descriptor.substring(descriptor.indexOf(')') + 1) : OBJECT);
     }

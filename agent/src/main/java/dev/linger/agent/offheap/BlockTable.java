@@ -12,7 +12,7 @@ final class BlockTable {
 
   private final long[][] segments = new long[1 << SEGMENT_BITS][2 * SMALLEST];
   private final int[] sizes = new int[1 << SEGMENT_BITS];
-  private long bytes = (long) Long.BYTES * 2 * SMALLEST << SEGMENT_BITS;
+  private long bytes = (long) Long.BYTES * 2 * SMALLEST * segments.length;
 
   long bytes() {
     return bytes;

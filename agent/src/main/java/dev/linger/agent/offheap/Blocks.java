@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The live blocks of one address space, with exact totals by category. */
+@SuppressWarnings("EnumOrdinal") // Ordinals are packed into table entries, and never leave them.
 final class Blocks {
   private static final Category[] CATEGORIES = Category.values();
 
@@ -27,7 +28,7 @@ final class Blocks {
 
   void allocate(
       long address, long size, Category category, @Nullable Tracked sample, @Nullable Owner owner) {
-    long entry = size << SIZE_SHIFT | (sample == null ? 0 : SAMPLED) | category.ordinal();
+    long entry = (size << SIZE_SHIFT) | (sample == null ? 0 : SAMPLED) | category.ordinal();
     forget(address, table.put(address, entry));
     count(entry, 1);
     if (sample != null) {

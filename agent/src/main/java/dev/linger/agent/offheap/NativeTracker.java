@@ -140,6 +140,7 @@ public final class NativeTracker {
   }
 
   /** Runs on an application thread, which is outside its recorder. */
+  @SuppressWarnings("ThreadPriorityCheck") // A yield lets the worker in on a busy machine.
   private void backlogGrew(int pages) {
     if (pages >= PAGES_TO_HURRY && !hurrying.getAndSet(true)) {
       surroundings.requestSync();

@@ -6,6 +6,8 @@ package dev.linger.agent.sampling;
  */
 public final class Trace extends Throwable implements Cloneable {
   private static final long serialVersionUID = 1;
+
+  @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final Trace BLANK = new Trace();
 
   private Trace() {}
