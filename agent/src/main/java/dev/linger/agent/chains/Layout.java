@@ -26,8 +26,10 @@ final class Layout {
 
   boolean classVisited;
   long instances;
+  final long salt;
 
   Layout(Class<?> type) {
     this.type = type;
+    this.salt = (long) System.identityHashCode(type) << 31;
   }
 }

@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Dice;
 import dev.linger.agent.sampling.Tracked;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
@@ -78,9 +79,14 @@ final class Targets {
           // The path that parts from the first nearest to the root is likeliest another holder's.
           tries[index]++;
           int other = shapes.extend(parent, edge);
-          if (second[index] == Shapes.NONE
-              || shapes.sharedDepth(first[index], other)
-                  < shapes.sharedDepth(first[index], second[index])) {
+          int nearer =
+              second[index] == Shapes.NONE
+                  ? 1
+                  : shapes.sharedDepth(first[index], second[index])
+                      - shapes.sharedDepth(first[index], other);
+          // Ties are settled by chance, so that with three holders each is named by some samples.
+          if (nearer > 0
+              || (nearer == 0 && Dice.uniform((long) hash + tries[index]) * tries[index] <= 1)) {
             second[index] = other;
           }
         }

@@ -226,8 +226,7 @@ final class Walk {
    */
   private static long key(Object object, Layout layout) {
     Object child = null;
-    long key =
-        System.identityHashCode(object) + ((long) System.identityHashCode(layout.type) << 31);
+    long key = System.identityHashCode(object) + layout.salt;
     if (object instanceof Object[] array) {
       key += (long) array.length << 40;
       child = array.length == 0 ? null : array[0];

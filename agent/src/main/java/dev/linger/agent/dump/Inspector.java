@@ -47,6 +47,7 @@ public final class Inspector {
               Dice.mix(System.currentTimeMillis()) ^ ProcessHandle.current().pid())
           .toString();
   private volatile @Nullable RootSearch search;
+  private volatile boolean unasked;
   private long emissions;
 
   public Inspector(Host host, Instrumenter instrumenter, boolean attached) {
@@ -58,6 +59,7 @@ public final class Inspector {
   /** Empty if the profile has stopped meanwhile. */
   Optional<RecordingWriter.Contents> inspect(
       Profile profile, Request request, List<Suspect> findings) {
+    unasked = request.trigger() == Run.Trigger.WATCH || request.trigger() == Run.Trigger.PERIODIC;
     Request.Ending ending = request.ending();
     long time = ending == null ? profile.clock().now() : ending.time();
     List<Tracked> targets = targets(profile);
@@ -146,6 +148,7 @@ public final class Inspector {
 
   /** The path to one object, and its stack if it was sampled. */
   public List<List<String>> trace(Profile profile, Reference<?> reference) {
+    unasked = false;
     List<Tracked> samples = targets(profile);
     Tracked wanted = Tracked.standIn(reference);
     Census.Paths paths =
@@ -161,10 +164,10 @@ public final class Inspector {
     return List.of(paths == null ? List.of() : paths.path().lines(), stack);
   }
 
-  /** Ends the search that is under way, if any. Any thread may call this. */
+  /** Ends a search that nobody asked for, if one is under way. Any thread may call this. */
   public void hurry() {
     RootSearch current = search;
-    if (current != null) {
+    if (current != null && unasked) {
       current.hurry();
     }
   }

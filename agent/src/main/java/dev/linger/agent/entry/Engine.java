@@ -47,7 +47,7 @@ final class Engine implements HookSink {
   /** JFR is blocked while its chunk ends, so the search then is a short one. */
   private static final Duration CHUNK_END_CUTOFF = Duration.ofSeconds(1);
 
-  private static final Duration CHUNK_END_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration CHUNK_END_PATIENCE = Duration.ofSeconds(5);
 
   private final Log log;
   private final Host host;
@@ -189,6 +189,7 @@ final class Engine implements HookSink {
   private @Nullable Session probed() {
     Session current = session;
     if (current != null) {
+      inspector.hurry();
       dumpThread.call(() -> true);
       current.profile().probes().probeNow(current.profile().clock().now());
     }
@@ -198,6 +199,7 @@ final class Engine implements HookSink {
   private void atChunkEnd() {
     Session current = session;
     if (current != null && !current.profile().isSuspended() && !exiting.get()) {
+      inspector.hurry();
       Duration cutoff =
           Collections.min(List.of(CHUNK_END_CUTOFF, current.profile().options().cutoff()));
       dumpThread

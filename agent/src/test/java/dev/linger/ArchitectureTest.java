@@ -1,0 +1,97 @@
+package dev.linger;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses AGENT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.linger");
+  private static final List<String> STEPS =
+      List.of(
+          "host",
+          "instrument",
+          "sampling",
+          "offheap",
+          "chains",
+          "recording",
+          "operation",
+          "dump",
+          "entry");
+
+  @Test
+  void aStepKnowsOnlyTheStepsBeforeIt() {
+    for (int i = 0; i < STEPS.size() - 1; i++) {
+      String[] later =
+          STEPS.subList(i + 1, STEPS.size()).stream()
+              .map(step -> "dev.linger.agent." + step)
+              .toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage("dev.linger.agent." + STEPS.get(i))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(later)
+          .check(AGENT);
+    }
+  }
+
+  @Test
+  void theHooksUseNothingButTheJdk() {
+    classes()
+        .that()
+        .resideInAPackage("dev.linger.hook")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.linger.hook", "java..", "jdk.internal..", "org.jspecify..")
+        .check(AGENT);
+  }
+
+  @Test
+  void theFacadeReachesTheEngineThroughJdkTypesOnly() {
+    classes()
+        .that()
+        .resideInAnyPackage("dev.linger", "dev.linger.agent.boot")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.linger",
+            "dev.linger.agent.boot",
+            "java..",
+            "com.sun.tools.attach",
+            "org.jspecify..")
+        .check(AGENT);
+  }
+
+  @Test
+  void theVmThreadNeverCallsJfr() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..operation", "..sampling", "..offheap")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("jdk.jfr..", "..recording")
+        .check(AGENT);
+  }
+
+  @Test
+  void onlyTheHooksHaveStaticState() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideOutsideOfPackage("dev.linger.hook")
+        .should()
+        .beFinal()
+        .check(AGENT);
+  }
+}
