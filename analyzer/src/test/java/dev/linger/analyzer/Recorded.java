@@ -1,5 +1,7 @@
 package dev.linger.analyzer;
 
+import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.Report;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jdk.jfr.Recording;
 
 /** A made-up JVM, which can be written as a real JFR file. */
@@ -32,6 +35,10 @@ public final class Recorded {
               "com.shop.Main.main:12"));
   public static final Site CATALOG =
       new Site(Category.HEAP, "com.shop.Product", List.of("com.shop.Catalog.load:7"));
+
+  /** Markup, quotes, a semicolon, a newline, terminal escapes and a template's braces. */
+  public static final String HOSTILE =
+      "</script><img src=x onerror=\"document.title='owned'\">;\n\033[2J\233{{x}}%s";
 
   private static final LiveEvents EVENTS = new LiveEvents();
   private static final AtomicLong IDS = new AtomicLong();
@@ -54,6 +61,18 @@ public final class Recorded {
   /** The same with a leak of 40 MB. */
   public static Recorded leaking(String id) {
     return healthy(id).growing(SESSIONS, "com.shop.Sessions.OPEN", 400);
+  }
+
+  /** A leak whose type, method, holder and thread all have hostile names. */
+  public static Recorded hostile() {
+    Site site = new Site(Category.HEAP, "T" + HOSTILE, List.of("a.B.m" + HOSTILE + ":3"));
+    return new Recorded("thread" + HOSTILE, 60_000)
+        .growing(site, "a.B" + HOSTILE.replace('.', '_') + ".F", 400);
+  }
+
+  public static Report report(Recorded... jvms) {
+    return Report.of(
+        Stream.of(jvms).map(jvm -> Instance.of(jvm.id, jvm.emission())).toList(), List.of());
   }
 
   public Recorded growing(Site site, String holder, int samples) {

@@ -1,0 +1,127 @@
+package dev.linger.analyzer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.linger.analyzer.Recorded;
+import dev.linger.analyzer.format.Ink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MainTest {
+  @TempDir static Path folder;
+
+  private static final String FINGERPRINT =
+      Recorded.report(Recorded.leaking("a")).suspects().get(0).suspect().fingerprint();
+  private static Path leaking;
+  private static Path healthy;
+  private static Path brief;
+
+  private record Result(int status, String out, String err) {}
+
+  @BeforeAll
+  static void record() throws IOException {
+    leaking = Recorded.leaking("a").writeTo(folder.resolve("leaking.jfr"));
+    healthy = Recorded.healthy("b").writeTo(folder.resolve("healthy.jfr"));
+    brief = new Recorded("c", 1_000).writeTo(folder.resolve("brief.jfr"));
+  }
+
+  private static Result run(Object... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status =
+        Main.run(
+            new Terminal(out, err, false, Ink.PLAIN),
+            Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
+    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  @Test
+  void checkExitsByTheVerdictAndReportDoesNot() {
+    assertThat(run("check", healthy).status).isZero();
+    assertThat(run("check", healthy, brief, leaking).status).isEqualTo(1);
+    assertThat(run("check", healthy, brief).status).isEqualTo(3);
+    assertThat(run("report", leaking).status).isZero();
+  }
+
+  @Test
+  void checkLetsSmallAndAllowedLeaksPass() throws IOException {
+    Path saved =
+        Files.writeString(
+            folder.resolve("allowed.txt"),
+            "\ufeff# known\r\n\r\n " + FINGERPRINT.toUpperCase(Locale.ROOT) + "  # sessions\r\n");
+
+    assertThat(run("check", leaking, "--min-size", "39 MiB").status).isZero();
+    assertThat(run("check", leaking, "--min-size", "38m").status).isEqualTo(1);
+    assertThat(run("check", leaking, "--allow", "0123456789ab," + FINGERPRINT).status).isZero();
+    assertThat(run("check", leaking, "--allow", "0123456789ab").status).isEqualTo(1);
+    assertThat(run("check", leaking, "--allow-file", saved).out)
+        .contains(FINGERPRINT + " is allowed", "Check passed");
+    assertThat(run("check", leaking, brief, "--allow", FINGERPRINT).status).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "frobnicate, the commands are",
+    "report, FILE",
+    "report x --format yaml, yaml",
+    "report x --top -1, --top",
+    "report x -o no/such/folder/r.html, folder does not exist",
+    "check x --min-size big, big",
+    "check x --allow Sessions, not a fingerprint",
+    "check x --allow-file missing.txt, missing.txt",
+    "diff x, AFTER",
+    "run java Main, after --",
+    "attach abc start, abc",
+    "attach 0 restart, restart",
+    "attach 0 start -o x.jfr, goes with dump",
+    "native 0 everything, summary.diff",
+    "native 0 summary --scale TB, TB"
+  })
+  void badUsageGetsOneLineAndStatusTwo(String words, String cause) {
+    Result result = run((Object[]) words.split(" ", -1));
+
+    assertThat(result.status).isEqualTo(2);
+    assertThat(result.out).isEmpty();
+    assertThat(result.err)
+        .hasLineCount(1)
+        .startsWith("linger: ")
+        .contains(cause)
+        .doesNotContain("Exception");
+  }
+
+  @Test
+  void aReportNeverOverwritesItsRecording() {
+    assertThat(run("report", leaking, "-o", leaking).status).isEqualTo(2);
+    assertThat(run("check", leaking).status).isEqualTo(1);
+  }
+
+  @Test
+  void theFormatFollowsTheExtensionUnlessItIsGiven() {
+    Path file = folder.resolve("REPORT.HTML");
+
+    run("report", leaking, "-o", file);
+    assertThat(file).content(UTF_8).startsWith("<!DOCTYPE html>");
+    run("report", leaking, "-o", file, "--format=Json");
+    assertThat(file).content(UTF_8).startsWith("{");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"report", "check", "diff", "run", "attach", "native"})
+  void everyCommandsHelpHasExamples(String command) {
+    Result result = run(command, "--help");
+
+    assertThat(result.status).isZero();
+    assertThat(result.out).contains("Examples:", "  linger " + command + " ");
+  }
+}
