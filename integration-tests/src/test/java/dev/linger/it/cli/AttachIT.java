@@ -1,0 +1,181 @@
+package dev.linger.it.cli;
+
+import static dev.linger.it.cli.Shell.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.tools.attach.VirtualMachine;
+import dev.linger.it.harness.Child;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import javax.management.remote.JMXConnector;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AttachIT {
+  @TempDir Path home;
+  @TempDir Path callers;
+  private Shell shell;
+
+  @BeforeEach
+  void openShell() {
+    shell = new Shell(callers);
+  }
+
+  private Jvm service(Jdk jdk) {
+    return Jvm.of(jdk, Service.class).flags("-Xmx256m", "-Djava.rmi.server.hostname=127.0.0.1").in(home);
+  }
+
+  private static Child ready(Jvm jvm) {
+    Child child = jvm.start();
+    child.await("ready");
+    return child;
+  }
+
+  private String attach(Child child, String action) {
+    return shell.linger("attach", child.pid(), action).orFail().out();
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void aPlainJvmIsStartedDumpedPausedAndStopped(Jdk jdk) throws IOException {
+    try (Child child = ready(service(jdk))) {
+      assertThat(attach(child, "status")).startsWith("stopped");
+      assertThat(shell.linger("attach", child.pid(), "start", "interval=32k", "samples=2000").orFail().out()).startsWith("running");
+      assertThat(attach(child, "start")).startsWith("running");
+      child.ask("heap");
+      assertThat(attach(child, "suspend")).startsWith("suspended");
+
+      shell.linger("attach", child.pid(), "dump", "-o", "my dump.jfr").orFail();
+      Report report = Report.of(callers.resolve("my dump.jfr"));
+      assertThat(report.liveBytesAt("Service.keepOnHeap")).isCloseTo(Service.KEPT_BYTES, withinPercentage(20));
+      assertThat(report.json().at("/profiler/capacity").asInt()).isEqualTo(2000);
+
+      assertThat(attach(child, "resume")).startsWith("running");
+      assertThat(attach(child, "stop")).startsWith("stopped");
+      assertRefused(shell.linger("attach", child.pid(), "dump", "-o", "late.jfr"), "stopped");
+      assertThat(child.finish().status()).isEqualTo(Service.STATUS);
+    }
+    try (var files = Files.list(callers)) {
+      assertThat(files).containsExactly(callers.resolve("my dump.jfr"));
+    }
+  }
+
+  @Test
+  void aJvmThatHasTheFlagAnswersForItsOwnAgentAndItsNativeMemory() {
+    try (Child child = ready(service(Jdk.newest()).agent("file=own.jfr"))) {
+      assertThat(attach(child, "start")).startsWith("running");
+      assertThat(Path.of(attach(child, "dump").strip())).isEqualTo(home.resolve("own.jfr")).exists();
+
+      shell.linger("native", child.pid(), "baseline").orFail();
+      child.ask("direct");
+      assertThat(nativeMemory(child, "summary")).containsPattern("Direct buffers.*32 ?MB");
+      assertThat(nativeMemory(child, "summary.diff")).containsPattern("Direct buffers.*\\+32 ?MB");
+      assertThat(nativeMemory(child, "detail")).contains("Service.keepDirect");
+      assertThat(nativeMemory(child, "DETAIL.DIFF")).contains("Service.keepDirect").containsPattern("\\+32 ?MB");
+      assertThat(nativeMemory(child, "statistics")).containsIgnoringCase("blocks");
+      nativeMemory(child, "shutdown");
+      assertThat(shell.linger("native", child.pid(), "summary").out()).doesNotContain("Direct buffers");
+    }
+  }
+
+  private String nativeMemory(Child child, String query) {
+    return shell.linger("native", child.pid(), query, "--scale", "mb").orFail().out();
+  }
+
+  @Test
+  void aBadOptionLeavesTheTargetUntouched() {
+    try (Child child = ready(service(Jdk.newest()))) {
+      assertRefused(shell.linger("attach", child.pid(), "start", "gc=sometimes"), "sometimes", "true, false, auto");
+      assertThat(child.finish().err()).isEqualTo("goodbye\n");
+    }
+  }
+
+  @Test
+  void aProcessThatIsNoJvmIsRefusedAndSurvives() {
+    try (Child cat = shell.start("cat")) {
+      assertRefused(shell.linger("attach", cat.pid(), "status"), "not a JVM");
+      assertThat(cat.ask("alive")).isEqualTo("alive");
+
+      cat.finish();
+      assertRefused(shell.linger("native", cat.pid(), "summary"), "no process " + cat.pid());
+    }
+  }
+
+  @Test
+  void anotherUsersProcessIsRefused() {
+    assumeTrue(Shell.isRoot() && Shell.has("setpriv"), "only root can start another user's process");
+    try (Child cat = shell.start("setpriv", "--reuid=65534", "cat")) {
+      cat.ask("started");
+      assertRefused(shell.linger("attach", cat.pid(), "start"), "another user");
+    }
+  }
+
+  @Test
+  void disabledAttachIsRefusedWithoutASignal() {
+    String flag = "-XX:+DisableAttachMechanism";
+    try (Child byFlag = ready(service(Jdk.current()).flags(flag, "-XX:-UsePerfData"));
+        Child byEnvironment = ready(service(Jdk.newest()).environment("JAVA_TOOL_OPTIONS", flag))) {
+      for (Child child : new Child[] {byFlag, byEnvironment}) {
+        assertRefused(shell.linger("attach", child.pid(), "start"), "attach is disabled");
+        assertThat(child.finish().out()).isEqualTo("ready []\n");
+      }
+    }
+  }
+
+  @Test
+  void theMxBeanOffersTheSameOperations() throws Exception {
+    ObjectName name = new ObjectName("dev.linger:type=LeakProfiler");
+    try (Child child = ready(service(Jdk.current()).agent("jmx=true", "interval=32k"));
+        JMXConnector connector = connect(child)) {
+      MBeanServerConnection server = connector.getMBeanServerConnection();
+      for (int i = 0; i < 600 && !server.isRegistered(name); i++) {
+        Thread.sleep(50);
+      }
+      server.invoke(name, "start", null, null);
+      child.ask("heap");
+      server.invoke(name, "suspend", null, null);
+      assertThat(attach(child, "status")).startsWith("suspended");
+      server.invoke(name, "resume", null, null);
+      assertThat(server.getAttribute(name, "Running")).isEqualTo(true);
+
+      Path file = home.resolve("jmx.jfr");
+      server.invoke(name, "dump", new Object[] {file.toString()}, new String[] {"java.lang.String"});
+      assertThat(Report.of(file).liveBytesAt("Service.keepOnHeap")).isCloseTo(Service.KEPT_BYTES, withinPercentage(20));
+
+      server.invoke(name, "stop", null, null);
+      assertThat(attach(child, "status")).startsWith("stopped");
+    }
+  }
+
+  @Test
+  void theMxBeanIsOffByDefault() throws Exception {
+    try (Child child = ready(service(Jdk.current()).agent());
+        JMXConnector connector = connect(child)) {
+      assertThat(attach(child, "start")).startsWith("running");
+      assertThat(connector.getMBeanServerConnection().getDomains()).contains("java.lang").doesNotContain("dev.linger");
+    }
+  }
+
+  /** Connects as JConsole does to a local process. */
+  private static JMXConnector connect(Child child) throws Exception {
+    VirtualMachine jvm = VirtualMachine.attach(Long.toString(child.pid()));
+    try {
+      return JMXConnectorFactory.connect(new JMXServiceURL(jvm.startLocalManagementAgent()));
+    } finally {
+      jvm.detach();
+    }
+  }
+}

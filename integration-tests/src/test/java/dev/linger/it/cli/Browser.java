@@ -1,0 +1,62 @@
+package dev.linger.it.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.linger.it.harness.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Opens a page in headless Chromium. */
+final class Browser {
+  private static final Pattern RESULT = Pattern.compile("data-result=\"([^\"]*)\"");
+
+  private Browser() {}
+
+  /** Runs a function's body after the page's own scripts. Any console message is a failure. */
+  static JsonNode evaluate(Path page, String body) throws IOException {
+    assumeTrue(Shell.has("chromium"), "needs chromium on the PATH");
+    String probe =
+        """
+        <script>
+        (async () => { await new Promise((done) => addEventListener("load", done)); %s })().then((result) => {
+          const bytes = new TextEncoder().encode(JSON.stringify(result));
+          document.body.dataset.result = btoa(String.fromCharCode(...bytes));
+        });
+        </script>
+        """
+            .formatted(body);
+    Path folder = Files.createTempDirectory(page.getParent(), "browser");
+    Path probed = Files.writeString(folder.resolve("page.html"), Files.readString(page) + probe);
+    Outcome outcome =
+        new Shell(folder)
+            .run(
+                "chromium",
+                Shell.isRoot() ? List.of("--no-sandbox") : List.of(),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--enable-logging=stderr",
+                "--window-size=1280,900",
+                "--virtual-time-budget=2000",
+                "--user-data-dir=" + folder.resolve("profile"),
+                "--dump-dom",
+                probed.toUri())
+            .orFail();
+    assertThat(outcome.err().lines().filter(line -> line.contains("CONSOLE"))).isEmpty();
+    Matcher result = RESULT.matcher(outcome.out());
+    assertThat(result.find()).as("the probe ran").isTrue();
+    return new ObjectMapper().readTree(Base64.getDecoder().decode(result.group(1)));
+  }
+}
