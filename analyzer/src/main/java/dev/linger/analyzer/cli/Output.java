@@ -57,7 +57,7 @@ final class Output {
     if (Files.isDirectory(file)) {
       throw new Refusal(file + ": it is a folder; -o takes a file");
     }
-    Path folder = file.toAbsolutePath().getParent();
+    Path folder = file.toAbsolutePath().resolveSibling(".");
     if (!Files.isDirectory(folder)) {
       throw new Refusal(file + ": its folder does not exist");
     }

@@ -69,7 +69,7 @@ public record Instance(
     return Arrays.stream(bands).boxed().toList();
   }
 
-  /** The index in {@code ages} for an age in a run of the given length. */
+  /** The band that an age falls into, in a run of the given length. */
   public static int ageBand(long age, long elapsed) {
     return (int) Math.max(0, Math.min(AGE_BANDS - 1, age * AGE_BANDS / Math.max(1, elapsed)));
   }

@@ -10,6 +10,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -34,7 +35,7 @@ final class RecordingWatch {
   private Map<Path, FileTime> matches(String pid) throws IOException {
     Path fixed = name;
     while (fixed.toString().contains("%p") || fixed.toString().contains("%t")) {
-      fixed = fixed.getParent();
+      fixed = Objects.requireNonNull(fixed.getParent());
     }
     Pattern pattern =
         Pattern.compile(

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Reads files and folders into one report, in which each JVM counts once, at its latest dump. */
@@ -59,7 +60,7 @@ public final class Recordings {
       } catch (IOException e) {
         throw Refusal.of(path, e);
       } catch (UncheckedIOException e) {
-        throw Refusal.of(path, e.getCause());
+        throw Refusal.of(path, Objects.requireNonNull(e.getCause()));
       } catch (OutOfMemoryError e) {
         recordings.jvms.clear();
         throw new Refusal(path + ": it is damaged, or reading it needs a larger -Xmx", e);

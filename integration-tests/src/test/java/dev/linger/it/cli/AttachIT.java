@@ -35,7 +35,9 @@ class AttachIT {
   }
 
   private Jvm service(Jdk jdk) {
-    return Jvm.of(jdk, Service.class).flags("-Xmx256m", "-Djava.rmi.server.hostname=127.0.0.1").in(home);
+    return Jvm.of(jdk, Service.class)
+        .flags("-Xmx256m", "-Djava.rmi.server.hostname=127.0.0.1")
+        .in(home);
   }
 
   private static Child ready(Jvm jvm) {
@@ -53,14 +55,20 @@ class AttachIT {
   void aPlainJvmIsStartedDumpedPausedAndStopped(Jdk jdk) throws IOException {
     try (Child child = ready(service(jdk))) {
       assertThat(attach(child, "status")).startsWith("stopped");
-      assertThat(shell.linger("attach", child.pid(), "start", "interval=32k", "samples=2000").orFail().out()).startsWith("running");
+      assertThat(
+              shell
+                  .linger("attach", child.pid(), "start", "interval=32k", "samples=2000")
+                  .orFail()
+                  .out())
+          .startsWith("running");
       assertThat(attach(child, "start")).startsWith("running");
       child.ask("heap");
       assertThat(attach(child, "suspend")).startsWith("suspended");
 
       shell.linger("attach", child.pid(), "dump", "-o", "my dump.jfr").orFail();
       Report report = Report.of(callers.resolve("my dump.jfr"));
-      assertThat(report.liveBytesAt("Service.keepOnHeap")).isCloseTo(Service.KEPT_BYTES, withinPercentage(20));
+      assertThat(report.liveBytesAt("Service.keepOnHeap"))
+          .isCloseTo(Service.KEPT_BYTES, withinPercentage(20));
       assertThat(report.json().at("/profiler/capacity").asInt()).isEqualTo(2000);
 
       assertThat(attach(child, "resume")).startsWith("running");
@@ -77,17 +85,22 @@ class AttachIT {
   void aJvmThatHasTheFlagAnswersForItsOwnAgentAndItsNativeMemory() {
     try (Child child = ready(service(Jdk.newest()).agent("file=own.jfr"))) {
       assertThat(attach(child, "start")).startsWith("running");
-      assertThat(Path.of(attach(child, "dump").strip())).isEqualTo(home.resolve("own.jfr")).exists();
+      assertThat(Path.of(attach(child, "dump").strip()))
+          .isEqualTo(home.resolve("own.jfr"))
+          .exists();
 
       shell.linger("native", child.pid(), "baseline").orFail();
       child.ask("direct");
       assertThat(nativeMemory(child, "summary")).containsPattern("Direct buffers.*32 ?MB");
       assertThat(nativeMemory(child, "summary.diff")).containsPattern("Direct buffers.*\\+32 ?MB");
       assertThat(nativeMemory(child, "detail")).contains("Service.keepDirect");
-      assertThat(nativeMemory(child, "DETAIL.DIFF")).contains("Service.keepDirect").containsPattern("\\+32 ?MB");
+      assertThat(nativeMemory(child, "DETAIL.DIFF"))
+          .contains("Service.keepDirect")
+          .containsPattern("\\+32 ?MB");
       assertThat(nativeMemory(child, "statistics")).containsIgnoringCase("blocks");
       nativeMemory(child, "shutdown");
-      assertThat(shell.linger("native", child.pid(), "summary").out()).doesNotContain("Direct buffers");
+      assertThat(shell.linger("native", child.pid(), "summary").out())
+          .doesNotContain("Direct buffers");
     }
   }
 
@@ -98,7 +111,10 @@ class AttachIT {
   @Test
   void aBadOptionLeavesTheTargetUntouched() {
     try (Child child = ready(service(Jdk.newest()))) {
-      assertRefused(shell.linger("attach", child.pid(), "start", "gc=sometimes"), "sometimes", "true, false, auto");
+      assertRefused(
+          shell.linger("attach", child.pid(), "start", "gc=sometimes"),
+          "sometimes",
+          "true, false, auto");
       assertThat(child.finish().err()).isEqualTo("goodbye\n");
     }
   }
@@ -116,7 +132,8 @@ class AttachIT {
 
   @Test
   void anotherUsersProcessIsRefused() {
-    assumeTrue(Shell.isRoot() && Shell.has("setpriv"), "only root can start another user's process");
+    assumeTrue(
+        Shell.isRoot() && Shell.has("setpriv"), "only root can start another user's process");
     try (Child cat = shell.start("setpriv", "--reuid=65534", "cat")) {
       cat.ask("started");
       assertRefused(shell.linger("attach", cat.pid(), "start"), "another user");
@@ -152,8 +169,10 @@ class AttachIT {
       assertThat(server.getAttribute(name, "Running")).isEqualTo(true);
 
       Path file = home.resolve("jmx.jfr");
-      server.invoke(name, "dump", new Object[] {file.toString()}, new String[] {"java.lang.String"});
-      assertThat(Report.of(file).liveBytesAt("Service.keepOnHeap")).isCloseTo(Service.KEPT_BYTES, withinPercentage(20));
+      server.invoke(
+          name, "dump", new Object[] {file.toString()}, new String[] {"java.lang.String"});
+      assertThat(Report.of(file).liveBytesAt("Service.keepOnHeap"))
+          .isCloseTo(Service.KEPT_BYTES, withinPercentage(20));
 
       server.invoke(name, "stop", null, null);
       assertThat(attach(child, "status")).startsWith("stopped");
@@ -165,7 +184,9 @@ class AttachIT {
     try (Child child = ready(service(Jdk.current()).agent());
         JMXConnector connector = connect(child)) {
       assertThat(attach(child, "start")).startsWith("running");
-      assertThat(connector.getMBeanServerConnection().getDomains()).contains("java.lang").doesNotContain("dev.linger");
+      assertThat(connector.getMBeanServerConnection().getDomains())
+          .contains("java.lang")
+          .doesNotContain("dev.linger");
     }
   }
 

@@ -21,7 +21,11 @@ class JdkRecordingIT {
   private Child record(Jdk jdk, Class<?> program, String mode, boolean paths, String file) {
     return Jvm.of(jdk, program)
         .flags("-Xmx256m", "-Xmn32m", "-XX:+UseG1GC")
-        .flags("-XX:StartFlightRecording:settings=profile,path-to-gc-roots=" + paths + ",filename=" + file)
+        .flags(
+            "-XX:StartFlightRecording:settings=profile,path-to-gc-roots="
+                + paths
+                + ",filename="
+                + file)
         .in(folder)
         .arguments(mode)
         .start();
@@ -42,9 +46,11 @@ class JdkRecordingIT {
       assertThat(report.suspects()).as("%s", report.json().get("reasons")).hasSize(1);
       assertThat(report.suspects().get(0).stack().get(0)).contains("Sessions.open");
       assertThat(report.suspects().get(0).json().get("liveBytes").isNull()).isTrue();
-      assertThat(report.json().at("/profiler/blindSpots").toString()).contains("cannot tell a leak's size");
+      assertThat(report.json().at("/profiler/blindSpots").toString())
+          .contains("cannot tell a leak's size");
     }
-    assertThat(with.suspects().get(0).rootPath()).startsWith("static " + Sessions.class.getName() + ".OPEN");
+    assertThat(with.suspects().get(0).rootPath())
+        .startsWith("static " + Sessions.class.getName() + ".OPEN");
     assertThat(without.suspects().get(0).rootPath()).isEmpty();
   }
 

@@ -33,7 +33,7 @@ final class OddNames {
   }
 
   private static String fit(String name, String placeholder) {
-    return (name + "_".repeat(placeHOLDER.length())).substring(0, placeHOLDER.length());
+    return (name + "_".repeat(placeholder.length())).substring(0, placeholder.length());
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -43,8 +43,11 @@ final class OddNames {
       file = new String(in.readAllBytes(), ISO_8859_1);
     }
     byte[] renamed =
-        file.replace(simple, fit(CLASS, simple)).replace("placeholderMethod", fit(METHOD, "placeholderMethod")).getBytes(ISO_8859_1);
-    HOLDER.set((Runnable) MethodHandles.lookup().defineClass(renamed).getConstructor().newInstance());
+        file.replace(simple, fit(CLASS, simple))
+            .replace("placeholderMethod", fit(METHOD, "placeholderMethod"))
+            .getBytes(ISO_8859_1);
+    HOLDER.set(
+        (Runnable) MethodHandles.lookup().defineClass(renamed).getConstructor().newInstance());
     Thread.currentThread().setName(THREAD);
     new Workload("leak").run(step -> HOLDER.get().run());
     System.exit(0);

@@ -22,7 +22,14 @@ class OddNamesIT {
   @BeforeAll
   static void record() {
     shell = new Shell(folder);
-    String log = Jvm.of(Jdk.current(), OddNames.class).flags("-Xmx256m").agent("file=odd.jfr").in(folder).run().orFail().err();
+    String log =
+        Jvm.of(Jdk.current(), OddNames.class)
+            .flags("-Xmx256m")
+            .agent("file=odd.jfr")
+            .in(folder)
+            .run()
+            .orFail()
+            .err();
     assertThat(log).doesNotContain("\033");
   }
 
@@ -36,7 +43,9 @@ class OddNamesIT {
 
   @Test
   void textAndCollapsedStacksSpellOutControlCharacters() {
-    assertThat(shell.linger("report", "odd.jfr").orFail().out()).contains(SPELLED_METHOD, "</script>;\"\\u000a\\u001b[2J").doesNotContain("\033");
+    assertThat(shell.linger("report", "odd.jfr").orFail().out())
+        .contains(SPELLED_METHOD, "</script>;\"\\u000a\\u001b[2J")
+        .doesNotContain("\033");
     assertThat(shell.linger("report", "odd.jfr", "-f", "collapsed").orFail().out().lines())
         .allMatch(line -> line.matches("[^\\s\\p{Cntrl}]+ \\d+"))
         .anyMatch(line -> line.contains(SPELLED_METHOD));
@@ -47,7 +56,9 @@ class OddNamesIT {
     assumeTrue(Shell.has("go"), "needs go on the PATH");
     shell.linger("report", "odd.jfr", "-o", "odd.pb.gz").orFail();
 
-    assertThat(shell.run("go", "tool", "pprof", "-raw", "odd.pb.gz").orFail().out()).contains(SPELLED_METHOD).doesNotContain("\033");
+    assertThat(shell.run("go", "tool", "pprof", "-raw", "odd.pb.gz").orFail().out())
+        .contains(SPELLED_METHOD)
+        .doesNotContain("\033");
   }
 
   @Test
@@ -66,7 +77,8 @@ class OddNamesIT {
             """);
 
     assertThat(page.get("images").asInt()).isZero();
-    assertThat(page.get("suspect").asText()).contains("<img src=x", SPELLED_METHOD, "<script>alert(2)");
+    assertThat(page.get("suspect").asText())
+        .contains("<img src=x", SPELLED_METHOD, "<script>alert(2)");
     assertThat(page.get("flame").asText()).contains("<img src=x", SPELLED_METHOD);
   }
 }

@@ -36,7 +36,9 @@ class OutsideProjectIT {
 
   private static void build(String clone, String phase) {
     shell.run("git", "clone", "-q", Build.ROOT, clone).orFail();
-    new Shell(folder.resolve(clone)).run(maven, "-DskipTests", "-pl", String.join(",", MODULES), "-am", phase).orFail();
+    new Shell(folder.resolve(clone))
+        .run(maven, "-DskipTests", "-pl", String.join(",", MODULES), "-am", phase)
+        .orFail();
   }
 
   @Test
@@ -45,25 +47,44 @@ class OutsideProjectIT {
 
     for (String module : MODULES) {
       for (String classifier : List.of("", "-sources", "-javadoc")) {
-        assertThat(folder.resolve("repository/dev/linger/linger-%1$s/%2$s/linger-%1$s-%2$s%3$s.jar".formatted(module, VERSION, classifier))).isNotEmptyFile();
+        assertThat(
+                folder.resolve(
+                    "repository/dev/linger/linger-%1$s/%2$s/linger-%1$s-%2$s%3$s.jar"
+                        .formatted(module, VERSION, classifier)))
+            .isNotEmptyFile();
       }
       Path again = folder.resolve("second").resolve(module).resolve("target");
-      try (Stream<Path> files = Files.list(folder.resolve("first").resolve(module).resolve("target"))) {
+      try (Stream<Path> files =
+          Files.list(folder.resolve("first").resolve(module).resolve("target"))) {
         assertThat(files.filter(file -> file.toString().endsWith(".jar")))
             .hasSizeGreaterThanOrEqualTo(3)
-            .allSatisfy(jar -> assertThat(Files.mismatch(jar, again.resolve(jar.getFileName()))).as("%s", jar).isEqualTo(-1));
+            .allSatisfy(
+                jar ->
+                    assertThat(Files.mismatch(jar, again.resolve(jar.getFileName())))
+                        .as("%s", jar)
+                        .isEqualTo(-1));
       }
     }
   }
 
   @Test
   void theTwoJarsWorkWhenCopiedElsewhere() throws IOException {
-    Path agent = Files.copy(folder.resolve("first/agent/target/linger-agent.jar"), folder.resolve("a.jar"));
-    Path cli = Files.copy(folder.resolve("first/analyzer/target/linger.jar"), folder.resolve("b.jar"));
+    Path agent =
+        Files.copy(folder.resolve("first/agent/target/linger-agent.jar"), folder.resolve("a.jar"));
+    Path cli =
+        Files.copy(folder.resolve("first/analyzer/target/linger.jar"), folder.resolve("b.jar"));
 
-    Jvm.of(Jdk.newest(), Service.class).flags("-javaagent:" + agent + "=file=copied.jfr").in(folder).run();
+    Jvm.of(Jdk.newest(), Service.class)
+        .flags("-javaagent:" + agent + "=file=copied.jfr")
+        .in(folder)
+        .run();
 
-    assertThat(shell.run(Jdk.newest().tool("java"), "-jar", cli, "report", "copied.jfr").orFail().out()).contains("copied.jfr: pid");
+    assertThat(
+            shell
+                .run(Jdk.newest().tool("java"), "-jar", cli, "report", "copied.jfr")
+                .orFail()
+                .out())
+        .contains("copied.jfr: pid");
   }
 
   @Test
@@ -75,11 +96,14 @@ class OutsideProjectIT {
     Files.copy(sample.resolve("ShopTest.java"), tests.resolve("ShopTest.java"));
 
     for (Jdk jdk : Jdk.all()) {
-      Outcome outcome = new Shell(project).run("env", "JAVA_HOME=" + jdk.home(), maven, "-Dlinger.version=" + VERSION, "test");
+      Outcome outcome =
+          new Shell(project)
+              .run("env", "JAVA_HOME=" + jdk.home(), maven, "-Dlinger.version=" + VERSION, "test");
 
       assertThat(outcome.out())
           .as("%s", outcome)
-          .contains("Tests run: 4, Failures: 1, Errors: 0", "static ShopTest.RECEIPTS", "ShopTest.leaks:")
+          .contains(
+              "Tests run: 4, Failures: 1, Errors: 0", "static ShopTest.RECEIPTS", "ShopTest.leaks:")
           .doesNotContain("Corrupted");
     }
     try (Stream<Path> files = Files.walk(project)) {

@@ -47,7 +47,12 @@ class ReportIT {
   }
 
   private static Child sessions(Jdk jdk, String mode, String name) {
-    return Jvm.of(jdk, Sessions.class).flags("-Xmx256m").agent("file=fleet/" + name + ".jfr").in(folder).arguments(mode).start();
+    return Jvm.of(jdk, Sessions.class)
+        .flags("-Xmx256m")
+        .agent("file=fleet/" + name + ".jfr")
+        .in(folder)
+        .arguments(mode)
+        .start();
   }
 
   private static long totalBytes() {
@@ -60,7 +65,10 @@ class ReportIT {
 
     assertThat(outcome.out().lines().limit(24).collect(Collectors.joining("\n")))
         .startsWith("LEAK")
-        .contains("static " + Sessions.class.getName() + ".OPEN", "* " + Sessions.class.getName() + ".open:", "fingerprint");
+        .contains(
+            "static " + Sessions.class.getName() + ".OPEN",
+            "* " + Sessions.class.getName() + ".open:",
+            "fingerprint");
     assertThat(outcome.out()).doesNotContain("\033");
     assertThat(outcome.err()).isEmpty();
   }
@@ -70,8 +78,11 @@ class ReportIT {
     assumeTrue(Shell.has("script"), "needs script, for a pseudo-terminal");
     String report = "'" + String.join("' '", LINGER) + "' report fleet/one.jfr";
 
-    assertThat(shell.run("script", "-qec", "TERM=xterm " + report, "/dev/null").out()).contains("\033[1;31mLEAK");
-    assertThat(shell.run("script", "-qec", "TERM=xterm NO_COLOR=1 " + report, "/dev/null").out()).contains("LEAK").doesNotContain("\033");
+    assertThat(shell.run("script", "-qec", "TERM=xterm " + report, "/dev/null").out())
+        .contains("\033[1;31mLEAK");
+    assertThat(shell.run("script", "-qec", "TERM=xterm NO_COLOR=1 " + report, "/dev/null").out())
+        .contains("LEAK")
+        .doesNotContain("\033");
   }
 
   @Test
@@ -85,21 +96,32 @@ class ReportIT {
 
   @Test
   void aFleetShowsTheLeakOnceWithTheJvmsThatHaveIt() {
-    Report fleet = Report.parse(shell.linger("report", "fleet", "fleet/one.jfr", "--format", "json").orFail().out());
+    Report fleet =
+        Report.parse(
+            shell.linger("report", "fleet", "fleet/one.jfr", "--format", "json").orFail().out());
 
     assertThat(fleet.json().get("instances")).hasSize(3);
     assertThat(fleet.suspects()).hasSize(1);
-    assertThat(fleet.suspects().get(0).json().get("instances").findValuesAsText("name")).containsExactlyInAnyOrder("fleet/one.jfr", "fleet/two.jfr");
+    assertThat(fleet.suspects().get(0).json().get("instances").findValuesAsText("name"))
+        .containsExactlyInAnyOrder("fleet/one.jfr", "fleet/two.jfr");
   }
 
   @Test
   void diffShowsTheFixAndTakesTwoLeakingRunsForTheSameLeak() {
-    JsonNode fix = Report.parse(shell.linger("diff", "fleet/one.jfr", "fleet/fixed.jfr", "--format", "json").orFail().out()).json();
+    JsonNode fix =
+        Report.parse(
+                shell
+                    .linger("diff", "fleet/one.jfr", "fleet/fixed.jfr", "--format", "json")
+                    .orFail()
+                    .out())
+            .json();
 
     assertThat(fix.get("suspects").findValuesAsText("change")).containsExactly("vanished");
     assertThat(fix.at("/sites/0/stack/0").asText()).contains("Sessions.open");
     assertThat(fix.at("/sites/0/deltaBytes").asLong()).isLessThan(-10_000_000);
-    assertThat(shell.linger("diff", "fleet/one.jfr", "fleet/two.jfr").orFail().out()).containsOnlyOnce("LEAK ").doesNotContain("LEAK APPEARED", "LEAK VANISHED");
+    assertThat(shell.linger("diff", "fleet/one.jfr", "fleet/two.jfr").orFail().out())
+        .containsOnlyOnce("LEAK ")
+        .doesNotContain("LEAK APPEARED", "LEAK VANISHED");
   }
 
   @Test
@@ -109,7 +131,11 @@ class ReportIT {
 
     assertThat(shell.run("go", "tool", "pprof", "-top", "-unit=B", "one.pb.gz").orFail().out())
         .contains("Type: inuse_space", "of " + totalBytes() + "B total", "Sessions.open");
-    assertThat(shell.run("go", "tool", "pprof", "-top", "-sample_index=inuse_objects", "one.pb.gz").orFail().out())
+    assertThat(
+            shell
+                .run("go", "tool", "pprof", "-top", "-sample_index=inuse_objects", "one.pb.gz")
+                .orFail()
+                .out())
         .contains("Type: inuse_objects", "Sessions.open");
   }
 
@@ -118,7 +144,8 @@ class ReportIT {
     String stacks = shell.linger("report", "fleet/one.jfr", "--format", "collapsed").orFail().out();
 
     assertThat(stacks).contains("Sessions.open;byte[] ");
-    assertThat(stacks.lines().mapToLong(line -> Long.parseLong(line.split(" ", 2)[1])).sum()).isEqualTo(totalBytes());
+    assertThat(stacks.lines().mapToLong(line -> Long.parseLong(line.split(" ", 2)[1])).sum())
+        .isEqualTo(totalBytes());
   }
 
   @Test
@@ -211,8 +238,18 @@ class ReportIT {
       }
     }
 
-    Outcome outcome = shell.run(Jdk.current().tool("java"), "-Xmx256m", "-jar", Build.CLI_JAR, "report", large, "--format", "json");
+    Outcome outcome =
+        shell.run(
+            Jdk.current().tool("java"),
+            "-Xmx256m",
+            "-jar",
+            Build.CLI_JAR,
+            "report",
+            large,
+            "--format",
+            "json");
 
-    assertThat(Report.parse(outcome.orFail().out()).json().get("sites")).isEqualTo(leak.json().get("sites"));
+    assertThat(Report.parse(outcome.orFail().out()).json().get("sites"))
+        .isEqualTo(leak.json().get("sites"));
   }
 }

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunIT {
-  private static final List<String> SERVICE = Jvm.of(Jdk.newest(), Service.class).flags("-Xmx256m").command();
+  private static final List<String> SERVICE =
+      Jvm.of(Jdk.newest(), Service.class).flags("-Xmx256m").command();
   private static final String VERDICT = "(?m)^(HEALTHY|INCONCLUSIVE|LEAK) ";
 
   @TempDir Path folder;
@@ -35,7 +36,18 @@ class RunIT {
   @Test
   void aCopiedJarPassesArgumentsInputOutputAndStatusThroughAndThenReports() throws IOException {
     Path jar = Files.copy(Build.CLI_JAR, folder.resolve("my tool.jar"));
-    try (Child child = shell.start(Jdk.newest().tool("java"), "-jar", jar, "run", "file=a b.jfr", "--", SERVICE, "--help", "--", "@x y")) {
+    try (Child child =
+        shell.start(
+            Jdk.newest().tool("java"),
+            "-jar",
+            jar,
+            "run",
+            "file=a b.jfr",
+            "--",
+            SERVICE,
+            "--help",
+            "--",
+            "@x y")) {
       assertThat(child.await("ready ")).isEqualTo("[--help, --, @x y]");
       assertThat(child.ask("heap")).isEqualTo("did heap");
       Outcome outcome = child.finish();
@@ -54,9 +66,12 @@ class RunIT {
     try (Child child = shell.start("env", "--default-signal=INT", LINGER, "run", "--", SERVICE)) {
       child.await("ready");
       child.ask("heap");
-      long command = ProcessHandle.of(child.pid()).orElseThrow().children().findFirst().orElseThrow().pid();
+      long command =
+          ProcessHandle.of(child.pid()).orElseThrow().children().findFirst().orElseThrow().pid();
       // Ctrl-C goes to both processes.
-      shell.run("sh", "-c", "kill -s " + signal + " " + child.pid() + (toBoth ? " " + command : "")).orFail();
+      shell
+          .run("sh", "-c", "kill -s " + signal + " " + child.pid() + (toBoth ? " " + command : ""))
+          .orFail();
       child.await("Recording");
       Outcome outcome = child.finish();
 
@@ -67,10 +82,13 @@ class RunIT {
 
   @Test
   void theJvmsThatAScriptStartsAreMerged() throws IOException {
-    Outcome outcome = shell.linger("run", "-o", "all.json", "--", "sh", "-c", "\"$@\"; \"$@\"; exit 5", "sh", SERVICE);
+    Outcome outcome =
+        shell.linger(
+            "run", "-o", "all.json", "--", "sh", "-c", "\"$@\"; \"$@\"; exit 5", "sh", SERVICE);
 
     assertThat(outcome.status()).isEqualTo(5);
-    assertThat(Report.parse(Files.readString(folder.resolve("all.json"))).json().get("instances")).hasSize(2);
+    assertThat(Report.parse(Files.readString(folder.resolve("all.json"))).json().get("instances"))
+        .hasSize(2);
   }
 
   @Test

@@ -18,7 +18,8 @@ final class Service {
   private Service() {}
 
   public static void main(String[] arguments) throws IOException {
-    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    BufferedReader in =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     System.out.println("ready " + List.of(arguments));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       switch (line) {

@@ -17,7 +17,11 @@ import java.util.stream.Stream;
 /** Runs commands in a folder. A collection among the words stands for its elements. */
 record Shell(Path folder) {
   static final List<String> LINGER =
-      List.of(Jdk.current().tool("java").toString(), "-XX:TieredStopAtLevel=1", "-jar", Build.CLI_JAR.toString());
+      List.of(
+          Jdk.current().tool("java").toString(),
+          "-XX:TieredStopAtLevel=1",
+          "-jar",
+          Build.CLI_JAR.toString());
 
   static boolean has(String program) {
     return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
@@ -42,7 +46,10 @@ record Shell(Path folder) {
             .map(String::valueOf)
             .toList();
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "NO_COLOR"));
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "NO_COLOR"));
     return Child.start(builder, Duration.ofMinutes(10));
   }
 
