@@ -65,7 +65,7 @@ public final class CollectableAssert
               INDENT + "-> ",
               "no path was found; it may be a local variable of another thread, or a JNI handle"),
           lines(
-              trace.stack().stream().limit(FRAMES_SHOWN).toList(),
+              Scaffolding.strip(trace.stack()).stream().limit(FRAMES_SHOWN).toList(),
               INDENT,
               "its allocation was not sampled; assertThatResultOf samples it"));
     }

@@ -74,6 +74,8 @@ public final class RepetitionAssert extends AbstractAssert<RepetitionAssert, Thr
             Units.bytes(leak.bytesPerRepetition()),
             Ink.inert(site.type()),
             site.category().label(),
-            TextReport.origin(leak.largest()));
+            TextReport.origin(
+                new Site(site.category(), site.type(), Scaffolding.strip(site.stack())),
+                Scaffolding.strip(leak.largest().path())));
   }
 }

@@ -4,12 +4,12 @@ import com.sun.management.ThreadMXBean;
 import dev.linger.LeakProfiler;
 import dev.linger.analyzer.read.Recordings;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /**
@@ -27,6 +27,9 @@ final class Rounds {
 
   private static final Duration LONGEST_STRETCH = Duration.ofSeconds(1);
 
+  /** Makes what the code captures, such as the test instance, a root that the search can see. */
+  private static final List<ThrowingCallable> UNDER_TEST = new CopyOnWriteArrayList<>();
+
   private final ThrowingCallable code;
   private final int times;
 
@@ -35,7 +38,9 @@ final class Rounds {
     this.times = times;
   }
 
+  /** Throws whatever the code does, checked or not. */
   List<Reading> run() {
+    UNDER_TEST.add(code);
     try (Session session = Session.open(interval())) {
       if (LeakProfiler.isSuspended()) {
         throw new IllegalStateException("Linger is suspended, so it would see no leak");
@@ -59,7 +64,9 @@ final class Rounds {
       // Only now, or the next round would find the readings on the heap.
       return read(session, totals);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw Failures.rethrow(e);
+    } finally {
+      UNDER_TEST.remove(code);
     }
   }
 

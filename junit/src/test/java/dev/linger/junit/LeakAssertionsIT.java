@@ -68,7 +68,8 @@ class LeakAssertionsIT {
                 assertThatRepeating(() -> KEPT.add(ByteBuffer.allocateDirect(16 << 10)))
                     .times(100)
                     .doesNotLeak())
-        .hasMessageContainingAll("Direct buffers", "LeakAssertionsIT.KEPT", "allocateDirect");
+        .hasMessageContainingAll(
+            "Direct buffers", "LeakAssertionsIT.KEPT", "LeakAssertionsIT.lambda");
   }
 
   @Test

@@ -59,7 +59,9 @@ class LingerExtensionIT {
     Map<String, String> results = run(Repeated.class);
 
     assertThat(results).containsEntry("releases", "passed");
-    assertThat(results.get("keeps")).contains("int[]", "Repeated.kept", "Repeated.keeps:");
+    assertThat(results.get("keeps"))
+        .contains("int[]", "the code under test", "Repeated.kept", "Repeated.keeps:")
+        .doesNotContain("Rounds");
   }
 
   @Test

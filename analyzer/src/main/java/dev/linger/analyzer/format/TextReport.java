@@ -8,11 +8,14 @@ import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.NativeTotal;
+import dev.linger.events.RootPath;
 import dev.linger.events.Sample;
+import dev.linger.events.Site;
 import dev.linger.events.verdict.Units;
 import dev.linger.events.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The report for a terminal. The verdict and the first suspect are its first screen. */
 public final class TextReport {
@@ -48,8 +51,8 @@ public final class TextReport {
   }
 
   /** What holds a site's memory and where it is allocated, as a suspect shows them. */
-  public static String origin(LiveSite site) {
-    return String.join("\n", new TextSuspect(Ink.PLAIN).origin(site.site(), site.path()));
+  public static String origin(Site site, @Nullable RootPath path) {
+    return String.join("\n", new TextSuspect(Ink.PLAIN).origin(site, path));
   }
 
   private String joined() {

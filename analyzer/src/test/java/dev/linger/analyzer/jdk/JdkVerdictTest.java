@@ -22,7 +22,6 @@ class JdkVerdictTest {
           "",
           false,
           List.of(new Step("a.Cache", "ALL", Step.Role.STATIC, 1, false)));
-  private static final IntToDoubleFunction STEADY = second -> 20 + second;
 
   /** The samples from {@code reachedFrom} on have paths. */
   private static Assessment assess(int reachedFrom, IntToDoubleFunction megabytes) {
@@ -38,7 +37,7 @@ class JdkVerdictTest {
 
   @Test
   void survivorsThatSpanTheRunOfAGrowingHeapAreALeakOfUnknownSize() {
-    Assessment assessment = assess(0, STEADY);
+    Assessment assessment = assess(0, second -> 20 + second);
 
     assertThat(assessment.suspects()).hasSize(1);
     assertThat(assessment.suspects().get(0).path()).isEqualTo(PATH);
@@ -47,7 +46,7 @@ class JdkVerdictTest {
 
   @Test
   void withoutPathsTheEvidenceSaysThatLifeIsNotProven() {
-    assertThat(assess(100, STEADY).suspects().get(0).evidence())
+    assertThat(assess(100, second -> 20 + second).suspects().get(0).evidence())
         .anyMatch(line -> line.contains("No path or old collection proves"));
   }
 
@@ -59,7 +58,7 @@ class JdkVerdictTest {
 
   @Test
   void aCacheWhoseOldEntriesAreUnreachableIsNoLeak() {
-    assertThat(assess(70, STEADY).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assess(70, second -> 20 + second).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
   }
 
   @Test

@@ -97,7 +97,9 @@ class AttachIT {
       assertThat(nativeMemory(child, "DETAIL.DIFF"))
           .contains("Service.keepDirect")
           .containsPattern("\\+32 ?MB");
-      assertThat(nativeMemory(child, "statistics")).containsIgnoringCase("blocks");
+      assertThat(nativeMemory(child, "statistics"))
+          .contains("Level: detail")
+          .containsPattern("Records: [1-9]");
       nativeMemory(child, "shutdown");
       assertThat(shell.linger("native", child.pid(), "summary").out())
           .doesNotContain("Direct buffers");
@@ -191,6 +193,7 @@ class AttachIT {
   }
 
   /** Connects as JConsole does to a local process. */
+  @SuppressWarnings("BanJNDI") // The address is that of this test's own child.
   private static JMXConnector connect(Child child) throws Exception {
     VirtualMachine jvm = VirtualMachine.attach(Long.toString(child.pid()));
     try {
