@@ -23,8 +23,9 @@ final class Rounds {
   private static final long SAMPLES_PER_ROUND = 50_000;
 
   /** Someone else's profiler samples far less, so it gets up to this many times the repetitions. */
-  private static final int STRETCH = 100;
+  private static final int STRETCH = 20;
 
+  private static final long LARGEST_STRETCH = 16 << 20;
   private static final Duration LONGEST_STRETCH = Duration.ofSeconds(1);
 
   /** Makes what the code captures, such as the test instance, a root that the search can see. */
@@ -32,6 +33,7 @@ final class Rounds {
 
   private final ThrowingCallable code;
   private final int times;
+  private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   Rounds(ThrowingCallable code, int times) {
     this.code = code;
@@ -72,7 +74,6 @@ final class Rounds {
 
   /** As fine as the code's appetite allows. Its first call loads classes, so the second counts. */
   private long interval() {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     call();
     long before = threads.getCurrentThreadAllocatedBytes();
     call();
@@ -82,9 +83,14 @@ final class Rounds {
 
   private long repeat(long fewest, long most) {
     long deadline = System.nanoTime() + LONGEST_STRETCH.toNanos();
+    long budget = threads.getCurrentThreadAllocatedBytes() + LARGEST_STRETCH;
     long done = 0;
-    for (; done < fewest || (done < most && System.nanoTime() - deadline < 0); done++) {
+    while (done < fewest
+        || (done < most
+            && System.nanoTime() - deadline < 0
+            && threads.getCurrentThreadAllocatedBytes() < budget)) {
       call();
+      done++;
     }
     return done;
   }

@@ -38,9 +38,9 @@ final class Phrases {
   }
 
   /** Such as "38 to 44 MB", or "exact". */
-  static String interval(Size size) {
+  static String interval(Size size, Category category) {
     if (size.low() == size.high()) {
-      return "exact";
+      return category.isEstimated() ? "modelled" : "exact";
     }
     String low = bytes(size.low());
     String high = bytes(size.high());
@@ -54,7 +54,7 @@ final class Phrases {
     }
     return (lowerBound ? "at least " : category.isEstimated() ? "about " : "")
         + bytes(size.bytes())
-        + (size.low() == size.high() ? "" : " (" + interval(size) + ")");
+        + (size.low() == size.high() ? "" : " (" + interval(size, category) + ")");
   }
 
   static String headline(Suspect suspect) {

@@ -120,7 +120,9 @@ public final class TextReport {
       lines.add(
           row.formatted(
               mark + Phrases.bytes(site.live().bytes()),
-              sized ? Phrases.interval(site.live()) : Phrases.count(site.samples(), "sample"),
+              sized
+                  ? Phrases.interval(site.live(), site.site().category())
+                  : Phrases.count(site.samples(), "sample"),
               Units.duration(site.medianAge()),
               inert(Phrases.type(site.site()))));
       new TextSuspect(ink)

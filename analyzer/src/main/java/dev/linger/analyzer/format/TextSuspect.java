@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One suspect in at most 24 lines. The application's frames are marked, and the JDK's folded. */
 final class TextSuspect {
-  private static final int PATH_LINES = 7;
-  private static final int STACK_LINES = 7;
+  private static final int PATH_LINES = 9;
+  private static final int STACK_LINES = 6;
   private static final int NAMED_INSTANCES = 4;
 
   private final Ink ink;
@@ -52,14 +52,22 @@ final class TextSuspect {
             names.size() > NAMED_INSTANCES ? ", ..." : "");
   }
 
+  /**
+   * A long path loses the JDK's links first, then those after the root: the holder is near the end.
+   */
   private List<String> path(List<String> links) {
     List<String> lines = new ArrayList<>();
     for (String link : links) {
-      String text = Site.isPlatform(link) ? ink.faint(link) : ink.strong(link);
-      lines.add(lines.isEmpty() ? text : "-> " + text);
+      boolean platform = Site.isPlatform(link);
+      String text = platform ? ink.faint(link) : ink.strong(link);
+      if (lines.isEmpty()) {
+        lines.add(text);
+      } else if (!platform || links.size() <= PATH_LINES) {
+        lines.add("-> " + text);
+      }
     }
     if (lines.size() > PATH_LINES) {
-      List<String> middle = lines.subList(PATH_LINES / 2, lines.size() - PATH_LINES / 2);
+      List<String> middle = lines.subList(1, lines.size() - PATH_LINES + 2);
       String gap = ink.faint("   ... " + Phrases.count(middle.size(), "link"));
       middle.clear();
       middle.add(gap);

@@ -11,9 +11,12 @@ import dev.linger.analyzer.Recorded;
 import dev.linger.analyzer.model.Diff;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.Category;
+import dev.linger.events.RootPath;
 import dev.linger.events.Site;
+import dev.linger.events.Step;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
@@ -75,6 +78,24 @@ class FormatTest {
             "... 19 frames",
             "* com.shop.App.m20:1",
             "fingerprint");
+  }
+
+  @Test
+  void aLongPathKeepsItsRootAndItsLastFields() {
+    List<Step> steps = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      steps.add(
+          new Step(
+              "com.shop.Layer" + i, "next", i == 0 ? Step.Role.STATIC : Step.Role.FIELD, 1, false));
+      steps.add(new Step("java.util.HashMap", "table", Step.Role.INSIDE, 900, false));
+    }
+
+    assertThat(
+            TextReport.origin(
+                Recorded.CATALOG, new RootPath(RootPath.Kind.STATIC, "", false, steps)))
+        .containsSubsequence(
+            "static com.shop.Layer0.next", "... 12 links", "Layer13.next", "Layer19.next")
+        .doesNotContain("HashMap");
   }
 
   @Test
