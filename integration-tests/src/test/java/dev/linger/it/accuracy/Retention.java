@@ -5,6 +5,7 @@ import dev.linger.programs.Gauges;
 import dev.linger.programs.Workload;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
