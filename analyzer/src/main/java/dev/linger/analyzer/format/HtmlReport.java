@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class HtmlReport {
   private static final String FOLDER = "dev/linger/analyzer/format/";
-  private static final int MOST_SITES = 50;
+  private static final int MOST_SITES = 20;
+  private static final int MOST_GARBAGE = 10;
   private static final int OPEN_FRAMES = 8;
 
   private HtmlReport() {}
@@ -76,7 +77,7 @@ final class HtmlReport {
         table(report.nativeTotals().stream().filter(t -> t.count() > 0).map(HtmlReport::total)));
     page.put(
         "garbage",
-        table(Garbage.of(report.leading()).stream().limit(MOST_SITES).map(HtmlReport::garbage)));
+        table(Garbage.of(report.leading()).stream().limit(MOST_GARBAGE).map(HtmlReport::garbage)));
     page.put(
         "instances",
         table(

@@ -9,9 +9,9 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Consumer;
 import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordingFile;
 
 /**
  * Reads a recording from a stream. The JDK's parser takes only whole files, and a chunk is a
@@ -20,6 +20,9 @@ import jdk.jfr.consumer.RecordingFile;
  */
 final class Chunks {
   static final long LARGEST_CHUNK = 2L << 30;
+
+  /** For any chunk, and a second more for each megabyte: many times what a sound one takes. */
+  private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   private static final int HEADER = 68;
   private static final int MAGIC = 0x464c5200;
@@ -53,7 +56,7 @@ final class Chunks {
       Path scratch = scratchFile();
       try {
         copy(header, size, scratch);
-        parse(scratch, events);
+        ChunkParser.parse(scratch, PATIENCE.plusSeconds(size >> 20), events);
       } finally {
         Files.deleteIfExists(scratch);
       }
@@ -104,19 +107,6 @@ final class Chunks {
         out.write(buffer, 0, count);
         left -= count;
       }
-    }
-  }
-
-  private static void parse(Path chunk, Consumer<RecordedEvent> events) throws Unreadable {
-    try (RecordingFile file = new RecordingFile(chunk)) {
-      while (file.hasMoreEvents()) {
-        events.accept(file.readEvent());
-      }
-    } catch (Refusal e) {
-      throw new Unreadable(String.valueOf(e.getMessage()));
-    } catch (IOException | RuntimeException | InternalError | StackOverflowError e) {
-      // The parser trusts its input, and fails on bad bytes in all of these ways.
-      throw new Unreadable("it is damaged");
     }
   }
 }
