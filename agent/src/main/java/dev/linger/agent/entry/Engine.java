@@ -41,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 final class Engine implements HookSink {
   private static final Duration POLL = Duration.ofMillis(100);
 
-  /** How long exit waits for the last recording when there is no cutoff to go by. */
-  private static final Duration EXIT_WITHOUT_SEARCH = Duration.ofSeconds(5);
+  /** Exit waits for the cutoff, but a tiny one must not cost the recording itself. */
+  private static final Duration LEAST_EXIT_PATIENCE = Duration.ofSeconds(4);
 
   /** JFR is blocked while its chunk ends, so the search then is a short one. */
   private static final Duration CHUNK_END_CUTOFF = Duration.ofSeconds(1);
@@ -261,7 +261,7 @@ final class Engine implements HookSink {
     }
     Profile profile = current.profile();
     Duration cutoff = profile.options().cutoff();
-    Duration patience = cutoff.isZero() ? EXIT_WITHOUT_SEARCH : cutoff;
+    Duration patience = Collections.max(List.of(cutoff, LEAST_EXIT_PATIENCE));
     long deadline = System.nanoTime() + patience.toNanos();
     // Taken at once, before a collection can clear what main was holding a moment ago.
     long now = profile.clock().now();

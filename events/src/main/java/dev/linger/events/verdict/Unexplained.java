@@ -27,7 +27,7 @@ final class Unexplained {
   }
 
   static Optional<String> offHeap(Emission emission, double floor) {
-    return growth(emission, Generation::unexplained, floor)
+    return growth(emission, Generation::unexplained, Math.max(floor, FLOOR / 2))
         .map(
             growth ->
                 "Resident memory grew by "
