@@ -12,12 +12,15 @@ import dev.linger.it.harness.Outcome;
 import dev.linger.programs.hardening.Churn;
 import dev.linger.programs.hardening.Exhaustion;
 import dev.linger.programs.hardening.Obedient;
+import dev.linger.programs.hardening.Sabotage;
 import dev.linger.programs.hardening.Stall;
+import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
 
 /** A host in trouble gets the results and the exit status that it would get without the agent. */
@@ -73,6 +76,23 @@ class RuntimeFaultsIT extends WithHost {
       Host.assertOnlyAgentSpoke(outcome, 2);
     }
     assertThat(Host.read(host.recording()).objects()).isNotEmpty();
+  }
+
+  /** The first class runs on the application's threads, the second on the agent's own. */
+  @ParameterizedTest
+  @ValueSource(strings = {"sampling.Recorders", "sampling.SampleQueue"})
+  void afterAnInternalErrorItTurnsItselfOffAndSaysSoOnce(String broken) throws IOException {
+    Outcome outcome =
+        host.watched(Jdk.newest(), Sabotage.class)
+            .flags(host.flagForAgent(Sabotage.class))
+            .classPath(Build.locationOf(ClassWriter.class))
+            .arguments("dev.linger.agent." + broken)
+            .run();
+
+    assertThat(outcome.status()).as("%s", outcome).isEqualTo(Obedient.STATUS);
+    assertThat(outcome.value("running")).isEqualTo("false");
+    assertThat(outcome.err()).contains("ArithmeticException");
+    Host.assertOnlyAgentSpoke(outcome, 1);
   }
 
   @Test

@@ -29,6 +29,7 @@ public final class Redeploys {
     Tomcat tomcat = new Tomcat();
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
+    tomcat.getHost().setAutoDeploy(false);
     tomcat.start();
     List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
     for (int i = 0; i < 50; i++) {
