@@ -21,7 +21,7 @@ public record Run(
     @Label("Maximum Direct Memory") @DataAmount long maxDirectMemory,
     @Label("Container Memory Limit") @DataAmount long memoryLimit,
     @Label("Queue Capacity") int capacity,
-    @Label("Bytes per Surviving Sample") @DataAmount long resolution,
+    @Label("Smallest Visible Step") @DataAmount long resolution,
     @Label("Instrumented Classes") long instrumentedClasses,
     @Label("Classes Left Unchanged") long failedClasses,
     @Label("Quiet Switches") int quietSwitches,

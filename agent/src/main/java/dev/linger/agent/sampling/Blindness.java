@@ -13,6 +13,7 @@ final class Blindness {
   private double lowest = Double.POSITIVE_INFINITY;
   private long aboveSince = -1;
   private double patience = 1;
+private double margin = LEAST_GROWTH;
 
   private long windowStart = -1;
   private long lastTick;
@@ -25,7 +26,7 @@ final class Blindness {
     windowStart = -1;
     double unexplained = (double) heapAfter - sampled;
     lowest = now < WINDOW_MILLIS ? unexplained : Math.min(lowest, unexplained);
-    double margin = patience * Math.max(LEAST_GROWTH, (double) heapAfter / 50) + 3 * samplingError;
+    margin = patience * Math.max(LEAST_GROWTH, (double) heapAfter / 50) + 3 * samplingError;
     if (unexplained - lowest < margin) {
       aboveSince = -1;
       return false;
@@ -65,4 +66,7 @@ final class Blindness {
     lowest = Double.POSITIVE_INFINITY;
     aboveSince = -1;
   }
+
+/** How much can grow unnoticed behind quiet points. */
+double margin() { return margin; }
 }

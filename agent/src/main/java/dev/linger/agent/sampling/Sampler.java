@@ -281,7 +281,7 @@ public final class Sampler {
         objects, loaderSamples, List.copyOf(garbage), ledger.snapshot(time), resolution);
   }
 
-  /** What a small survivor typically weighs. */
+  /** What a small survivor typically weighs, or more if quiet points could hide more than that. */
   private long resolution(List<Sample> objects) {
     long[] weights =
         objects.stream()
@@ -289,8 +289,8 @@ public final class Sampler {
             .mapToLong(Sample::weight)
             .sorted()
             .toArray();
-    return Math.max(
-        Math.round(throttle.interval()),
+    double finest = Math.max(throttle.interval(), quiet.count() == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES);
+return Math.max(Math.round(finest),
         weights.length < LEAST_NURSERY / 128 ? 0 : weights[weights.length / 2]);
   }
 

@@ -23,7 +23,10 @@ public final class Assessor {
   /** Growth below this, or below a hundredth of the live heap, is never called a leak. */
   public static final long SMALLEST_LEAK = 1 << 20;
 
-  private final Emission emission;
+  /** The fewest samples of steady growth that pass the test: sixteen in the middle half. */
+public static final int FEWEST_SAMPLES = 32;
+
+private final Emission emission;
   private final Run run;
   private final Holders holders;
   private final double floor;
@@ -56,7 +59,7 @@ public final class Assessor {
     }
     suspects.sort(Comparator.comparingLong(Suspect::liveBytes).reversed());
 
-    long detectable = Math.max(Math.round(floor), Growth.FEWEST_SAMPLES * run.resolution());
+    long detectable = Math.max(Math.round(floor), FEWEST_SAMPLES * run.resolution());
     checkCoverage(detectable);
     Unexplained.offHeap(emission, floor).ifPresent(notes::add);
     if (!suspects.isEmpty()) {

@@ -22,8 +22,7 @@ import java.util.function.LongFunction;
 record Growth(long since, long until, double bytes, List<Double> quarters, double standardErrors) {
   static final long SHORTEST_SPAN = 2_000;
 
-  /** The fewest samples that can pass: four in each quarter, and sixteen in the middle two. */
-  static final int FEWEST_SAMPLES = 32;
+  
 
   private static final double Z_QUARTER = 2;
   private static final double Z_MIDDLE = 4;
