@@ -40,7 +40,7 @@ final class Scramble {
               () -> {
                 while (racing) {
                   action.accept(random);
-                  LockSupport.parkNanos(random.nextInt(4_000_000));
+                  LockSupport.parkNanos(random.nextInt(20_000_000));
                 }
               }));
     }

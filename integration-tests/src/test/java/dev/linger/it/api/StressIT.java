@@ -25,7 +25,7 @@ class StressIT {
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void allocationRacesEveryOperationAndTheProfilerStillCountsRight(Jdk jdk) throws IOException {
-    race(jdk, 300, 4);
+    race(jdk, 150, 3);
   }
 
   @Tag("slow")

@@ -4,7 +4,6 @@ import dev.linger.LeakProfiler;
 import dev.linger.programs.Gauges;
 import dev.linger.programs.Workload;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,11 +17,13 @@ final class HotPoint {
   static final int GARBAGE_PER_STEP = 20_000;
 
   private static final int KEPT_PER_STEP = 3_000_000 / QUOTE_BYTES / Workload.STEPS_PER_SECOND;
-  private static final Duration TIME_TO_FIND = Duration.ofSeconds(15);
+
+  /** Fifteen seconds. Counted in steps, so that a starved machine does not shrink the leak. */
+  private static final int STEPS_TO_FIND = 15 * Workload.STEPS_PER_SECOND;
+
   private static final List<Quote> KEPT = new ArrayList<>();
 
   private static long leastAllocated = Long.MAX_VALUE;
-  private static long leakingSince;
   static long checksum;
 
   @SuppressWarnings("UnusedVariable") // The fields give it its size.
@@ -41,7 +42,7 @@ final class HotPoint {
               if (step < garbageSteps) {
                 makeGarbage(step > garbageSteps / 2);
               } else {
-                leak(keepOneIn);
+                leak(step - garbageSteps, keepOneIn);
               }
             });
   }
@@ -56,16 +57,15 @@ final class HotPoint {
     }
   }
 
-  private static void leak(int keepOneIn) {
-    if (leakingSince == 0) {
+  private static void leak(int step, int keepOneIn) {
+    if (step == 0) {
       System.out.println("leastAllocatedPerStep=" + leastAllocated);
       LeakProfiler.dump(Path.of("quiet.jfr"));
-      leakingSince = System.nanoTime();
     }
     for (int i = 0; i < KEPT_PER_STEP * keepOneIn; i++) {
       checksum += price(i, i % keepOneIn == 0);
     }
-    if (System.nanoTime() - leakingSince >= TIME_TO_FIND.toNanos()) {
+    if (step == STEPS_TO_FIND) {
       System.out.println("leakedBytes=" + (long) KEPT.size() * QUOTE_BYTES);
       LeakProfiler.dump(Path.of("leaking.jfr"));
       Runtime.getRuntime().halt(0);

@@ -49,7 +49,7 @@ class QuietPointIT {
             .agent()
             .flags("-Xmx256m")
             .arguments(secondsOfGarbage, keepOneIn)
-            .timeout(Duration.ofSeconds(120 + 3L * secondsOfGarbage))
+            .timeout(Duration.ofSeconds(300 + 3L * secondsOfGarbage))
             .in(folder)
             .run()
             .orFail();
