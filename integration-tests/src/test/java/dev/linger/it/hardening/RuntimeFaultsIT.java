@@ -37,7 +37,10 @@ class RuntimeFaultsIT extends WithHost {
             .arguments("stack")
             .run();
 
-    assertThat(host.assertUnharmed(outcome).number("recoveries")).isEqualTo(200);
+    assertThat(outcome.orFail().number("recoveries")).isEqualTo(200);
+    // Native totals are exact or absent, so one lost record ends them.
+    assertThat(outcome.err()).matches("(\\[linger] native tracking is off: .*\n)?");
+    host.assertSawWitness();
   }
 
   @ParameterizedTest

@@ -49,6 +49,7 @@ class SoakIT extends WithHost {
             .libraries("jackson-*", "h2", "tomcat-*", "netty-*");
     List<State> states = new ArrayList<>();
     try (Child service = jvm.start()) {
+      awaitFirstDump(service);
       Thread.sleep(step.multipliedBy(THIRD).toMillis());
       while (states.size() < 2 * THIRD) {
         Thread.sleep(step.toMillis());
@@ -66,6 +67,15 @@ class SoakIT extends WithHost {
     // The JIT and malloc's arenas move this by several megabytes.
     assertFlat(states, "resident size", State::resident, 24 << 10);
     assertFlat(states, "file size", State::file, states.get(0).file() / 4);
+  }
+
+  private void awaitFirstDump(Child service) throws InterruptedException {
+    for (int seconds = 0; !Files.exists(host.recording()); seconds++) {
+      if (!service.isAlive() || seconds > LENGTH.toSeconds()) {
+        throw new AssertionError("no periodic dump from " + service.kill());
+      }
+      Thread.sleep(1_000);
+    }
   }
 
   private State observe(Jdk jdk, Child service) throws IOException {
@@ -90,11 +100,11 @@ class SoakIT extends WithHost {
     return Long.parseLong(matcher.group(1));
   }
 
-  /** Compares medians, since a dump that happens to be running adds to any one figure. */
+  /** Compares minima, since a dump that happens to be running adds to any one figure. */
   private static void assertFlat(
       List<State> states, String name, ToLongFunction<State> figure, long allowance) {
-    long earlier = states.stream().limit(THIRD).mapToLong(figure).sorted().toArray()[THIRD / 2];
-    long later = states.stream().skip(THIRD).mapToLong(figure).sorted().toArray()[THIRD / 2];
+    long earlier = states.stream().limit(THIRD).mapToLong(figure).min().orElseThrow();
+    long later = states.stream().skip(THIRD).mapToLong(figure).min().orElseThrow();
     assertThat(later).as("%s in %s", name, states).isLessThanOrEqualTo(earlier + allowance);
   }
 }

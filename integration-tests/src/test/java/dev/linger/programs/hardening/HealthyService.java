@@ -4,6 +4,7 @@ import dev.linger.bench.overhead.workloads.Operation;
 import dev.linger.bench.overhead.workloads.Workload;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.Deflater;
@@ -24,6 +25,9 @@ public final class HealthyService {
       operations.addAll(part.start(List.of()));
     }
     Random random = new Random(1);
+    // Full from the start, so that warm-up does not depend on the machine's speed.
+    Arrays.setAll(SESSIONS, i -> new byte[random.nextInt(2_000)]);
+    Arrays.setAll(BUFFERS, i -> ByteBuffer.allocateDirect(4_096));
     for (int tick = 0; true; tick++) {
       for (Operation operation : operations) {
         operation.run();

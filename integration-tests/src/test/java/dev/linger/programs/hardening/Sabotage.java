@@ -2,7 +2,6 @@ package dev.linger.programs.hardening;
 
 import dev.linger.LeakProfiler;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -63,11 +62,7 @@ public final class Sabotage {
             return null;
           }
         };
-    // The module's own reader, since the jar has other names for the hooks.
-    String file = type.getName().replace('.', '/') + ".class";
-    try (InputStream in = type.getModule().getResourceAsStream(file)) {
-      new ClassReader(in).accept(breaker, 0);
-    }
+    new ClassReader(Sandbox.bytesOf(type)).accept(breaker, 0);
     return writer.toByteArray();
   }
 }
