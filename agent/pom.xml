@@ -50,6 +50,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
           <compilerArgs combine.children="append">
             <arg>-Xlint:-options</arg>
             <!-- Linking an invokedynamic concatenation loads classes, which hooks may not do. -->
@@ -70,6 +71,8 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
+          <release>17</release>
+          <additionalOptions>--add-modules=jdk.attach --add-reads=dev.linger=jdk.attach</additionalOptions>
           <sourceFileIncludes>
             <include>dev/linger/*.java</include>
           </sourceFileIncludes>

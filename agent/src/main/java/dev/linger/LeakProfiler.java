@@ -86,7 +86,7 @@ public final class LeakProfiler {
    * Writes a complete recording. Works while suspended.
    *
    * @throws IllegalStateException when stopped; the file is left alone
-   * @throws UncheckedIOException if the file cannot be written; an older one is kept
+   * @throws java.io.UncheckedIOException if the file cannot be written; an older one is kept
    */
   public static void dump(Path file) {
     if (!EngineLink.ask(false, "dump", file.toAbsolutePath())) {

@@ -60,6 +60,7 @@ final class Engine implements HookSink {
   private final AtomicBoolean exiting = new AtomicBoolean();
   private Options options;
   private boolean listening;
+  private boolean failureReported;
   private volatile @Nullable Session session;
 
   private record Session(Profile profile, Intake intake, Dumper dumper) {}
@@ -255,6 +256,7 @@ final class Engine implements HookSink {
 
   @Override
   public void exiting() {
+    reportFailure();
     Session current = session;
     if (current == null || exiting.getAndSet(true)) {
       return;
@@ -297,11 +299,23 @@ final class Engine implements HookSink {
           new Runnable() {
             @Override
             public void run() {
-              log.warn("turned off after an internal error: " + cause);
-              log.debug(cause);
+              reportFailure();
               stop();
             }
           });
+    }
+  }
+
+  private void reportFailure() {
+    Throwable cause = failure.get();
+    if (cause != null) {
+      synchronized (failure) {
+        if (!failureReported) {
+          failureReported = true;
+          log.warn("turned off after an internal error: " + cause);
+          log.debug(cause);
+        }
+      }
     }
   }
 }

@@ -13,7 +13,7 @@ final class Blindness {
   private double lowest = Double.POSITIVE_INFINITY;
   private long aboveSince = -1;
   private double patience = 1;
-private double margin = LEAST_GROWTH;
+  private double margin = LEAST_GROWTH;
 
   private long windowStart = -1;
   private long lastTick;
@@ -67,6 +67,8 @@ private double margin = LEAST_GROWTH;
     aboveSince = -1;
   }
 
-/** How much can grow unnoticed behind quiet points. */
-double margin() { return margin; }
+  /** How much can grow unnoticed behind quiet points. */
+  double margin() {
+    return margin;
+  }
 }

@@ -5,8 +5,10 @@ import dev.linger.hook.Hook;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalProbes {
   private static final int SLOTS = 512;
-  private static final int MOST_LOCALS = 96;
+  private static final int MOST_LOCALS = 128;
+  private static final int MOST_LOCALS_ON_REQUEST = 2048;
   private static final long SHORTEST_GAP = 300;
   private static final long LONGEST_GAP = 10_000;
 
@@ -48,7 +51,7 @@ public final class LocalProbes {
     Walker rehearsed = new Walker();
     // Reflection inside the JDK's walker generates a class once it has been called often enough.
     for (int i = 0; i < 24; i++) {
-      probe(rehearsed, 0, 0);
+      probe(rehearsed, 0, 0, MOST_LOCALS);
     }
     probes.set(0, null);
     walker = rehearsed;
@@ -56,10 +59,11 @@ public final class LocalProbes {
 
   void probeIfDue(long now) {
     int slot = slot();
-    if (now >= dueAt[slot] && now >= spentUntil && walker != null) {
+    Walker current = walker;
+    if (now >= dueAt[slot] && now >= spentUntil && current != null) {
       dueAt[slot] = now + Math.min(LONGEST_GAP, Math.max(SHORTEST_GAP, now / 16));
       spentUntil = Math.max(spentUntil, now - BURST * MILLIS_PER_PROBE) + MILLIS_PER_PROBE;
-      probeNow(now);
+      probe(current, slot, now, MOST_LOCALS);
     }
   }
 
@@ -67,7 +71,7 @@ public final class LocalProbes {
   public void probeNow(long now) {
     Walker current = walker;
     if (current != null) {
-      probe(current, slot(), now);
+      probe(current, slot(), now, MOST_LOCALS_ON_REQUEST);
     }
   }
 
@@ -78,12 +82,12 @@ public final class LocalProbes {
     return half + (int) (Hook.idOf(thread) & (SLOTS / 2 - 1));
   }
 
-  private void probe(Walker with, int slot, long now) {
+  private void probe(Walker with, int slot, long now, int most) {
     Thread thread = Thread.currentThread();
     Probe last = probes.get(slot);
     List<Local> earlier =
         last != null && last.thread().refersTo(thread) ? last.locals() : List.of();
-    probes.set(slot, new Probe(new WeakReference<>(thread), now, with.locals(), earlier));
+    probes.set(slot, new Probe(new WeakReference<>(thread), now, with.locals(most), earlier));
   }
 
   /** The locals of methods that are still running. */
@@ -156,18 +160,19 @@ public final class LocalProbes {
     }
 
     /** Outermost first: those live longest. */
-    List<Local> locals() {
+    List<Local> locals(int most) {
+      Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
       List<StackWalker.StackFrame> frames = new ArrayList<>();
       walker.forEach(frames::add);
       List<Local> locals = new ArrayList<>();
-      for (int i = frames.size() - 1; i >= 0 && locals.size() < MOST_LOCALS; i--) {
+      for (int i = frames.size() - 1; i >= 0 && locals.size() < most; i--) {
         StackWalker.StackFrame frame = frames.get(i);
         if (isProfiler(frame.getDeclaringClass())) {
           break;
         }
         String method = null;
         for (Object value : (Object[]) UNSAFE.getReference(frame, localsOffset)) {
-          if (value != null && !primitive.isInstance(value)) {
+          if (value != null && !primitive.isInstance(value) && seen.add(value)) {
             method =
                 method == null
                     ? (frame.getClassName() + "." + frame.getMethodName()).intern()

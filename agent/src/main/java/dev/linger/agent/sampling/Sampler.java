@@ -289,9 +289,12 @@ public final class Sampler {
             .mapToLong(Sample::weight)
             .sorted()
             .toArray();
-    double finest = Math.max(throttle.interval(), quiet.count() == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES);
-return Math.max(Math.round(finest),
-        weights.length < LEAST_NURSERY / 128 ? 0 : weights[weights.length / 2]);
+    double finest =
+        Math.max(
+            throttle.interval(),
+            quiet.count() == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES);
+    return Math.max(
+        Math.round(finest), weights.length < LEAST_NURSERY / 128 ? 0 : weights[weights.length / 2]);
   }
 
   /** The weight that may have been added since a time. Without a collection, anything may have. */

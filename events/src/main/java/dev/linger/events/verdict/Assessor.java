@@ -24,9 +24,9 @@ public final class Assessor {
   public static final long SMALLEST_LEAK = 1 << 20;
 
   /** The fewest samples of steady growth that pass the test: sixteen in the middle half. */
-public static final int FEWEST_SAMPLES = 32;
+  public static final int FEWEST_SAMPLES = 32;
 
-private final Emission emission;
+  private final Emission emission;
   private final Run run;
   private final Holders holders;
   private final double floor;

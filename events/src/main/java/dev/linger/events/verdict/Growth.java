@@ -22,8 +22,6 @@ import java.util.function.LongFunction;
 record Growth(long since, long until, double bytes, List<Double> quarters, double standardErrors) {
   static final long SHORTEST_SPAN = 2_000;
 
-  
-
   private static final double Z_QUARTER = 2;
   private static final double Z_MIDDLE = 4;
   private static final int POINTS_PER_QUARTER = 8;

@@ -47,11 +47,19 @@ final class Histories {
   private void addLive(List<Sample> live, long now) {
     Map<Site, Long> counts =
         live.stream().collect(Collectors.groupingBy(Sample::site, Collectors.counting()));
-    // A search that was cut short leaves samples without a path. They go with the rest of their site.
-Map<Site, Holder> usual = new HashMap<>();
-live.stream().filter(sample -> sample.path() != null).collect(Collectors.groupingBy(Sample::site))
- .forEach((site, held) -> usual.put(site, holders.of(Parts.heaviest(held, holders::of).get(0))));
-for (Sample sample : live) { Holder holder = sample.path() == null ? usual.getOrDefault(sample.site(), holders.of(sample)) : holders.of(sample);
+    // A search that was cut short leaves samples without a path. They go with the rest of their
+    // site.
+    Map<Site, Holder> usual = new HashMap<>();
+    live.stream()
+        .filter(sample -> sample.path() != null)
+        .collect(Collectors.groupingBy(Sample::site))
+        .forEach(
+            (site, held) -> usual.put(site, holders.of(Parts.heaviest(held, holders::of).get(0))));
+    for (Sample sample : live) {
+      Holder holder =
+          sample.path() == null
+              ? usual.getOrDefault(sample.site(), holders.of(sample))
+              : holders.of(sample);
       histories.computeIfAbsent(holder, h -> new History(now)).add(sample, 1);
       count(liveBySite, sample.site(), holder, sample.weight());
       if (counts.getOrDefault(sample.site(), 0L) <= RARE) {
