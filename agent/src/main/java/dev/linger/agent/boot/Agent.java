@@ -24,7 +24,7 @@ public final class Agent {
     }
     try {
       if (options.samples() > 0 && engine() == null) {
-        launch(options, instrumentation, "premain");
+        EngineModule.load(instrumentation, options.toString(), /* attached= */ false);
       }
     } catch (Throwable e) {
       if (options.log() != Options.LogLevel.OFF) {
@@ -42,20 +42,20 @@ public final class Agent {
     }
     Options options = Options.parse(arguments);
     if (options.samples() > 0) {
-      launch(options, instrumentation, "attach");
+      launch(options, instrumentation);
     }
   }
 
   /** Loads the engine if there is none, and starts it unless the options say otherwise. */
   @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   static BiFunction<String, Object[], Object> launch(
-      Options options, Instrumentation instrumentation, String how) throws IOException {
+      Options options, Instrumentation instrumentation) throws IOException {
     BiFunction<String, Object[], Object> engine;
     // Instrumentation.class is the one lock that all copies of this class share.
     synchronized (Instrumentation.class) {
       engine = engine();
       if (engine == null) {
-        engine = EngineModule.load(instrumentation, options.toString(), how.equals("attach"));
+        engine = EngineModule.load(instrumentation, options.toString(), /* attached= */ true);
       }
     }
     if (options.start()) {

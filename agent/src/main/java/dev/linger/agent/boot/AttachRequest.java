@@ -47,7 +47,7 @@ final class AttachRequest {
       if (options.samples() == 0) {
         throw new IllegalArgumentException("samples=0 disables the profiler");
       }
-      engine = Agent.launch(options.with(Options.parse("start=true")), instrumentation, "attach");
+      engine = Agent.launch(options.with(Options.parse("start=true")), instrumentation);
     }
     if (engine == null) {
       return "stopped";

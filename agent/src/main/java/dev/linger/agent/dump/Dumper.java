@@ -26,7 +26,7 @@ import java.util.Optional;
  * collection, and leave a finding behind for a leak whose holder is gone by the end.
  */
 public final class Dumper {
-  private static final long FIRST_LOOK = 1_500;
+  private static final long FIRST_LOOK = 2_200;
   private static final long SHORTEST_GAP = 1_000;
 
   /**
@@ -150,8 +150,8 @@ public final class Dumper {
                             request.trigger(),
                             files.file())));
     long now = profile.clock().now();
-    // The first look also loads the code for it, which is no guide to the next.
-    long cost = lastLook == 0 ? 0 : JvmGauges.currentThreadCpuMillis() - cpuStart;
+    // The first look also loads the code for it, which the next need not.
+    long cost = (JvmGauges.currentThreadCpuMillis() - cpuStart) / (lastLook == 0 ? 2 : 1);
     lastLook = look.map(done -> done.contents().emission().run().elapsed()).orElse(now);
     restUntil = now + Math.max(SHORTEST_GAP, cost * (now < EARLY_MILLIS ? EARLY_REST : REST));
     host.log()

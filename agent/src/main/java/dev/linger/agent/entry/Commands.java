@@ -31,9 +31,13 @@ final class Commands implements BiFunction<String, Object[], Object> {
     HookNative.freeing(0);
     Engine engine = new Engine(instrumentation, hooks, options, attached);
     Commands commands = new Commands(engine);
-    engine.instrument();
+    engine.instrument(attached);
     hooks.connect(engine, commands);
     commands.offerJmx(options);
+    if (!attached && options.start()) {
+      engine.start(options);
+    }
+    engine.finishInstrumenting();
     return commands;
   }
 
@@ -79,6 +83,7 @@ final class Commands implements BiFunction<String, Object[], Object> {
 
   private boolean start(Options options) {
     offerJmx(options);
+    engine.awaitInstrumented();
     return engine.start(options);
   }
 

@@ -83,8 +83,21 @@ final class Engine implements HookSink {
     hooks.prepare(0);
   }
 
-  void instrument() {
-    instrumenter.apply(options);
+  /** Only a JVM that is already running waits for all of its classes. {@code main} need not. */
+  void instrument(boolean attached) {
+    instrumenter.install(options);
+    if (attached) {
+      instrumenter.catchUp();
+    }
+  }
+
+  /** Has the remaining classes instrumented, after what a start has queued. */
+  void finishInstrumenting() {
+    dumpThread.post(instrumenter::catchUp);
+  }
+
+  void awaitInstrumented() {
+    instrumenter.catchUp();
   }
 
   Optional<Profile> profile() {

@@ -10,7 +10,6 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,8 +20,6 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import javax.management.DynamicMBean;
-import javax.management.JMException;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's own figures. It reads the platform's beans directly, and starts no MBean server. */
@@ -174,29 +171,11 @@ public final class JvmGauges {
 
   /** What NMT has committed, less the heap, stacks and "Other", which are counted elsewhere. */
   public OptionalLong committedByNmt() {
-    if (flags.getVMOption("NativeMemoryTracking").getValue().equals("off")) {
-      return OptionalLong.empty();
-    }
-    try {
-      Method instance =
-          Class.forName("com.sun.management.internal.DiagnosticCommandImpl")
-              .getDeclaredMethod("getDiagnosticCommandMBean");
-      instance.setAccessible(true);
-      Object[] arguments = {new String[] {"summary", "scale=KB"}};
-      Object summary =
-          ((DynamicMBean) instance.invoke(null))
-              .invoke("vmNativeMemory", arguments, new String[] {String[].class.getName()});
-      return OptionalLong.of(
-          NMT_LINE
-              .matcher(summary.toString())
-              .results()
-              .mapToLong(
-                  line ->
-                      Long.parseLong(line.group(2))
-                          * (line.group(1).equals("Total:") ? 1024 : -1024))
-              .sum());
-    } catch (ReflectiveOperationException | JMException e) {
-      return OptionalLong.empty();
-    }
+    return NMT_LINE
+        .matcher(DiagnosticCommands.run("VM.native_memory summary scale=KB").orElse(""))
+        .results()
+        .mapToLong(
+            line -> Long.parseLong(line.group(2)) * (line.group(1).equals("Total:") ? 1024 : -1024))
+        .reduce(Long::sum);
   }
 }

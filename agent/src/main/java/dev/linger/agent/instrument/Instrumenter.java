@@ -1,14 +1,17 @@
 package dev.linger.agent.instrument;
 
 import dev.linger.Options;
+import dev.linger.agent.host.CompilerDirectives;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.IntConsumer;
@@ -18,14 +21,27 @@ public final class Instrumenter {
   /** Each batch is one pause, so a large application gets several short ones. */
   private static final int BATCH = 1_000;
 
-  /** Retransforming loads classes, which the JVM does not show to a transformer that is running. */
-  private static final int ROUNDS = 3;
+  private static final Set<String> URGENT_CLASSES =
+      Set.of(
+          "java.lang.Shutdown",
+          "java.lang.String",
+          "java.lang.StringLatin1",
+          "java.lang.StringUTF16",
+          "java.lang.StringConcatHelper",
+          "java.lang.StringBuilder",
+          "java.lang.AbstractStringBuilder",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.lang.Double",
+          "java.lang.invoke.DirectMethodHandle",
+          "java.nio.HeapByteBuffer",
+          "java.util.Arrays",
+          "jdk.internal.reflect.NativeConstructorAccessorImpl");
 
   private final Instrumentation instrumentation;
   private final ClassCatalog catalog;
   private final Transformer transformer;
   private final Set<Class<?>> attempted = Collections.newSetFromMap(new WeakHashMap<>());
-  private boolean installed;
 
   /** How much of the application has hooks. */
   public record Coverage(long instrumented, long failed, long skippedMethods, String lastFailure) {}
@@ -37,24 +53,45 @@ public final class Instrumenter {
     this.transformer = new Transformer(catalog, points, new Scope(options));
   }
 
-  /** Returns once every loaded class has the hooks that these options ask for. */
+  /**
+   * Installs the transformer, and gives hooks to the loaded classes that allocate most of what
+   * applications keep. That is quick; {@link #catchUp} does the rest.
+   */
+  public synchronized void install(Options options) {
+    CompilerDirectives.add();
+    warmUp(options);
+    instrumentation.addTransformer(transformer, true);
+    List<Class<?>> urgent = new ArrayList<>();
+    for (Class<?> type : loadedClasses()) {
+      if (isUrgent(type)) {
+        urgent.add(type);
+      }
+    }
+    retransform(urgent);
+  }
+
+  private static boolean isUrgent(Class<?> type) {
+    String name = type.getName();
+    return URGENT_CLASSES.contains(name)
+        || NativeHooks.targetOf(name.replace('.', '/')) != null
+        || (name.startsWith("java.util.")
+            && !name.contains("$")
+            && (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)));
+  }
+
+  /** Changes which classes have which hooks, if these options ask for that. */
   public synchronized void apply(Options options) {
     Scope scope = new Scope(options);
-    if (!installed) {
-      transformer.scope(scope);
-      warmUp(options);
-      instrumentation.addTransformer(transformer, true);
-      installed = true;
-      for (int round = 0; round < ROUNDS; round++) {
-        catchUp();
-      }
-    } else if (!scope.isSameAs(transformer.scope())) {
+    if (!scope.isSameAs(transformer.scope())) {
       transformer.scope(scope);
       retransform(loadedClasses());
     }
   }
 
-  /** Retransforms the classes that the transformer has not seen. */
+  /**
+   * Retransforms the classes that the transformer has not seen: those older than it, and those that
+   * were loaded while it ran, which the JVM does not show it.
+   */
   public synchronized void catchUp() {
     List<Class<?>> missed = new ArrayList<>();
     for (Class<?> type : loadedClasses()) {

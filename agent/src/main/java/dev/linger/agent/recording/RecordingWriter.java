@@ -1,6 +1,7 @@
 package dev.linger.agent.recording;
 
 import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.PrivateFiles;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Run;
@@ -53,7 +54,7 @@ public final class RecordingWriter {
       throw new java.nio.file.FileSystemException(
           file.toString(), null, "it is not a regular file");
     }
-    Path temporary = Files.createTempFile(target.getParent(), ".linger", ".tmp");
+    Path temporary = PrivateFiles.createIn(Objects.requireNonNull(target.getParent()));
     try {
       try (RandomAccessFile out = new RandomAccessFile(temporary.toFile(), "rw")) {
         new RecordingWriter(out, contents.emission().run()).write(contents);

@@ -4,9 +4,10 @@ import dev.linger.events.Site;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 
 /** Names that stay the same across runs and changed line numbers. */
 public final class Fingerprint {
@@ -26,9 +27,12 @@ public final class Fingerprint {
   /** The fingerprint of a sequence of class, field or method names. */
   public static String of(List<String> names) {
     byte[] text = stable(String.join("\n", names)).getBytes(StandardCharsets.UTF_8);
-    return HexFormat.of()
-        .toHexDigits(UUID.nameUUIDFromBytes(text).getLeastSignificantBits())
-        .substring(4);
+    // Checksums and not a digest: in the agent, that would start the security providers.
+    CRC32 high = new CRC32();
+    CRC32C low = new CRC32C();
+    high.update(text);
+    low.update(text);
+    return HexFormat.of().toHexDigits((high.getValue() << 32) | low.getValue()).substring(4);
   }
 
   /** Drops the counters and addresses that compilers and the JVM put into generated names. */
