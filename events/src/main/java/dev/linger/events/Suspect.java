@@ -39,28 +39,8 @@ public record Suspect(
     @Label("Curve") List<Long> curve,
     @Label("Withdrawn") boolean withdrawn) {
 
-  /** Makes a suspect that stands. */
-  public Suspect(
-      Site site,
-      @Nullable RootPath path,
-      String fingerprint,
-      long liveBytes,
-      long liveBytesLow,
-      long liveBytesHigh,
-      long reservedBytes,
-      boolean lowerBound,
-      long growthBytesPerSecond,
-      long secondsUntilFull,
-      String limit,
-      long loaders,
-      long classes,
-      long metaspaceBytes,
-      long growingSince,
-      long foundAt,
-      Run.Trigger foundBy,
-      List<String> evidence,
-      List<Long> curve) {
-    this(
+  public Suspect withdraw() {
+    return new Suspect(
         site,
         path,
         fingerprint,
@@ -80,31 +60,6 @@ public record Suspect(
         foundBy,
         evidence,
         curve,
-        false);
-  }
-
-  /** The same leak with another standing as a finding. */
-  public Suspect with(Run.Trigger trigger, boolean isWithdrawn) {
-    return new Suspect(
-        site,
-        path,
-        fingerprint,
-        liveBytes,
-        liveBytesLow,
-        liveBytesHigh,
-        reservedBytes,
-        lowerBound,
-        growthBytesPerSecond,
-        secondsUntilFull,
-        limit,
-        loaders,
-        classes,
-        metaspaceBytes,
-        growingSince,
-        foundAt,
-        trigger,
-        evidence,
-        curve,
-        isWithdrawn);
+        true);
   }
 }

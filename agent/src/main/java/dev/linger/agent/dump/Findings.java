@@ -37,27 +37,22 @@ final class Findings {
 
   /** Takes in a verdict, and tells whether it shows a leak that the one before did not. */
   boolean update(Assessment assessment, Run.Trigger trigger, Path file) {
+    if (assessment.verdict() == Verdict.INCONCLUSIVE) {
+      return false;
+    }
     Set<String> now = new HashSet<>();
     for (Suspect suspect : assessment.suspects()) {
       String key = suspect.fingerprint();
       now.add(key);
       // Seen once, growth may still be a cache that is about to be full.
-      boolean confirmed =
-          standing.contains(key) || trigger == Run.Trigger.PRESSURE || trigger == Run.Trigger.EXIT;
+      boolean confirmed = standing.contains(key) || trigger == Run.Trigger.EXIT;
       if (confirmed && logged.size() < MOST && logged.add(key)) {
         log.warn(describe(suspect) + "; see " + file);
       }
-      Suspect earlier = found.remove(key);
-      boolean ranOut = earlier != null && earlier.foundBy() == Run.Trigger.PRESSURE;
-      found.put(key, ranOut ? suspect.with(Run.Trigger.PRESSURE, false) : suspect);
+      found.remove(key);
+      found.put(key, suspect);
     }
-    if (assessment.verdict() != Verdict.INCONCLUSIVE) {
-      found.replaceAll(
-          (key, suspect) ->
-              now.contains(key) || suspect.foundBy() == Run.Trigger.PRESSURE
-                  ? suspect
-                  : suspect.with(suspect.foundBy(), true));
-    }
+    found.replaceAll((key, suspect) -> now.contains(key) ? suspect : suspect.withdraw());
     while (found.size() > MOST) {
       found.remove(found.keySet().iterator().next());
     }

@@ -69,13 +69,20 @@ public final class ClassCatalog {
       @Nullable ClassLoader loader, String name, String fields, int size, boolean loadedBefore) {
     Loader classes = loader == null ? boot : register(loader, loadedBefore);
     String earlier = classes.fields.put(name, fields);
-    if (!loadedBefore && earlier == null) {
+    if (loadedBefore) {
+      addUnattributed(size);
+    } else if (earlier == null) {
       classes.bytes.addAndGet(size);
       definedBytes.addAndGet(size);
-    } else if (!loadedBefore && !fields.equals(earlier)) {
+    } else if (!fields.equals(earlier)) {
       // Two definitions of one name: one fails, and there is no telling which.
       classes.fields.put(name, "");
     }
+  }
+
+  /** Counts a class file that takes metaspace, but not on behalf of an application's loader. */
+  void addUnattributed(int size) {
+    definedBytes.addAndGet(size);
   }
 
   private Loader register(ClassLoader loader, boolean loadedBefore) {

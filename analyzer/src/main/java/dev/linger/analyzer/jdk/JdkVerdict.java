@@ -193,7 +193,8 @@ final class JdkVerdict {
         evidence,
         LongStream.rangeClosed(0, CURVE_POINTS)
             .mapToObj(i -> bornBy(holder, at((double) i / CURVE_POINTS)))
-            .toList());
+            .toList(),
+        false);
   }
 
   List<LiveSite> sites() {

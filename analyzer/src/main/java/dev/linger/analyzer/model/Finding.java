@@ -58,7 +58,8 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
         largest.foundAt(),
         largest.foundBy(),
         largest.evidence(),
-        largest.curve());
+        largest.curve(),
+        largest.withdrawn());
   }
 
   /** The names of the JVMs that have it. */

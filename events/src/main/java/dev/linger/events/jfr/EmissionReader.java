@@ -110,11 +110,7 @@ public final class EmissionReader {
           schema.components().stream()
               .map(component -> inflate(component, event.getValue(component.getName())))
               .toArray();
-      return schema
-          .type()
-          .getConstructor(
-              schema.components().stream().map(RecordComponent::getType).toArray(Class<?>[]::new))
-          .newInstance(values);
+      return schema.type().getConstructors()[0].newInstance(values);
     }
 
     private @Nullable Object inflate(RecordComponent component, Object value) {

@@ -26,6 +26,8 @@ public final class Assessor {
   /** The fewest samples of steady growth that pass the test: sixteen in the middle half. */
   public static final int FEWEST_SAMPLES = 32;
 
+  private static final double EXHAUSTED = 0.85;
+
   private final Emission emission;
   private final Run run;
   private final Holders holders;
@@ -192,14 +194,14 @@ public final class Assessor {
   }
 
   /**
-   * Whether a finding outlives the data that showed it. At exit it does if it is from the run's
-   * last part, and the memory then ran out or was released: neither is evidence of health.
+   * Whether a finding outlives the data that showed it. A leak also stops when memory runs out, and
+   * also goes when shutdown releases it; neither is evidence of health.
    */
   private boolean stillStands(Suspect finding) {
-    if (run.trigger() != Run.Trigger.EXIT || finding.foundAt() < run.elapsed() / 2) {
-      return false;
-    }
-    if (finding.foundBy() == Run.Trigger.PRESSURE) {
+    // A JVM can spend several times its run collecting before it gives up.
+    if (finding.foundAt() >= run.elapsed() / 8
+        && emission.generations().stream()
+            .anyMatch(g -> g.time() >= finding.foundAt() && isExhausted(g))) {
       return true;
     }
     boolean released =
@@ -209,6 +211,19 @@ public final class Assessor {
                     s.isLive()
                         && s.site().equals(finding.site())
                         && s.bornAt() <= finding.foundAt() * 9 / 10);
-    return released && !finding.withdrawn();
+    return run.trigger() == Run.Trigger.EXIT
+        && finding.foundAt() >= run.elapsed() / 2
+        && released
+        && !finding.withdrawn();
+  }
+
+  private boolean isExhausted(Generation generation) {
+    return isExhausted(generation.heapAfterCollection(), run.maxHeap())
+        || isExhausted(generation.metaspace(), run.maxMetaspace())
+        || isExhausted(generation.resident(), run.memoryLimit());
+  }
+
+  private static boolean isExhausted(long used, long limit) {
+    return limit > 0 && (double) used >= EXHAUSTED * (double) limit;
   }
 }

@@ -150,7 +150,8 @@ final class Leak {
         run.elapsed(),
         run.trigger(),
         evidence(site),
-        curve(run.elapsed(), estimate.bytes() / weight));
+        curve(run.elapsed(), estimate.bytes() / weight),
+        false);
   }
 
   private List<Sample> only(Category category) {

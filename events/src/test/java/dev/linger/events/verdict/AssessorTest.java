@@ -217,13 +217,27 @@ class AssessorTest {
 
     Assessment atExit = service(1).trigger(Run.Trigger.EXIT).after(List.of(finding)).assess();
     Assessment withdrawn =
-        service(1)
-            .trigger(Run.Trigger.EXIT)
-            .after(List.of(finding.with(Run.Trigger.WATCH, true)))
-            .assess();
+        service(1).trigger(Run.Trigger.EXIT).after(List.of(finding.withdraw())).assess();
 
     assertThat(atExit.suspects()).containsExactly(finding);
     assertThat(withdrawn.verdict()).isEqualTo(Verdict.HEALTHY);
     assertThat(withdrawn.earlierFindings()).hasSize(1);
+  }
+
+  @Test
+  void aLeakThatStopsBecauseTheHeapIsFullStandsAndACacheThatStopsDoesNot() {
+    List<Suspect> early =
+        new Simulation(1, RUN / 3)
+            .trigger(Run.Trigger.PRESSURE)
+            .holder("LEAK", WEIGHT, t -> RATE, (t, r) -> FOREVER)
+            .assess()
+            .suspects();
+    Simulation stopped =
+        service(1)
+            .holder("LEAK", WEIGHT, t -> t < RUN / 3 ? RATE : 0, (t, r) -> FOREVER)
+            .after(early);
+
+    assertThat(stopped.assess().verdict()).isEqualTo(Verdict.HEALTHY);
+    assertThat(stopped.endingWithAFullHeap().assess().suspects()).hasSize(1).isEqualTo(early);
   }
 }

@@ -38,6 +38,7 @@ final class Simulation {
   private Run.Trigger trigger = Run.Trigger.REQUEST;
   private Sample.Liveness liveness = Sample.Liveness.PROVEN;
   private boolean soft;
+  private long lastHeap;
 
   /** How long an object that is born at a time lives. */
   interface Lifetime {
@@ -61,6 +62,11 @@ final class Simulation {
 
   Simulation unproven() {
     liveness = Sample.Liveness.UNPROVEN;
+    return this;
+  }
+
+  Simulation endingWithAFullHeap() {
+    lastHeap = 8L << 30;
     return this;
   }
 
@@ -156,7 +162,16 @@ final class Simulation {
             .mapToObj(
                 i ->
                     new Generation(
-                        elapsed * i / Math.max(1, collections), i, i, 0, 0, 0, 0, 0, -1, -1))
+                        elapsed * i / Math.max(1, collections),
+                        i,
+                        i,
+                        i == collections ? lastHeap : 0,
+                        i == collections ? lastHeap : 0,
+                        0,
+                        0,
+                        0,
+                        -1,
+                        -1))
             .toList();
     Run run =
         new Run(
