@@ -37,6 +37,11 @@ final class Canaries {
     return youngSeen;
   }
 
+  /** Whether a collection has looked at a new sample. Its own canary covers the last moments. */
+  boolean haveSeen(Tracked sample) {
+    return sample.bornAt < youngSeen || (sample.canary != null && sample.canary.refersTo(null));
+  }
+
   /** Samples born before this have been through a marking of the old generation. */
   long oldSeen() {
     return oldSeen;

@@ -87,6 +87,7 @@ public final class Intake {
             Trace.capture());
     sample.follow(new WeakReference<>(object), System.identityHashCode(object));
     sample.length = object.getClass().isArray() ? Array.getLength(object) : -1;
+    sample.canary = new WeakReference<>(new Object());
     sample.point = point;
     sample.heapUsed = heapUsed;
     sample.collectionsAtBirth = collections;

@@ -190,12 +190,15 @@ public final class Sampler {
     int[] keep = {Math.max(GARBAGE_PER_COMPACTION, options.garbage() - garbage.size())};
     nursery.removeIf(
         sample -> {
+          // In this order, a collection between the two questions cannot pass garbage as a
+          // survivor.
+          boolean seen = canaries.haveSeen(sample);
           if (sample.isCollected()) {
             quiet.diedYoung(sample.point);
             bury(sample, now, keep[0]-- > 0);
             return true;
           }
-          if (sample.bornAt >= canaries.youngSeen()) {
+          if (!seen) {
             return false;
           }
           sample.aliveAt = Math.max(sample.aliveAt, sample.isMissed() ? 0 : canaries.youngSeen());
@@ -206,6 +209,7 @@ public final class Sampler {
   }
 
   private void admit(Tracked sample, long now) {
+    sample.canary = null;
     if (sample.decode(sites)) {
       distributions.record(Measure.SIZE, sample.size);
       throttle.survived(sample.point, now);

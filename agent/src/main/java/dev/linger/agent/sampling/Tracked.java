@@ -35,6 +35,9 @@ public final class Tracked {
   long collectionsAtBirth;
   boolean evicted;
 
+  /** Cleared by the first collection that looks at the sample. */
+  @Nullable WeakReference<Object> canary;
+
   /** Holds the classes of its frames strongly, so it is decoded soon. */
   private @Nullable Throwable trace;
 
