@@ -48,10 +48,12 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
       LongFunction<History.Level> levels, long since, long now, double floor) {
     History.Level[] kept = new History.Level[POINTS + 1];
     double released = 0;
+    double swing = 0;
     for (int i = POINTS; i >= 0; i--) {
       History.Level level = levels.apply(since + (now - since) * i / POINTS);
       kept[i] = i < POINTS && kept[i + 1].bytes() < level.bytes() ? kept[i + 1] : level;
       released = Math.max(released, level.bytes() - kept[i].bytes());
+      swing += (level.bytes() - kept[i].bytes()) / POINTS;
     }
     double[] rise = new double[4];
     for (int q = 0; q < 4; q++) {
@@ -72,7 +74,9 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
     boolean throughout = Arrays.stream(rise).allMatch(quarter -> quarter >= bytes / 12);
     boolean slowing =
         rise[2] + rise[3] < (rise[0] + rise[1]) * 2 / 3 || rise[3] < (rise[1] + rise[2]) / 4;
-    if (bytes < floor || z < Z_MIDDLE || !throughout || slowing) {
+    // The troughs of a level that swings can rise by chance, but not by much more than it swings.
+    boolean clear = z >= Z_MIDDLE && rise[1] + rise[2] >= 2 * swing;
+    if (bytes < floor || !clear || !throughout || slowing) {
       return Optional.empty();
     }
     if (since > 0 && !isNew(levels, since, now, kept[0].bytes(), released, bytes)) {

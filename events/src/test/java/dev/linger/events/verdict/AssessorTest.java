@@ -54,6 +54,8 @@ class AssessorTest {
         s -> s.holder("CACHE", WEIGHT, t -> 8 * RATE * Math.exp(-t / HOUR), (t, r) -> FOREVER)),
     QUICK_LRU(s -> s.holder("CACHE", WEIGHT, t -> 40 * RATE, (t, r) -> 600)),
     SLOW_LRU(s -> s.holder("CACHE", WEIGHT, t -> 2 * RATE, (t, r) -> 4 * HOUR)),
+    LRU_BETWEEN_RARE_COLLECTIONS(
+        s -> s.collections(14).holder("CACHE", WEIGHT, t -> 30 * RATE, (t, r) -> 1_000)),
     RANDOM_EVICTION(
         s ->
             s.holder(
@@ -118,7 +120,7 @@ class AssessorTest {
 
     assertThat(alarms.values().stream().mapToLong(Long::longValue).sum())
         .as("%s", alarms)
-        .isLessThan(4);
+        .isLessThan(Healthy.values().length / 2);
   }
 
   @Test

@@ -126,10 +126,15 @@ final class Simulation {
                   null));
         } else if (Math.floor(born * collections / length)
             < Math.floor(died * collections / length)) {
+          // The agent knows only between which two collections a sample died.
+          double noticed =
+              (Math.floor(died * collections / length) + random.nextDouble())
+                  * length
+                  / collections;
           record(
               series,
               (int) (born * 1000 / (double) period),
-              (int) (died * 1000 / (double) period),
+              (int) (noticed * 1000 / (double) period),
               (long) weight);
         }
       }

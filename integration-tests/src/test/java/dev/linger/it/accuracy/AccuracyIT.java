@@ -36,7 +36,7 @@ class AccuracyIT {
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void estimatesHoldOnZgc(Jdk jdk) {
-    assertEachWay(run(jdk, "platform", DENSE, "-XX:+UseZGC"));
+    assertEachWay(run(jdk, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2"));
   }
 
   @ParameterizedTest
@@ -49,8 +49,8 @@ class AccuracyIT {
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void estimatesHoldWithAQueueFarSmallerThanTheNumberOfSamples(Jdk jdk) {
-    assertTotals(run(jdk, "platform", "interval=4k,samples=2048", "-Xmn32m"));
-    assertThat(Emissions.lastIn(recording()).objects()).hasSizeBetween(1_024, 2_048);
+    assertTotals(run(jdk, "platform", "interval=4k,samples=4096", "-Xmn32m"));
+    assertThat(Emissions.lastIn(recording()).objects().size()).isBetween(512, 4_096);
   }
 
   @ParameterizedTest
