@@ -73,11 +73,14 @@ final class Commands implements BiFunction<String, Object[], Object> {
                 tracker -> tracker.lowerLevel(Options.NativeLevel.valueOf((String) arguments[0])));
         yield true;
       }
-      default ->
-          tracker()
-              .filter(tracker -> tracker.reason().isEmpty())
-              .map(tracker -> report(tracker.intake(), command, arguments))
-              .orElse(false);
+      default -> {
+        // No JDK frame may come between the engine's own, or the stack would pass for the
+        // profiler's.
+        NativeTracker tracker = tracker().orElse(null);
+        yield tracker == null || tracker.reason().isPresent()
+            ? false
+            : report(tracker.intake(), command, arguments);
+      }
     };
   }
 

@@ -10,10 +10,11 @@ final class Blindness {
   private static final long WINDOW_MILLIS = 3_000;
   private static final double LEAST_RATE = 1 << 20;
 
+  private final double mostGrowth = (double) Runtime.getRuntime().maxMemory() / 8;
   private double lowest = Double.POSITIVE_INFINITY;
   private long aboveSince = -1;
   private double patience = 1;
-  private double margin = LEAST_GROWTH;
+  private double margin = Math.min(mostGrowth, LEAST_GROWTH);
 
   private long windowStart = -1;
   private long lastTick;
@@ -26,7 +27,10 @@ final class Blindness {
     windowStart = -1;
     double unexplained = (double) heapAfter - sampled;
     lowest = now < WINDOW_MILLIS ? unexplained : Math.min(lowest, unexplained);
-    margin = patience * Math.max(LEAST_GROWTH, (double) heapAfter / 50) + 3 * samplingError;
+    margin =
+        Math.min(
+            mostGrowth,
+            patience * Math.max(LEAST_GROWTH, (double) heapAfter / 50) + 3 * samplingError);
     if (unexplained - lowest < margin) {
       aboveSince = -1;
       return false;
