@@ -23,7 +23,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class AccuracyIT {
   private static final double TOLERANCE_PERCENT = 15;
-  private static final String DENSE = "interval=4k,samples=65536";
+
+  /** The countdown charges each plain object 32 bytes, so those get the fewest samples. */
+  private static final String DENSE = "interval=2k,samples=65536";
 
   @TempDir Path folder;
 

@@ -51,7 +51,7 @@ final class Ways {
   private Ways() {}
 
   public static final class Payload implements Cloneable {
-    long a, b, c, d, e, f, g, h, i, j, k, l;
+    long a, b, c, d, e;
 
     public Payload() {}
 
