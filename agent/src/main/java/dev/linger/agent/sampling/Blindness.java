@@ -71,6 +71,12 @@ final class Blindness {
     aboveSince = -1;
   }
 
+  /** Points have just gone quiet, so what they allocate is unsampled from now on. */
+  void expectMoreUnsampled() {
+    windowStart = -1;
+    highestRate = -1;
+  }
+
   /** How much can grow unnoticed behind quiet points. */
   double margin() {
     return margin;

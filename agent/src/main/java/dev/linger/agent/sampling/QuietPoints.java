@@ -1,6 +1,7 @@
 package dev.linger.agent.sampling;
 
 import dev.linger.hook.Hook;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -13,14 +14,21 @@ final class QuietPoints {
   /** Below this, a point's hook costs too little to matter. */
   private static final double HOT_OBJECTS_PER_SECOND = 10_000;
 
+  /** A batch costs much compilation, so it must spare at least this many calls of the hook. */
+  private static final double WORTH_A_BATCH = 250_000;
+
+  /** The dead samples that a point needs to call for a batch, and to go along with one. */
   private static final int LEAST_DEATHS = 8;
+
+  private static final int LEAST_DEATHS_TO_FOLLOW = 3;
+
   private static final long LEAST_BARREN_MILLIS = 5_000;
   private static final long MOST_BARREN_MILLIS = 300_000;
 
   /** A survivor younger than this may just be work in flight. */
   private static final long LASTING_MILLIS = 1_500;
 
-  private static final long SHORTEST_GAP = 1_000;
+  private static final long SHORTEST_GAP = 2_000;
   private static final long LONGEST_GAP = 60_000;
   private static final long ROTATION_MILLIS = 300_000;
   private static final int ROTATION_PARTS = 4;
@@ -62,32 +70,42 @@ final class QuietPoints {
       int part = rotations++ % ROTATION_PARTS;
       wake(now, point -> point % ROTATION_PARTS == part);
     }
-    BitSet due = new BitSet();
+    BitSet barren = new BitSet();
     for (int point = 0; point < Hook.POINTS; point++) {
       double rate = throttle.objectsPerSecond(point);
       if (rate < HOT_OBJECTS_PER_SECOND / 100) {
         hotSince[point] = now;
       } else if (rate >= HOT_OBJECTS_PER_SECOND
-          && deaths[point] >= LEAST_DEATHS
-          && now - hotSince[point] >= LEAST_BARREN_MILLIS) {
-        due.set(point);
+          && deaths[point] >= LEAST_DEATHS_TO_FOLLOW
+          && !quiet.get(point)) {
+        barren.set(point);
       }
     }
-    due.andNot(quiet);
-    if (now < nextBatch || due.isEmpty()) {
+    if (now < nextBatch || barren.isEmpty()) {
       return;
     }
-    long barren = Math.max(LEAST_BARREN_MILLIS, Math.min(MOST_BARREN_MILLIS, now / 4));
+    long memory = Math.max(LEAST_BARREN_MILLIS, Math.min(MOST_BARREN_MILLIS, now / 4));
     for (Tracked sample : survivors) {
       long age = now - sample.bornAt;
-      if (age >= LASTING_MILLIS && age <= barren && !sample.isMissed()) {
-        due.clear(sample.point);
+      if (age >= LASTING_MILLIS && age <= memory && !sample.isMissed()) {
+        barren.clear(sample.point);
       }
     }
-    if (!due.isEmpty()) {
-      due.stream().forEach(point -> switches.flip(point, false));
-      quiet.or(due);
-      everQuiet.or(due);
+    int[] ready =
+        barren.stream().filter(point -> now - hotSince[point] >= LEAST_BARREN_MILLIS).toArray();
+    double proven =
+        Arrays.stream(ready)
+            .filter(point -> deaths[point] >= LEAST_DEATHS)
+            .mapToDouble(throttle::objectsPerSecond)
+            .sum();
+    // Points that will soon be ready are worth waiting for, or their methods are compiled twice.
+    double awaited = barren.stream().mapToDouble(throttle::objectsPerSecond).sum();
+    if (proven >= Math.max(WORTH_A_BATCH, awaited / 2)) {
+      for (int point : ready) {
+        switches.flip(point, false);
+        quiet.set(point);
+        everQuiet.set(point);
+      }
       nextBatch = now + gap;
       gap = Math.min(LONGEST_GAP, gap * 2);
     }

@@ -34,6 +34,10 @@ public final class Sampler {
   private static final int GARBAGE_PER_COMPACTION = 8;
 
   private static final long HUNT_MILLIS = 20_000;
+
+  /** With every point on, a hunt has only to sample more densely for a while. */
+  private static final long SHORT_HUNT_MILLIS = 3_000;
+
   private static final long REVIEW_MILLIS = 500;
 
   private final Options options;
@@ -56,6 +60,7 @@ public final class Sampler {
   private long observations;
   private long lastObservation;
   private long huntStart = -1;
+  private long huntEnd;
   private long nextReview;
   private long oldSeenAt = -1;
 
@@ -130,7 +135,7 @@ public final class Sampler {
   }
 
   private void steer(long now, @Nullable GcEvent collection) {
-    if (huntStart >= 0 && now - huntStart > HUNT_MILLIS) {
+    if (huntStart >= 0 && now > huntEnd) {
       blindness.reset(weightBornSince(huntStart) >= (double) Assessor.SMALLEST_LEAK);
       huntStart = -1;
     }
@@ -143,6 +148,7 @@ public final class Sampler {
       log.debug(
           "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
       huntStart = now;
+      huntEnd = now + (quiet.count() == 0 ? SHORT_HUNT_MILLIS : HUNT_MILLIS);
       quiet.wake(now, point -> true);
     }
     throttle.update(now, huntStart >= 0);
@@ -151,6 +157,9 @@ public final class Sampler {
       int before = quiet.count();
       if (options.quiet() && huntStart < 0) {
         quiet.review(now, throttle, queue.samples());
+      }
+      if (quiet.count() > before) {
+        blindness.expectMoreUnsampled();
       }
       if (quiet.count() != before) {
         log.debug(quiet.count() + " switches are quiet after " + now + " ms");

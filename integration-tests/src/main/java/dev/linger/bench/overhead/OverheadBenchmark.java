@@ -50,10 +50,10 @@ public final class OverheadBenchmark implements Callable<Integer> {
   private int forks = 3;
 
   @Option(names = "--warmup", description = "The least seconds of warm-up.")
-  private int warmup = 8;
+  private int warmup = 25;
 
   @Option(names = "--warmup-limit", description = "Seconds after which a busy JIT is not awaited.")
-  private int warmupLimit = 18;
+  private int warmupLimit = 45;
 
   @Option(names = "--slices", description = "Turns of 100 ms for each JVM.")
   private int slices = 10;
