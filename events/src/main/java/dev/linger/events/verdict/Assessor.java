@@ -103,13 +103,31 @@ public final class Assessor {
       others.entrySet().removeIf(other -> leak.absorbIfSharing(other.getKey(), other.getValue()));
     }
     Headroom headroom = new Headroom(emission);
-    List<Suspect> suspects = growing.stream().map(leak -> leak.describe(run, headroom)).toList();
-    // A pool grows because its buffers are not released. The buffers are the leak.
-    boolean buffersLeak =
-        suspects.stream().anyMatch(s -> s.site().category() == Category.NETTY_BUFFER);
-    return suspects.stream()
-        .filter(s -> !buffersLeak || s.site().category() != Category.NETTY_POOL)
-        .toList();
+    return withoutBusyPools(growing.stream().map(leak -> leak.describe(run, headroom)).toList());
+  }
+
+  /** A pool that grows because its buffers are not released is not to blame. The buffers are. */
+  private List<Suspect> withoutBusyPools(List<Suspect> suspects) {
+    List<Suspect> others =
+        suspects.stream().filter(s -> s.site().category() != Category.NETTY_POOL).toList();
+    if (others.size() == suspects.size()
+        || others.stream().anyMatch(s -> s.site().category() == Category.NETTY_BUFFER)) {
+      return others;
+    }
+    // A chunk's bytes are only those that no buffer takes.
+    if (liveBytes(Category.NETTY_BUFFER) < liveBytes(Category.NETTY_POOL)) {
+      return suspects;
+    }
+    missing.add("Netty's pools grow, but no taker of buffers grows steadily. Run for longer.");
+    return others;
+  }
+
+  private double liveBytes(Category category) {
+    return Estimate.of(
+            emission.samples().stream()
+                .filter(sample -> sample.isLive() && sample.site().category() == category)
+                .toList())
+        .bytes();
   }
 
   private Optional<Leak> examine(Holder holder, History history) {

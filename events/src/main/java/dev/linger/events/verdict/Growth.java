@@ -87,7 +87,8 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
 
   /**
    * Whether growth in a part of the run departs from what came before. The latest batch or cache
-   * generation is no larger than earlier ones, and the tail of a filling cache is no steeper.
+   * generation is no larger than earlier ones, and the tail of a filling cache is flatter than the
+   * rest.
    */
   private static boolean isNew(
       LongFunction<History.Level> levels,
@@ -110,6 +111,8 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
       }
     }
     boolean steeper = bytes >= 2 * (keptAtStart - keptOneSpanEarlier);
-    return bytes >= 2 * released && (2 * span >= now || steeper);
+    boolean aboveAverage = bytes / (double) span >= keptAtStart / (double) since;
+    return bytes >= 2 * released
+        && (2 * span >= now || (4 * span >= now && aboveAverage) || steeper);
   }
 }

@@ -30,6 +30,13 @@ class AssessorTest {
         s -> s.holder("LEAK", WEIGHT, t -> t % (HOUR / 2) < 60 ? 30 * RATE : 0, (t, r) -> FOREVER)),
     SLOW(s -> s.holder("LEAK", WEIGHT / 8, t -> RATE / 16, (t, r) -> FOREVER)),
     LATE(s -> s.holder("LEAK", WEIGHT, t -> t > 5.5 * HOUR ? 12 * RATE : 0, (t, r) -> FOREVER)),
+    LATE_AFTER_A_SURGE(
+        s ->
+            s.holder(
+                "LEAK",
+                WEIGHT,
+                t -> t < 3.2 * HOUR ? 0 : t < 3.8 * HOUR ? 6 * RATE : 2 * RATE,
+                (t, r) -> FOREVER)),
     AFTER_START_UP_DATA(
         s -> s.holder("LEAK", WEIGHT, t -> t < 60 ? 2 * MB : RATE, (t, r) -> FOREVER)),
     WITH_DAILY_TRAFFIC(
@@ -52,6 +59,13 @@ class AssessorTest {
     FILLED_CACHE(s -> s.holder("CACHE", WEIGHT, t -> t < 4 * HOUR ? RATE : 0, (t, r) -> FOREVER)),
     SATURATING_CACHE(
         s -> s.holder("CACHE", WEIGHT, t -> 8 * RATE * Math.exp(-t / HOUR), (t, r) -> FOREVER)),
+    LATE_SATURATING_CACHE(
+        s ->
+            s.holder(
+                "CACHE",
+                WEIGHT,
+                t -> t < 2 * HOUR ? 0 : 8 * RATE * Math.exp(2 - t / HOUR),
+                (t, r) -> FOREVER)),
     QUICK_LRU(s -> s.holder("CACHE", WEIGHT, t -> 40 * RATE, (t, r) -> 600)),
     SLOW_LRU(s -> s.holder("CACHE", WEIGHT, t -> 2 * RATE, (t, r) -> 4 * HOUR)),
     LRU_BETWEEN_RARE_COLLECTIONS(
