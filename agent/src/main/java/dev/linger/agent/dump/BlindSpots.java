@@ -25,20 +25,23 @@ final class BlindSpots {
     }
     if (coverage.failed() > 0) {
       spots.add(
-          coverage.failed()
-              + " classes could not be instrumented, the last being "
+          "Classes that could not be instrumented: "
+              + coverage.failed()
+              + ", the last being "
               + coverage.lastFailure()
               + ".");
     }
     if (coverage.skippedMethods() > 0) {
-      spots.add(coverage.skippedMethods() + " methods are too large to take hooks.");
+      spots.add("Methods that are too large to take hooks: " + coverage.skippedMethods() + ".");
     }
     if (!profile.options().include().isEmpty() || !profile.options().exclude().isEmpty()) {
       spots.add("Allocations in classes left out by include or exclude are not seen.");
     }
     if (quietSwitches > 0) {
       spots.add(
-          quietSwitches + " hot hook points made only garbage, and are off until the heap grows.");
+          "Hot hook points that made only garbage, and are off until the heap grows: "
+              + quietSwitches
+              + ".");
     }
     switch (search) {
       case OFF -> spots.add("There was no search for paths to GC roots.");
