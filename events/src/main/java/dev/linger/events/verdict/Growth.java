@@ -75,7 +75,8 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
     boolean slowing =
         rise[2] + rise[3] < (rise[0] + rise[1]) * 2 / 3 || rise[3] < (rise[1] + rise[2]) / 4;
     // The troughs of a level that swings can rise by chance, but not by much more than it swings.
-    boolean clear = z >= Z_MIDDLE && rise[1] + rise[2] >= 2 * swing;
+    // A sawtooth's height is twice its mean, and more where unknown times of death blur it.
+    boolean clear = z >= Z_MIDDLE && rise[1] + rise[2] >= 3 * swing;
     if (bytes < floor || !clear || !throughout || slowing) {
       return Optional.empty();
     }
