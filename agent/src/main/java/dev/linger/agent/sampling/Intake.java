@@ -18,7 +18,8 @@ import java.util.function.Consumer;
  * takes no lock and, once {@linkplain #rehearse rehearsed}, loads no class.
  */
 public final class Intake {
-  private static final int RECORDER_CAPACITY = 768;
+  /** Holds what one thread samples between two ticks of a hunt. */
+  private static final int RECORDER_CAPACITY = 2048;
 
   // Beside each countdown: the mean that it was drawn with, and the stripe's random state.
   private static final int MEAN = 1;

@@ -14,8 +14,8 @@ final class Throttle {
   private static final double FINEST = 16 << 10;
   private static final double EXPIRIES_PER_SECOND = 8_000;
   private static final double SAMPLES_PER_SECOND = 250;
-  private static final double INTERVAL_WHILE_HUNTING = 128 << 10;
-  private static final double MOST_WHILE_HUNTING = 12_000;
+  private static final double INTERVAL_WHILE_HUNTING = 48 << 10;
+  private static final double MOST_WHILE_HUNTING = 16_000;
 
   /** Extra samples at first, so that a short run has enough. They fade over some seconds. */
   private static final double HEAD_START = 3_000;
@@ -26,7 +26,7 @@ final class Throttle {
   private static final double SMOOTHING_MILLIS = 400;
 
   /** A point that takes this many samples between two updates is slowed at once. */
-  private static final int BURST = 1_500;
+  private static final int BURST = 4_000;
 
   /**
    * A weak reference keeps an object this large from being freed by a young collection on some
