@@ -7,6 +7,7 @@ import dev.linger.agent.dump.Request;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.SharedClasses;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.instrument.Instrumenter;
@@ -136,6 +137,7 @@ final class Engine implements HookSink {
 
   /** What need not hold up {@code main}. */
   private void prepare(Profile profile, Dumper dumper) {
+    SharedClasses.initialise();
     dumper.prepare();
     try {
       profile.probes().enable();

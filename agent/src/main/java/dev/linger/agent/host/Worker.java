@@ -19,12 +19,15 @@ public final class Worker {
   private final Thread thread;
   private final Consumer<Throwable> onFailure;
   private volatile @Nullable Chore chore;
+  private long choreDoneAt = System.nanoTime();
 
   private record Chore(long periodNanos, Runnable work) {}
 
   public Worker(String name, Consumer<Throwable> onFailure) {
     this.onFailure = onFailure;
     this.thread = new ProfilerThread(name, this::loop);
+    // A task's failure first links some code. In a full heap that fails, and its caller waits on.
+    new FutureTask<>(() -> Optional.empty().orElseThrow()).run();
     thread.start();
   }
 
@@ -83,31 +86,46 @@ public final class Worker {
     }
   }
 
+  /** The handlers here call nothing: in a full heap, even linking a call would end the thread. */
   private void loop() {
-    long last = System.nanoTime();
+    boolean starved = false;
+    Throwable failure = null;
     while (true) {
       try {
-        Chore due = chore;
-        long wait = due == null ? Long.MAX_VALUE : last + due.periodNanos() - System.nanoTime();
-        if (due != null && wait <= 0) {
-          try {
-            due.work().run();
-          } finally {
-            last = System.nanoTime();
-          }
-        } else {
-          Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
-          if (task != null) {
-            task.run();
-          }
+        if (starved) {
+          LockSupport.parkNanos(10_000_000);
+          starved = false;
         }
+        if (failure != null) {
+          Throwable cause = failure;
+          failure = null;
+          onFailure.accept(cause);
+        }
+        runNext();
       } catch (InterruptedException e) {
         // Some applications interrupt every thread. This one lives as long as the JVM.
       } catch (OutOfMemoryError e) {
         // The heap is the application's to fill. There may be room again next time.
-        LockSupport.parkNanos(10_000_000);
+        starved = true;
       } catch (RuntimeException | Error e) {
-        onFailure.accept(e);
+        failure = e;
+      }
+    }
+  }
+
+  private void runNext() throws InterruptedException {
+    Chore due = chore;
+    long wait = due == null ? Long.MAX_VALUE : choreDoneAt + due.periodNanos() - System.nanoTime();
+    if (due != null && wait <= 0) {
+      try {
+        due.work().run();
+      } finally {
+        choreDoneAt = System.nanoTime();
+      }
+    } else {
+      Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
+      if (task != null) {
+        task.run();
       }
     }
   }

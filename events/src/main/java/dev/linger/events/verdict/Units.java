@@ -33,6 +33,8 @@ public final class Units {
   }
 
   private static String number(double value, boolean fraction) {
-    return String.format(Locale.ROOT, fraction && Math.abs(value) < 9.95 ? "%.1f" : "%.0f", value);
+    // With no locale, the agent leaves the application's locale providers uninitialised.
+    return String.format(
+        (Locale) null, fraction && Math.abs(value) < 9.95 ? "%.1f" : "%.0f", value);
   }
 }

@@ -16,6 +16,7 @@ import dev.linger.programs.hardening.Sabotage;
 import dev.linger.programs.hardening.Stall;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +40,9 @@ class RuntimeFaultsIT extends WithHost {
 
     assertThat(outcome.orFail().number("recoveries")).isEqualTo(200);
     // Native totals are exact or absent, so one lost record ends them.
-    assertThat(outcome.err()).matches("(\\[linger] native tracking is off: .*\n)?");
+    assertThat(complaints(outcome))
+        .hasSizeLessThanOrEqualTo(1)
+        .allMatch(line -> line.startsWith("[linger] native tracking is off: "));
     host.assertSawWitness();
   }
 
@@ -49,8 +52,22 @@ class RuntimeFaultsIT extends WithHost {
     Outcome outcome = host.watched(jdk, Exhaustion.class).flags("-Xmx64m").arguments("heap").run();
 
     assertThat(outcome.orFail().number("recoveries")).isEqualTo(5);
-    Host.assertOnlyAgentSpoke(outcome, 5);
+    assertThat(complaints(outcome))
+        .doesNotHaveDuplicates()
+        .hasSizeLessThanOrEqualTo(5)
+        .allMatch(line -> line.startsWith("[linger] "))
+        .noneMatch(line -> line.contains("internal error") || line.contains("at exit"));
+    assertThat(outcome.value("afterwards")).isEqualTo("Tally[recoveries=5]");
     host.assertSawWitness();
+  }
+
+  /** Leaves out what the JVM says under any agent, if a class loads with no stack or heap left. */
+  private static List<String> complaints(Outcome outcome) {
+    return outcome
+        .err()
+        .lines()
+        .filter(line -> !line.startsWith("*** java.lang.instrument ASSERTION"))
+        .toList();
   }
 
   @Test

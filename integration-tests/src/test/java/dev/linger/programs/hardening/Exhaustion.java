@@ -7,6 +7,9 @@ import java.nio.ByteBuffer;
 public final class Exhaustion {
   static volatile Object last;
 
+  /** Its methods need a JDK class that the agent needs too, and so could break. */
+  private record Tally(int recoveries) {}
+
   private Exhaustion() {}
 
   public static void main(String[] arguments) throws InterruptedException {
@@ -26,6 +29,7 @@ public final class Exhaustion {
       }
     }
     System.out.println("recoveries=" + recoveries);
+    System.out.println("afterwards=" + new Tally(recoveries));
     System.gc();
     Thread.sleep(500);
     Witness.testify();
