@@ -99,7 +99,9 @@ public final class Worker {
         if (failure != null) {
           Throwable cause = failure;
           failure = null;
-          onFailure.accept(cause);
+          if (!isOutOfMemory(cause)) {
+            onFailure.accept(cause);
+          }
         }
         runNext();
       } catch (InterruptedException e) {
@@ -111,6 +113,12 @@ public final class Worker {
         failure = e;
       }
     }
+  }
+
+  /** The JDK wraps the error when memory runs out while it links a lambda or a method handle. */
+  private static boolean isOutOfMemory(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof OutOfMemoryError || isOutOfMemory(failure.getCause()));
   }
 
   private void runNext() throws InterruptedException {
