@@ -21,6 +21,9 @@ class JdkRecordingIT {
   private Child record(Jdk jdk, Class<?> program, String mode, boolean paths, String file) {
     return Jvm.of(jdk, program)
         .flags("-Xmx256m", "-Xmn32m", "-XX:+UseG1GC")
+        // The JDK samples once per TLAB, so a run of seconds needs small ones, and room for them.
+        .flags("-XX:TLABSize=128k", "-XX:-ResizeTLAB")
+        .flags("-XX:FlightRecorderOptions:old-object-queue-size=2048")
         .flags(
             "-XX:StartFlightRecording:settings=profile,path-to-gc-roots="
                 + paths
