@@ -83,7 +83,8 @@ class AccuracyIT {
   private Measurement run(Jdk jdk, String threads, String options, String... flags) {
     Outcome truth =
         Jvm.of(jdk, Retention.class)
-            .agent("file=" + recording(), options)
+            // So many samples can take longer to write than the default lets the exit wait.
+            .agent("file=" + recording(), "cutoff=90s", options)
             .flags("-Xmx600m", "-XX:CompileCommand=quiet")
             .flags("-XX:CompileCommand=dontinline," + Ways.class.getName() + "::*")
             .flags(flags)

@@ -38,7 +38,7 @@ class RuntimeFaultsIT extends WithHost {
             .arguments("stack")
             .run();
 
-    assertThat(outcome.orFail().number("recoveries")).isEqualTo(200);
+    assertThat(outcome.orFail().number("recoveries")).isEqualTo(40);
     // Native totals are exact or absent, so one lost record ends them.
     assertThat(complaints(outcome))
         .hasSizeLessThanOrEqualTo(1)

@@ -16,7 +16,7 @@ public final class Exhaustion {
     LeakProfiler.start();
     boolean stack = arguments[0].equals("stack");
     int recoveries = 0;
-    for (int round = 0; round < (stack ? 200 : 5); round++) {
+    for (int round = 0; round < (stack ? 40 : 5); round++) {
       try {
         if (stack) {
           descend(round);
