@@ -38,6 +38,9 @@ public final class Sampler {
   /** With every point on, a hunt has only to sample more densely for a while. */
   private static final long SHORT_HUNT_MILLIS = 3_000;
 
+  /** By then a leak has a long enough history for ordinary sampling to follow it. */
+  private static final long LONGEST_HUNT_MILLIS = 300_000;
+
   private static final long REVIEW_MILLIS = 500;
 
   private final Options options;
@@ -135,6 +138,9 @@ public final class Sampler {
   }
 
   private void steer(long now, @Nullable GcEvent collection) {
+    if (huntStart >= 0 && now > huntEnd && isOnATrail(now)) {
+      huntEnd = now + HUNT_MILLIS;
+    }
     if (huntStart >= 0 && now > huntEnd) {
       blindness.reset(weightBornSince(huntStart) >= (double) Assessor.SMALLEST_LEAK);
       huntStart = -1;
@@ -165,6 +171,22 @@ public final class Sampler {
         log.debug(quiet.count() + " switches are quiet after " + now + " ms");
       }
     }
+  }
+
+  /**
+   * Whether points that once made only garbage are keeping memory. If they keep few of their
+   * objects, ordinary sampling would seldom hit one, and a young leak would seem to have stopped.
+   */
+  private boolean isOnATrail(long now) {
+    if (now - huntStart < HUNT_MILLIS || now - huntStart >= LONGEST_HUNT_MILLIS) {
+      return false;
+    }
+    double kept = 0;
+    for (Tracked sample : queue.samples()) {
+      boolean recent = sample.bornAt >= huntStart + (now - huntStart) / 4;
+      kept += recent && sample.isProven() && quiet.wasEverQuiet(sample.point) ? sample.weight : 0;
+    }
+    return kept >= (double) Assessor.SMALLEST_LEAK;
   }
 
   /** The standard error of the weight that has entered the queue in the last few seconds. */

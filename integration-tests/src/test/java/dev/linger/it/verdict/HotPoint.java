@@ -9,17 +9,15 @@ import java.util.List;
 
 /**
  * One hot allocation makes only garbage, which the JIT can remove, and then leaks 3 MB a second.
- * Takes the seconds of garbage, and how many objects it makes for each that it then keeps. It dumps
- * {@code quiet.jfr} when the leak starts and {@code leaking.jfr} fifteen seconds later.
+ * Takes the seconds of garbage, how many objects it makes for each that it then keeps, and the
+ * seconds of leaking. It dumps {@code quiet.jfr} when the leak starts and {@code leaking.jfr} when
+ * it ends. Seconds are counted in steps, so that a starved machine does not shrink the leak.
  */
 final class HotPoint {
   static final int QUOTE_BYTES = 128;
   static final int GARBAGE_PER_STEP = 20_000;
 
   private static final int KEPT_PER_STEP = 3_000_000 / QUOTE_BYTES / Workload.STEPS_PER_SECOND;
-
-  /** Fifteen seconds. Counted in steps, so that a starved machine does not shrink the leak. */
-  private static final int STEPS_TO_FIND = 15 * Workload.STEPS_PER_SECOND;
 
   private static final List<Quote> KEPT = new ArrayList<>();
 
@@ -36,13 +34,14 @@ final class HotPoint {
   public static void main(String[] args) throws Exception {
     int garbageSteps = Integer.parseInt(args[0]) * Workload.STEPS_PER_SECOND;
     int keepOneIn = Integer.parseInt(args[1]);
+    int leakingSteps = Integer.parseInt(args[2]) * Workload.STEPS_PER_SECOND;
     new Workload("leak", "3600")
         .run(
             step -> {
               if (step < garbageSteps) {
                 makeGarbage(step > garbageSteps / 2);
               } else {
-                leak(step - garbageSteps, keepOneIn);
+                leak(step - garbageSteps, keepOneIn, leakingSteps);
               }
             });
   }
@@ -57,7 +56,7 @@ final class HotPoint {
     }
   }
 
-  private static void leak(int step, int keepOneIn) {
+  private static void leak(int step, int keepOneIn, int lastStep) {
     if (step == 0) {
       System.out.println("leastAllocatedPerStep=" + leastAllocated);
       LeakProfiler.dump(Path.of("quiet.jfr"));
@@ -65,7 +64,7 @@ final class HotPoint {
     for (int i = 0; i < KEPT_PER_STEP * keepOneIn; i++) {
       checksum += price(i, i % keepOneIn == 0);
     }
-    if (step == STEPS_TO_FIND) {
+    if (step == lastStep) {
       System.out.println("leakedBytes=" + (long) KEPT.size() * QUOTE_BYTES);
       LeakProfiler.dump(Path.of("leaking.jfr"));
       Runtime.getRuntime().halt(0);

@@ -23,12 +23,18 @@ class QuietPointIT {
 
   @Test
   void aQuietPointThatStartsToKeepEverythingIsFound() {
-    assertFound(Jdk.current(), 20, 1);
+    assertFound(Jdk.current(), 20, 1, 15);
   }
 
   @Test
   void aQuietPointThatStartsToKeepOneInAThousandIsFound() {
-    assertFound(Jdk.newest(), 20, 1_000);
+    assertFound(Jdk.newest(), 20, 1_000, 15);
+  }
+
+  @Tag("slow")
+  @Test
+  void andIsNotLostAgainWhileItGoesOn() {
+    assertFound(Jdk.newest(), 20, 1_000, 40);
   }
 
   static Stream<Arguments> everyJdkAndShare() {
@@ -40,15 +46,15 @@ class QuietPointIT {
   @ParameterizedTest(name = "{0}, keeping one in {1}")
   @MethodSource("everyJdkAndShare")
   void soItIsAfterMinutesOfGarbage(Jdk jdk, int keepOneIn) {
-    assertFound(jdk, 180, keepOneIn);
+    assertFound(jdk, 180, keepOneIn, 15);
   }
 
-  private void assertFound(Jdk jdk, int secondsOfGarbage, int keepOneIn) {
+  private void assertFound(Jdk jdk, int secondsOfGarbage, int keepOneIn, int secondsOfLeak) {
     Outcome outcome =
         Jvm.of(jdk, HotPoint.class)
             .agent()
             .flags("-Xmx256m")
-            .arguments(secondsOfGarbage, keepOneIn)
+            .arguments(secondsOfGarbage, keepOneIn, secondsOfLeak)
             .timeout(Duration.ofSeconds(300 + 3L * secondsOfGarbage))
             .in(folder)
             .run()
