@@ -24,6 +24,8 @@ class JdkRecordingIT {
         // The JDK samples once per TLAB, so a run of seconds needs small ones, and room for them.
         .flags("-XX:TLABSize=128k", "-XX:-ResizeTLAB")
         .flags("-XX:FlightRecorderOptions:old-object-queue-size=2048")
+        // A late C2 compilation holds constants, and the JDK would name its thread as the root.
+        .flags("-XX:TieredStopAtLevel=1")
         .flags(
             "-XX:StartFlightRecording:settings=profile,path-to-gc-roots="
                 + paths

@@ -35,10 +35,7 @@ class LastWordsIT {
   @Test
   void aJvmThatExitsOnOutOfMemoryHasAlreadyWrittenTheLeakDown() {
     Outcome outcome =
-        leaking(Sessions.class)
-            .flags("-XX:+ExitOnOutOfMemoryError", "-Dspeed=3")
-            .arguments(UNTIL_IT_DIES)
-            .run();
+        leaking(Sessions.class).flags("-XX:+ExitOnOutOfMemoryError").arguments(UNTIL_IT_DIES).run();
     assertThat(outcome.out() + outcome.err())
         .contains("Terminating due to java.lang.OutOfMemoryError");
     assertNames(recording(), "Sessions.open", "Sessions.OPEN");
@@ -46,7 +43,7 @@ class LastWordsIT {
 
   @Test
   void aLocalOfMainIsNamedAfterOutOfMemoryErrorHasReleasedIt() {
-    Outcome outcome = leaking(MainLocal.class).flags("-Dspeed=3").arguments(UNTIL_IT_DIES).run();
+    Outcome outcome = leaking(MainLocal.class).arguments(UNTIL_IT_DIES).run();
     assertThat(outcome.err()).contains("OutOfMemoryError");
     assertNames(recording(), "MainLocal.simulate", "MainLocal.main");
   }
