@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 
 /**
  * The statistical model: steady growth of the memory that a holder never gives back.
@@ -72,8 +73,10 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
     double error = kept[3 * POINTS_PER_QUARTER].errorSince(kept[POINTS_PER_QUARTER]);
     double z = (rise[1] + rise[2]) / error;
     boolean throughout = Arrays.stream(rise).allMatch(quarter -> quarter >= bytes / 12);
+    // What grows in steps is, on average, half-way to its next one.
+    double last = rise[3] + step(kept) / 2;
     boolean slowing =
-        rise[2] + rise[3] < (rise[0] + rise[1]) * 2 / 3 || rise[3] < (rise[1] + rise[2]) / 4;
+        rise[2] + last < (rise[0] + rise[1]) * 2 / 3 || last < (rise[1] + rise[2]) / 4;
     // The troughs of a level that swings can rise by chance, but not by much more than it swings.
     // A sawtooth's height is twice its mean, and more where unknown times of death blur it.
     boolean clear = z >= Z_MIDDLE && rise[1] + rise[2] >= 3 * swing;
@@ -84,6 +87,16 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
       return Optional.empty();
     }
     return Optional.of(new Growth(since, now, bytes, quarters, z));
+  }
+
+  /** How far the largest rise in the second half exceeds the median one. */
+  private static double step(History.Level[] kept) {
+    double[] rises =
+        IntStream.range(POINTS / 2, POINTS)
+            .mapToDouble(i -> kept[i + 1].bytes() - kept[i].bytes())
+            .sorted()
+            .toArray();
+    return rises[rises.length - 1] - rises[rises.length / 2];
   }
 
   /**
