@@ -13,6 +13,7 @@ import dev.linger.it.harness.Report;
 import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -35,6 +36,7 @@ class AccuracyIT {
     assertEachWay(run(jdk, "platform", DENSE, "-Xmn32m"));
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void estimatesHoldOnZgc(Jdk jdk) {
@@ -55,6 +57,7 @@ class AccuracyIT {
     assertThat(Emissions.lastIn(recording()).objects().size()).isBetween(512, 4_096);
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void estimatesHoldWhenCollectionsAreRare(Jdk jdk) {

@@ -115,6 +115,7 @@ class RuntimeFaultsIT extends WithHost {
     Host.assertOnlyAgentSpoke(outcome, 1);
   }
 
+  @Tag("slow")
   @Test
   void aHundredThousandVirtualThreadsRunAndLeaveNothingBehind() {
     assumeTrue(Jdk.newest().feature() >= 21, "no JDK here has virtual threads");
@@ -133,11 +134,13 @@ class RuntimeFaultsIT extends WithHost {
     }
   }
 
+  @Tag("slow")
   @Test
   void shortLivedThreadsLeaveNothingBehind() {
     churn(Jdk.current(), "platform", 15_000);
   }
 
+  @Tag("slow")
   @Test
   void classesGeneratedWithoutEndAreUnloaded() {
     churn(Jdk.current(), "classes", 45_000);

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -41,6 +42,7 @@ class LastWordsIT {
     assertNames(recording(), "Sessions.open", "Sessions.OPEN");
   }
 
+  @Tag("slow")
   @Test
   void aLocalOfMainIsNamedAfterOutOfMemoryErrorHasReleasedIt() {
     Outcome outcome = leaking(MainLocal.class).arguments(UNTIL_IT_DIES).run();
@@ -61,6 +63,7 @@ class LastWordsIT {
     assertThat(outcome.err().lines()).hasSizeLessThanOrEqualTo(1);
   }
 
+  @Tag("slow")
   @Test
   void nearingTheLimitOfDirectMemoryLeavesARecordingUnderItsOwnName() throws IOException {
     Outcome outcome =

@@ -26,6 +26,7 @@ class QuietPointIT {
     assertFound(Jdk.current(), 20, 1, 15);
   }
 
+  @Tag("slow")
   @Test
   void aQuietPointThatStartsToKeepOneInAThousandIsFound() {
     assertFound(Jdk.newest(), 20, 1_000, 15);
