@@ -114,7 +114,7 @@ class LeakAssertionsIT {
     assertThat(LeakProfiler.start(Options.parse("log=off,file=" + folder.resolve("own.jfr"))))
         .isTrue();
     try {
-      assertThatThrownBy(() -> assertThatRepeating(() -> KEPT.add(new long[40])).doesNotLeak())
+      assertThatThrownBy(() -> assertThatRepeating(() -> KEPT.add(new long[200])).doesNotLeak())
           .hasMessageContainingAll("long[]", "LeakAssertionsIT.KEPT");
       assertThat(LeakProfiler.isRunning()).isTrue();
 
