@@ -33,14 +33,6 @@ public final class Sampler {
   /** How many samples of each collection's garbage are decoded for the history. */
   private static final int GARBAGE_PER_COMPACTION = 8;
 
-  private static final long HUNT_MILLIS = 20_000;
-
-  /** With every point on, a hunt has only to sample more densely for a while. */
-  private static final long SHORT_HUNT_MILLIS = 3_000;
-
-  /** By then a leak has a long enough history for ordinary sampling to follow it. */
-  private static final long LONGEST_HUNT_MILLIS = 300_000;
-
   private static final long REVIEW_MILLIS = 500;
 
   private final Options options;
@@ -62,8 +54,7 @@ public final class Sampler {
   private long collections;
   private long observations;
   private long lastObservation;
-  private long huntStart = -1;
-  private long huntEnd;
+  private @Nullable Hunt hunt;
   private long nextReview;
   private long oldSeenAt = -1;
 
@@ -138,30 +129,25 @@ public final class Sampler {
   }
 
   private void steer(long now, @Nullable GcEvent collection) {
-    if (huntStart >= 0 && now > huntEnd && isOnATrail(now)) {
-      huntEnd = now + HUNT_MILLIS;
-    }
-    if (huntStart >= 0 && now > huntEnd) {
-      blindness.reset(weightBornSince(huntStart) >= (double) Assessor.SMALLEST_LEAK);
-      huntStart = -1;
+    if (hunt != null && !hunt.goesOn(now, queue)) {
+      blindness.reset(weightBornSince(hunt.start()) >= (double) Assessor.SMALLEST_LEAK);
+      hunt = null;
     }
     boolean blind =
         collection != null
             ? blindness.afterCollection(now, collection.after(), queue.weight(), recentError(now))
             : blindness.betweenCollections(now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
                 && quiet.count() > 0;
-    if (blind && huntStart < 0) {
+    if (blind && hunt == null) {
       log.debug(
           "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
-      huntStart = now;
-      huntEnd = now + (quiet.count() == 0 ? SHORT_HUNT_MILLIS : HUNT_MILLIS);
-      quiet.wake(now, point -> true);
+      hunt = new Hunt(now, quiet);
     }
-    throttle.update(now, huntStart >= 0);
+    throttle.update(now, hunt != null);
     if (now >= nextReview) {
       nextReview = now + REVIEW_MILLIS;
       int before = quiet.count();
-      if (options.quiet() && huntStart < 0) {
+      if (options.quiet() && hunt == null) {
         quiet.review(now, throttle, queue.samples());
       }
       if (quiet.count() > before) {
@@ -173,27 +159,11 @@ public final class Sampler {
     }
   }
 
-  /**
-   * Whether points that once made only garbage are keeping memory. If they keep few of their
-   * objects, ordinary sampling would seldom hit one, and a young leak would seem to have stopped.
-   */
-  private boolean isOnATrail(long now) {
-    if (now - huntStart < HUNT_MILLIS || now - huntStart >= LONGEST_HUNT_MILLIS) {
-      return false;
-    }
-    double kept = 0;
-    for (Tracked sample : queue.samples()) {
-      boolean recent = sample.bornAt >= huntStart + (now - huntStart) / 4;
-      kept += recent && sample.isProven() && quiet.wasEverQuiet(sample.point) ? sample.weight : 0;
-    }
-    return kept >= (double) Assessor.SMALLEST_LEAK;
-  }
-
   /** The standard error of the weight that has entered the queue in the last few seconds. */
   private double recentError(long now) {
     double variance = 0;
     for (Tracked sample : queue.samples()) {
-      variance += now - sample.bornAt < HUNT_MILLIS ? sample.weight * sample.weight : 0;
+      variance += now - sample.bornAt < Hunt.MILLIS ? sample.weight * sample.weight : 0;
     }
     return Math.min(Math.sqrt(variance), (double) Assessor.SMALLEST_LEAK);
   }
