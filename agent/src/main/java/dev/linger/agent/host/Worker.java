@@ -99,11 +99,13 @@ public final class Worker {
         if (failure != null) {
           Throwable cause = failure;
           failure = null;
-          if (!isOutOfMemory(cause)) {
+          starved = isOutOfMemory(cause);
+          if (!starved) {
             onFailure.accept(cause);
           }
+        } else {
+          runNext();
         }
-        runNext();
       } catch (InterruptedException e) {
         // Some applications interrupt every thread. This one lives as long as the JVM.
       } catch (OutOfMemoryError e) {
@@ -116,7 +118,7 @@ public final class Worker {
   }
 
   /** The JDK wraps the error when memory runs out while it links a lambda or a method handle. */
-  private static boolean isOutOfMemory(@Nullable Throwable failure) {
+  public static boolean isOutOfMemory(@Nullable Throwable failure) {
     return failure != null
         && (failure instanceof OutOfMemoryError || isOutOfMemory(failure.getCause()));
   }

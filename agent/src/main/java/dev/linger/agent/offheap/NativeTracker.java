@@ -4,6 +4,7 @@ import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.Worker;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
@@ -221,6 +222,11 @@ public final class NativeTracker {
         publish(current);
       }
     } catch (OutOfMemoryError e) {
+      shutDown("the heap is full", false);
+    } catch (RuntimeException | Error e) {
+      if (!Worker.isOutOfMemory(e)) {
+        throw e;
+      }
       shutDown("the heap is full", false);
     }
     mergeNanos += System.nanoTime() - start;
