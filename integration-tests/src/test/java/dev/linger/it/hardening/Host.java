@@ -77,7 +77,11 @@ record Host(Path folder) {
 
   /** Standard error holds nothing but a few of the agent's own lines, each said once. */
   static void assertOnlyAgentSpoke(Outcome outcome, int mostLines) {
-    assertThat(outcome.err().lines())
+    assertOnlyAgentSpoke(outcome.err().lines().toList(), mostLines);
+  }
+
+  static void assertOnlyAgentSpoke(List<String> lines, int mostLines) {
+    assertThat(lines)
         .allMatch(line -> line.startsWith("[linger] "))
         .doesNotHaveDuplicates()
         .hasSizeLessThanOrEqualTo(mostLines);

@@ -52,10 +52,8 @@ class RuntimeFaultsIT extends WithHost {
     Outcome outcome = host.watched(jdk, Exhaustion.class).flags("-Xmx64m").arguments("heap").run();
 
     assertThat(outcome.orFail().number("recoveries")).isEqualTo(5);
+    Host.assertOnlyAgentSpoke(complaints(outcome), 5);
     assertThat(complaints(outcome))
-        .doesNotHaveDuplicates()
-        .hasSizeLessThanOrEqualTo(5)
-        .allMatch(line -> line.startsWith("[linger] "))
         .noneMatch(line -> line.contains("internal error") || line.contains("at exit"));
     assertThat(outcome.value("afterwards")).isEqualTo("Tally[recoveries=5]");
     host.assertSawWitness();
