@@ -4,6 +4,7 @@ import dev.linger.LeakProfiler;
 import dev.linger.programs.Gauges;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class LargeHeap {
   /** A map node, its key, a customer, its name and address, and three orders in a chain. */
   private static final int OBJECTS_PER_CUSTOMER = 8;
+
+  /** Lets the search fill its tables before its heap is read. */
+  private static final int POLLS_BEFORE_READING = 10;
 
   private static final Map<Long, Customer> CUSTOMERS = new HashMap<>();
 
@@ -65,26 +69,33 @@ public final class LargeHeap {
   private static void searchWithLinger(long objects, Path file) throws Exception {
     LeakProfiler.start();
     fill(objects);
-    Duration first = time(Executors.callable(() -> LeakProfiler.dump(file)));
+    time(Executors.callable(() -> LeakProfiler.dump(file)));
 
     CompletableFuture<Void> second =
         CompletableFuture.runAsync(() -> LeakProfiler.dump(Path.of(file + ".second")));
-    long halfway = System.nanoTime() + first.toNanos() / 2;
     long heap = 0;
     long offHeap = 0;
+    int pollsInWalk = 0;
     while (!second.isDone()) {
       offHeap = Math.max(offHeap, Gauges.nmtOther());
-      if (heap == 0 && System.nanoTime() > halfway) {
+      if (isWalking() && ++pollsInWalk == POLLS_BEFORE_READING) {
         heap = Gauges.liveHeap();
       }
       Thread.sleep(10);
     }
     second.join();
     System.out.println("heapInSearch=" + heap);
+    System.out.println("heapAfterDump=" + Gauges.liveHeap());
     System.out.println("offHeapInSearch=" + offHeap);
   }
 
-  private static Duration time(Callable<?> dump) throws Exception {
+  private static boolean isWalking() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.getClassName().equals("dev.linger.agent.chains.Walk"));
+  }
+
+  private static void time(Callable<?> dump) throws Exception {
     StallMeter stalls = new StallMeter();
     stalls.start();
     long start = System.nanoTime();
@@ -92,6 +103,5 @@ public final class LargeHeap {
     Duration taken = Duration.ofNanos(System.nanoTime() - start);
     System.out.println("stallMicros=" + stalls.stop().toNanos() / 1_000);
     System.out.println("dumpMillis=" + taken.toMillis());
-    return taken;
   }
 }

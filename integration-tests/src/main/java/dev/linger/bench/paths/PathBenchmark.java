@@ -22,8 +22,8 @@ import joptsimple.OptionSpec;
 /**
  * Compares Linger's search for paths to GC roots with JFR's, on the same large heap.
  *
- * <p>Heap is what is live half-way through a search: over the idle agent, and over a JVM without
- * one. Off-heap is the peak of NMT's "Other" over a JVM without an agent.
+ * <p>Heap is what is live during a search: over the idle agent, and over a JVM without one.
+ * Off-heap is the peak of NMT's "Other" over a JVM without an agent.
  */
 public final class PathBenchmark {
   private static final String ROW = "%-7s%9s%13s%11s%11s%11s%11s%8s%13s%12s%10s%n";
@@ -70,6 +70,7 @@ public final class PathBenchmark {
                 .timeout(Duration.ofMinutes(20));
     Outcome plain = jvm.apply("plain").run().orFail();
     Outcome jfr = jvm.apply("jfr").run().orFail();
+    Outcome searchOff = jvm.apply("linger").agent("cutoff=0", "gc=false").run().orFail();
     Outcome linger = jvm.apply("linger").agent("cutoff=" + cutoff, "gc=false").run().orFail();
 
     Emission emission = Emissions.lastIn(folder.resolve("linger.jfr"));
@@ -89,7 +90,7 @@ public final class PathBenchmark {
         "%.0f ms".formatted((double) jfr.number("stallMicros") / 1e3),
         "%.3f"
             .formatted((double) linger.number("stallMicros") / (double) jfr.number("stallMicros")),
-        heap == 0 ? "-" : megabytes(heap - linger.number("heap")),
+        heap == 0 ? "-" : megabytes(heap - searchOff.number("heapAfterDump")),
         heap == 0 ? "-" : megabytes(heap - plain.number("heap")),
         megabytes(linger.number("offHeapInSearch") - plain.number("offHeap")));
   }
