@@ -22,8 +22,8 @@ import joptsimple.OptionSpec;
 /**
  * Compares Linger's search for paths to GC roots with JFR's, on the same large heap.
  *
- * <p>Heap is what is live during a search: over the idle agent, and over a JVM without one.
- * Off-heap is the peak of NMT's "Other" over a JVM without an agent.
+ * <p>Heap is what is live during a search: over an agent that never searches, and over a JVM
+ * without one. Off-heap is the peak of NMT's "Other" over a JVM without an agent.
  */
 public final class PathBenchmark {
   private static final String ROW = "%-7s%9s%13s%11s%11s%11s%11s%8s%13s%12s%10s%n";

@@ -61,7 +61,9 @@ class BytecodeIT extends WithHost {
             .run();
 
     assertThat(outcome.orFail().value("rejected")).isEqualTo("[]");
-    host.assertUnharmed(outcome);
+    // Loading classes for a minute and keeping them all is growth, and Linger may say so.
+    assertThat(outcome.err().lines()).allMatch(line -> line.startsWith("[linger] leak of "));
+    host.assertSawWitness();
     assertThat(outcome.number("linked")).isGreaterThan(leastClasses);
     // Leaving classes alone would pass the verifier too. About half of all classes allocate.
     Run run = Host.read(host.recording()).run();

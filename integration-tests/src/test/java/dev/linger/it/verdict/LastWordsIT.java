@@ -68,7 +68,7 @@ class LastWordsIT {
   void nearingTheLimitOfDirectMemoryLeavesARecordingUnderItsOwnName() throws IOException {
     Outcome outcome =
         leaking(DirectBuffers.class)
-            .flags("-XX:MaxDirectMemorySize=32m")
+            .flags("-XX:MaxDirectMemorySize=64m")
             .arguments(UNTIL_IT_DIES)
             .run();
     assertThat(outcome.err()).contains("OutOfMemoryError", "direct buffer memory");
