@@ -14,6 +14,7 @@ final class Blindness {
   private double lowest = Double.POSITIVE_INFINITY;
   private long aboveSince = -1;
   private double patience = 1;
+  private boolean searched;
   private double margin = Math.min(mostGrowth, LEAST_GROWTH);
 
   private long windowStart = -1;
@@ -69,6 +70,14 @@ final class Blindness {
     patience = foundSomething ? 1 : Math.min(16, patience * 2);
     lowest = Double.POSITIVE_INFINITY;
     aboveSince = -1;
+  }
+
+  /** The first search takes memory that Linger keeps and no sample explains. That is no growth. */
+  void afterSearch() {
+    if (!searched) {
+      searched = true;
+      lowest = Double.POSITIVE_INFINITY;
+    }
   }
 
   /** Points have just gone quiet, so what they allocate is unsampled from now on. */

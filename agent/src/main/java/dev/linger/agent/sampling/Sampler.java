@@ -242,6 +242,7 @@ public final class Sampler {
   /** Takes in what a search found. A sample that it reached needs no collection to count. */
   public void learn(Census census, long metaspace) {
     long now = clock.now();
+    blindness.afterSearch();
     Stream.of(queue, nursery, loaders.queue())
         .flatMap(part -> part.samples().stream())
         .forEach(sample -> sample.judge(census));
