@@ -9,12 +9,14 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** The test plays the VM thread and the worker, so it decides when each of them runs. */
 class NativeTrackerTest {
   private final Queue<Runnable> work = new ConcurrentLinkedQueue<>();
+  private LongSupplier stackSize = () -> 1 << 20;
   private NativeTracker tracker;
   private NativeIntake intake;
 
@@ -47,7 +49,7 @@ class NativeTrackerTest {
 
               @Override
               public long defaultStackSize() {
-                return 1 << 20;
+                return stackSize.getAsLong();
               }
 
               @Override
@@ -165,6 +167,20 @@ class NativeTrackerTest {
       intake.freeing(16);
       intake.allocated(16, 8);
     }
+  }
+
+  @Test
+  void aMergeThatRunsOutOfHeapInsideAnotherErrorShutsItDown() {
+    stackSize =
+        () -> {
+          throw new InternalError(new OutOfMemoryError());
+        };
+    start("");
+
+    intake.threadStarting(new Thread(() -> {}));
+
+    assertThat(bytes()).isEmpty();
+    assertThat(tracker.reason()).contains("the heap is full");
   }
 
   @Test
