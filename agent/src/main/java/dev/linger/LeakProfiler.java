@@ -76,7 +76,7 @@ public final class LeakProfiler {
    * Commits {@code linger.*} events to every running JFR recording. Does nothing unless running.
    *
    * @param cutoff the time budget of the search for paths to GC roots; zero for no search
-   * @param emitAll whether to add samples that no collection has seen yet
+   * @param emitAll whether to add samples that no collection or search has seen yet
    */
   public static void emit(Duration cutoff, boolean emitAll) {
     EngineLink.ask(true, "emit", Objects.requireNonNull(cutoff), emitAll);

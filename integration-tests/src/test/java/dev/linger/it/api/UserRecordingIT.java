@@ -59,9 +59,13 @@ class UserRecordingIT {
   @Test
   void aRecordingStartedAndDumpedWithJcmdHoldsWhatEachEmitAskedFor() {
     Path dumped = folder.resolve("jcmd.jfr");
-    // The young generation is large enough for no collection to see the second batch.
+    // Nothing may see the second batch: no collection is due, and the agent does not search.
     try (Child puppet =
-        puppet().flags("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn800m").start()) {
+        Jvm.of(jdk, Puppet.class)
+            .agent(Puppet.INTERVAL, "cutoff=0")
+            .flags("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn800m")
+            .in(folder)
+            .start()) {
       perform(puppet, "start", "keepFirst");
       jdk.run("jcmd", puppet.pid(), "JFR.start", "name=mine").orFail();
       perform(puppet, "gc", "keepSecond", "emit PT0S", "emitAll PT0S");
