@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -51,6 +52,7 @@ public final class NativeTracker {
   private final Journal journal;
   private final NativeIntake intake;
   private final BlockingQueue<Journal.Generation> ring = new ArrayBlockingQueue<>(RING);
+  private final AtomicInteger openPages = new AtomicInteger();
   private final AtomicBoolean hurrying = new AtomicBoolean();
   private final AtomicBoolean merging = new AtomicBoolean();
   private final AtomicReference<@Nullable String> shutDownBecause = new AtomicReference<>();
@@ -143,7 +145,8 @@ public final class NativeTracker {
   /** Runs on an application thread, which is outside its recorder. */
   @SuppressWarnings("ThreadPriorityCheck") // A yield lets the worker in on a busy machine.
   private void backlogGrew(int pages) {
-    if (pages >= PAGES_TO_HURRY && !hurrying.getAndSet(true)) {
+    // Only pages in no generation count, or a busy worker would get a ring of one-page generations.
+    if (openPages.incrementAndGet() >= PAGES_TO_HURRY && !hurrying.getAndSet(true)) {
       surroundings.requestSync();
     }
     if (pages > mostPages && lag == Options.NativeLag.SLOW) {
@@ -185,6 +188,9 @@ public final class NativeTracker {
     }
     skipsInARow = 0;
     Journal.Generation generation = journal.close(classes);
+    if (generation != null) {
+      openPages.set(0);
+    }
     if (generation != null && !ring.offer(generation)) {
       shutDown(
           "its ring of "

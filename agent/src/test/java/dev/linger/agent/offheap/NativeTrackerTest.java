@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 /** The test plays the VM thread and the worker, so it decides when each of them runs. */
 class NativeTrackerTest {
   private final Queue<Runnable> work = new ConcurrentLinkedQueue<>();
+  private Executor vmThread = work::add;
   private LongSupplier stackSize = () -> 1 << 20;
   private NativeTracker tracker;
   private NativeIntake intake;
@@ -44,7 +46,7 @@ class NativeTrackerTest {
 
               @Override
               public void requestSync() {
-                work.add(() -> tracker.sync(0));
+                vmThread.execute(() -> tracker.sync(0));
               }
 
               @Override
@@ -141,6 +143,17 @@ class NativeTrackerTest {
     churn(1_000_000);
 
     assertThat(tracker.reason().orElseThrow()).contains("too far behind");
+  }
+
+  @Test
+  void aBurstThatFitsTheBacklogDoesNotFillTheRing() {
+    vmThread = Runnable::run;
+    start("", 256 << 20);
+
+    churn(500_000);
+
+    assertThat(tracker.reason()).isEmpty();
+    assertThat(bytes()).contains(8L);
   }
 
   @Test
