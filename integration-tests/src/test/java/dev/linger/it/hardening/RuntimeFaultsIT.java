@@ -148,7 +148,8 @@ class RuntimeFaultsIT extends WithHost {
   private void churn(Jdk jdk, String kind, long tasks) {
     Outcome outcome =
         host.watched(jdk, Churn.class)
-            .flags("-Xmx512m", "-XX:MaxMetaspaceSize=96m")
+            // The JDK's scheduler may grow a queue to 1 MB, which small regions would count as 2.
+            .flags("-Xmx512m", "-XX:MaxMetaspaceSize=96m", "-XX:G1HeapRegionSize=4m")
             .classPath(Build.locationOf(ClassWriter.class))
             .arguments(kind)
             .run();
