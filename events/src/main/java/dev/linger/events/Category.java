@@ -15,7 +15,16 @@ public enum Category {
   MAPPED_FILE("Mapped files"),
   THREAD_STACK("Thread stacks"),
   /** Reported by the application through the API. */
-  EXTERNAL("External");
+  EXTERNAL("External"),
+  /** Blocks that a native library took from the C library. */
+  MALLOC("malloc"),
+  /** Open files and sockets. */
+  DESCRIPTOR("Descriptors"),
+  /** Classes that pile up in a loader that stays alive. */
+  CLASSES("Classes"),
+  /** A category of a later release. */
+  @Fallback
+  OTHER("Other");
 
   private final String label;
 
@@ -28,7 +37,7 @@ public enum Category {
   }
 
   public boolean isNative() {
-    return this != HEAP && this != CLASS_LOADER;
+    return this != HEAP && this != CLASS_LOADER && this != CLASSES;
   }
 
   /** Whether one item's size is modelled rather than measured. */

@@ -19,10 +19,42 @@ public record Emission(
     @Name("linger.Generation") @Label("Generation") List<Generation> generations,
     @Name("linger.NativeTotal") @Label("Native Total") List<NativeTotal> nativeTotals,
     @Name("linger.Distribution") @Label("Distribution") List<Distribution> distributions,
-    @Name("linger.Finding") @Label("Earlier Finding") List<Suspect> findings) {
+    @Name("linger.Finding") @Label("Earlier Finding") List<Suspect> findings,
+    @Name("linger.Holder") @Label("Holder") List<Holder> holders,
+    @Name("linger.Pool") @Label("Pool") List<Pool> pools) {
 
-  /** Raised only by a change that an older reader would misread. Added fields do not raise it. */
-  public static final int FORMAT_VERSION = 1;
+  /** Makes one with the components of format version 1. */
+  public Emission(
+      Run run,
+      List<Sample> objects,
+      List<Sample> loaders,
+      List<Sample> blocks,
+      List<Sample> garbage,
+      List<Turnover> turnover,
+      List<Generation> generations,
+      List<NativeTotal> nativeTotals,
+      List<Distribution> distributions,
+      List<Suspect> findings) {
+    this(
+        run,
+        objects,
+        loaders,
+        blocks,
+        garbage,
+        turnover,
+        generations,
+        nativeTotals,
+        distributions,
+        findings,
+        List.of(),
+        List.of());
+  }
+
+  /**
+   * Raised only by a change that an older reader would misread. Added events, fields and enum
+   * constants do not raise it.
+   */
+  public static final int FORMAT_VERSION = 2;
 
   /** Stands for a figure that is not known. */
   public static final long UNKNOWN = -1;

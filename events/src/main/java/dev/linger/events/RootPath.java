@@ -30,6 +30,7 @@ public record RootPath(
     LOCAL,
     CLASS_LOADER,
     /** Alive, but held by something that the search cannot see: a local or a JNI handle. */
+    @Fallback
     UNSEEN
   }
 

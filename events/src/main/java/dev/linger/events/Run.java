@@ -29,10 +29,68 @@ public record Run(
     @Label("Root Search Time") @Timespan(Timespan.MILLISECONDS) long searchTime,
     @Label("Objects Searched") long searchedObjects,
     @Label("Profiler Threads' CPU Time") @Timespan(Timespan.MILLISECONDS) long profilerCpuTime,
-    @Label("Blind Spots") List<String> blindSpots) {
+    @Label("Blind Spots") List<String> blindSpots,
+    @Label("Source of Samples") Source source,
+    @Label("Reason for the Source") String sourceReason,
+    @Label("Own Packages") List<String> packages,
+    @Label("Resumptions") List<Long> resumptions) {
+
+  /** Makes one with the components of format version 1. */
+  public Run(
+      String jvmId,
+      long pid,
+      String jvm,
+      String collectors,
+      long jvmStartedAt,
+      long startedAt,
+      long elapsed,
+      Trigger trigger,
+      long maxHeap,
+      long maxMetaspace,
+      long maxDirectMemory,
+      long memoryLimit,
+      int capacity,
+      long resolution,
+      long instrumentedClasses,
+      long failedClasses,
+      int quietSwitches,
+      Search search,
+      long searchTime,
+      long searchedObjects,
+      long profilerCpuTime,
+      List<String> blindSpots) {
+    this(
+        jvmId,
+        pid,
+        jvm,
+        collectors,
+        jvmStartedAt,
+        startedAt,
+        elapsed,
+        trigger,
+        maxHeap,
+        maxMetaspace,
+        maxDirectMemory,
+        memoryLimit,
+        capacity,
+        resolution,
+        instrumentedClasses,
+        failedClasses,
+        quietSwitches,
+        search,
+        searchTime,
+        searchedObjects,
+        profilerCpuTime,
+        blindSpots,
+        Source.BYTECODE,
+        "",
+        List.of(),
+        List.of());
+  }
 
   /** Why an emission was made. */
   public enum Trigger {
+    @Fallback
     REQUEST,
     PERIODIC,
     /** The agent's own check for growth. */
@@ -46,6 +104,19 @@ public record Run(
     OFF,
     COMPLETE,
     OUT_OF_TIME,
-    OUT_OF_SPACE
+    OUT_OF_SPACE,
+    /** It ended early, for a reason that this release does not know. */
+    @Fallback
+    INCOMPLETE
+  }
+
+  /** Where heap samples come from. */
+  public enum Source {
+    /** Hooks in the application's bytecode, which are the only source of format version 1. */
+    BYTECODE,
+    /** The JVM's sampled allocation event. */
+    JVM,
+    @Fallback
+    OTHER
   }
 }

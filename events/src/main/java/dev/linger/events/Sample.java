@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param partial whether its hook point was switched off for a time, so that it may have missed
  *     some
  * @param otherPath a second way to reach it, which shows that two holders share their objects
+ * @param bias the most by which the source may be wrong about such weights, as a share of them
  */
 public record Sample(
     @Label("Site") Site site,
@@ -33,13 +34,51 @@ public record Sample(
     @Label("Partly Sampled") boolean partial,
     @Label("Liveness") Liveness liveness,
     @Label("Path") @Nullable RootPath path,
-    @Label("Other Path") @Nullable RootPath otherPath) {
+    @Label("Other Path") @Nullable RootPath otherPath,
+    @Label("Largest Bias") @Percentage double bias) {
+
+  /** Makes one with the components of format version 1. */
+  public Sample(
+      Site site,
+      long size,
+      long weight,
+      double residentShare,
+      long bornAt,
+      long goneAt,
+      String thread,
+      long threadId,
+      long heapUsed,
+      long collections,
+      int length,
+      boolean partial,
+      Liveness liveness,
+      @Nullable RootPath path,
+      @Nullable RootPath otherPath) {
+    this(
+        site,
+        size,
+        weight,
+        residentShare,
+        bornAt,
+        goneAt,
+        thread,
+        threadId,
+        heapUsed,
+        collections,
+        length,
+        partial,
+        liveness,
+        path,
+        otherPath,
+        0);
+  }
 
   /** What is known about whether a sample is still alive. */
   public enum Liveness {
     /** Reached from a root, left by a whole-heap collection, or native and never freed. */
     PROVEN,
     /** Survived a collection that may not have looked at it. */
+    @Fallback
     UNPROVEN,
     /** No collection has seen it yet. */
     FRESH,

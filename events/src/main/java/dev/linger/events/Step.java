@@ -14,6 +14,7 @@ public record Step(String owner, String field, Role role, long instances, boolea
     STATIC,
     FIELD,
     /** A field that is part of how a collection, a thread local or a reference works. */
+    @Fallback
     INSIDE,
     ELEMENT,
     /** From an object to its class, or from a class to its loader. */

@@ -37,7 +37,62 @@ public record Suspect(
     @Label("Found By") Run.Trigger foundBy,
     @Label("Evidence") List<String> evidence,
     @Label("Curve") List<Long> curve,
-    @Label("Withdrawn") boolean withdrawn) {
+    @Label("Withdrawn") boolean withdrawn,
+    @Label("Holder") String holder,
+    @Label("Also Held By") List<RootPath> alsoHeldBy,
+    @Label("Retained Bytes") @DataAmount long retainedBytes,
+    @Label("Count") long count,
+    @Label("Library") String library) {
+
+  /** Makes one with the components of format version 1. */
+  public Suspect(
+      Site site,
+      @Nullable RootPath path,
+      String fingerprint,
+      long liveBytes,
+      long liveBytesLow,
+      long liveBytesHigh,
+      long reservedBytes,
+      boolean lowerBound,
+      long growthBytesPerSecond,
+      long secondsUntilFull,
+      String limit,
+      long loaders,
+      long classes,
+      long metaspaceBytes,
+      long growingSince,
+      long foundAt,
+      Run.Trigger foundBy,
+      List<String> evidence,
+      List<Long> curve,
+      boolean withdrawn) {
+    this(
+        site,
+        path,
+        fingerprint,
+        liveBytes,
+        liveBytesLow,
+        liveBytesHigh,
+        reservedBytes,
+        lowerBound,
+        growthBytesPerSecond,
+        secondsUntilFull,
+        limit,
+        loaders,
+        classes,
+        metaspaceBytes,
+        growingSince,
+        foundAt,
+        foundBy,
+        evidence,
+        curve,
+        withdrawn,
+        "",
+        List.of(),
+        Emission.UNKNOWN,
+        Emission.UNKNOWN,
+        "");
+  }
 
   public Suspect withdraw() {
     return new Suspect(
@@ -60,6 +115,11 @@ public record Suspect(
         foundBy,
         evidence,
         curve,
-        true);
+        true,
+        holder,
+        alsoHeldBy,
+        retainedBytes,
+        count,
+        library);
   }
 }

@@ -23,9 +23,21 @@ import org.jspecify.annotations.Nullable;
  * Puts emissions together again from a recording's events. JFR does not keep events in order, so an
  * emission is whole once it has as many as its {@code linger.Emission} event says. Only a few
  * unfinished ones are kept, which bounds the memory whatever the file's size.
+ *
+ * <p>It reads the recordings of earlier and of later releases. A field that an event lacks is
+ * unknown or empty. An event or a field that the model lacks is skipped, and an enum's constant
+ * that it lacks becomes that enum's {@link dev.linger.events.Fallback}.
  */
 public final class EmissionReader {
   private static final int MOST_UNFINISHED = 4;
+  private static final Map<Class<?>, Object> ABSENT =
+      Map.ofEntries(
+          Map.entry(long.class, Emission.UNKNOWN),
+          Map.entry(int.class, (int) Emission.UNKNOWN),
+          Map.entry(double.class, 0.0),
+          Map.entry(boolean.class, false),
+          Map.entry(String.class, ""),
+          Map.entry(List.class, List.of()));
 
   private final Map<String, EventSchema> schemas =
       EventSchema.all().stream().collect(Collectors.toMap(EventSchema::name, schema -> schema));
@@ -98,7 +110,7 @@ public final class EmissionReader {
             parts.add(schema.type() == Run.class ? items.get(0) : List.copyOf(items));
           }
         }
-        return (Emission) Emission.class.getConstructors()[0].newInstance(parts.toArray());
+        return construct(Emission.class, parts.toArray());
       } catch (ReflectiveOperationException | RuntimeException e) {
         throw new IllegalArgumentException("its Linger events are malformed", e);
       }
@@ -108,21 +120,41 @@ public final class EmissionReader {
         throws ReflectiveOperationException {
       Object[] values =
           schema.components().stream()
-              .map(component -> inflate(component, event.getValue(component.getName())))
+              .map(
+                  component ->
+                      event.hasField(component.getName())
+                          ? inflate(component, event.getValue(component.getName()))
+                          : absent(component.getType()))
               .toArray();
-      return schema.type().getConstructors()[0].newInstance(values);
+      return construct(schema.type(), values);
+    }
+
+    private static <T> T construct(Class<T> type, Object[] values)
+        throws ReflectiveOperationException {
+      Class<?>[] canonical =
+          Stream.of(type.getRecordComponents())
+              .map(RecordComponent::getType)
+              .toArray(Class<?>[]::new);
+      return type.getConstructor(canonical).newInstance(values);
+    }
+
+    /** What a field reads as in a recording that is older than it. An enum's is its first. */
+    private static @Nullable Object absent(Class<?> type) {
+      return type.isEnum() ? type.getEnumConstants()[0] : ABSENT.get(type);
     }
 
     private @Nullable Object inflate(RecordComponent component, Object value) {
       Class<?> type = component.getType();
       if (type == List.class) {
-        return ListText.read((String) value, EventSchema.elementType(component));
+        Class<?> element = EventSchema.elementType(component);
+        return EventSchema.isShared(element)
+            ? ListText.read((String) value, Long.class).stream()
+                .map(id -> Objects.requireNonNull(shared.get(((Long) id).intValue())))
+                .toList()
+            : ListText.read((String) value, element);
       }
       if (type.isEnum()) {
-        return Stream.of(type.getEnumConstants())
-            .filter(choice -> ((Enum<?>) choice).name().equals(value))
-            .findFirst()
-            .orElseThrow();
+        return EnumText.read(type, (String) value);
       }
       if (type == Site.class) {
         return Objects.requireNonNull(shared.get((Integer) value));

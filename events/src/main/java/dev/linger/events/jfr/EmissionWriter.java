@@ -59,7 +59,10 @@ public final class EmissionWriter {
       return 0;
     }
     if (value instanceof List<?> list) {
-      return ListText.write(list, EventSchema.elementType(component));
+      Class<?> element = EventSchema.elementType(component);
+      return EventSchema.isShared(element)
+          ? ListText.write(list.stream().map(this::identify).toList(), Long.class)
+          : ListText.write(list, element);
     }
     if (value instanceof Enum<?> choice) {
       return choice.name();

@@ -49,7 +49,7 @@ final class ListText {
     return new Step(
         parts[3].substring(0, dot),
         parts[3].substring(dot + 1),
-        Step.Role.valueOf(parts[0]),
+        EnumText.read(Step.Role.class, parts[0]),
         Long.parseLong(parts[1]),
         parts[2].equals("many"));
   }

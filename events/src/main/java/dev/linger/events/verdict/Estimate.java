@@ -11,11 +11,14 @@ public record Estimate(double bytes, double variance) {
   public static Estimate of(Collection<Sample> samples) {
     double bytes = 0;
     double variance = 0;
+    double bias = 0;
     for (Sample sample : samples) {
       bytes += sample.weight() * sample.residentShare();
       variance += sample.variance() * sample.residentShare() * sample.residentShare();
+      bias += sample.weight() * sample.bias();
     }
-    return new Estimate(bytes, variance);
+    // Bias does not average out, so the interval reaches at least as far as it can.
+    return new Estimate(bytes, variance + Math.pow(bias / Z_95, 2));
   }
 
   public long value() {

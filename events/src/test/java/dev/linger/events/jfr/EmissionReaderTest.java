@@ -1,0 +1,198 @@
+package dev.linger.events.jfr;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.linger.events.Category;
+import dev.linger.events.Emission;
+import dev.linger.events.Fallback;
+import dev.linger.events.RootPath;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.Step;
+import dev.linger.events.verdict.Assessor;
+import dev.linger.events.verdict.Verdict;
+import java.io.IOException;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.RecordComponent;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import jdk.jfr.AnnotationElement;
+import jdk.jfr.Event;
+import jdk.jfr.EventFactory;
+import jdk.jfr.Name;
+import jdk.jfr.Recording;
+import jdk.jfr.ValueDescriptor;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The recordings in {@code format-1} were written by the release that introduced that format. */
+class EmissionReaderTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"heap", "native", "class-loader", "healthy"})
+  void aRecordingInTheFirstFormatOpensWhole(String name) throws IOException {
+    Emission emission = read(released(name));
+
+    Map<String, List<?>> parts =
+        Map.of(
+            "linger.OldObject", emission.objects(),
+            "linger.ClassLoader", emission.loaders(),
+            "linger.NativeBlock", emission.blocks(),
+            "linger.Garbage", emission.garbage(),
+            "linger.Turnover", emission.turnover(),
+            "linger.Generation", emission.generations(),
+            "linger.NativeTotal", emission.nativeTotals(),
+            "linger.Distribution", emission.distributions(),
+            "linger.Finding", emission.findings());
+    List<String> events =
+        RecordingFile.readAllEvents(released(name)).stream()
+            .map(event -> event.getEventType().getName())
+            .toList();
+    parts.forEach(
+        (event, items) ->
+            assertThat(items).as(event).hasSize(Collections.frequency(events, event)));
+    assertThat(emission.objects()).isNotEmpty().allMatch(sample -> sample.bias() == 0);
+    assertThat(emission.run().source()).isEqualTo(Run.Source.BYTECODE);
+    assertThat(emission.holders()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"heap,HEAP,25800694", "native,ZLIB,40280753", "class-loader,CLASS_LOADER,28174479"})
+  void aLeakInTheFirstFormatIsStillThatLeak(String name, Category category, long bytesAsReleased)
+      throws IOException {
+    assertThat(Assessor.assess(read(released(name))).suspects())
+        .singleElement()
+        .satisfies(
+            leak -> {
+              assertThat(leak.site().category()).isEqualTo(category);
+              assertThat(leak.liveBytes()).isCloseTo(bytesAsReleased, withinPercentage(2));
+            });
+  }
+
+  @Test
+  void aHealthyRunInTheFirstFormatIsStillHealthy() throws IOException {
+    assertThat(Assessor.assess(read(released("healthy"))).verdict()).isEqualTo(Verdict.HEALTHY);
+  }
+
+  @Test
+  void fieldsOfALaterReleaseAreSkipped() throws IOException {
+    Emission original = read(released("heap"));
+
+    Emission later = rewrite(original, fields -> fields.put("addedLater", 7L));
+
+    assertThat(later.run()).isEqualTo(original.run());
+    assertThat(later.objects()).containsExactlyInAnyOrderElementsOf(original.objects());
+  }
+
+  @Test
+  void constantsOfALaterReleaseClaimTheLeastAndLoseNoSample() throws IOException {
+    Emission original = read(released("heap"));
+
+    Emission later =
+        rewrite(
+            original,
+            fields -> {
+              Stream.of("category", "kind", "liveness", "search", "source")
+                  .forEach(field -> fields.replace(field, "ADDED_LATER"));
+              fields.computeIfPresent(
+                  "steps", (field, steps) -> steps.toString().replaceAll("(?m)^\\w+", "LATER"));
+            });
+
+    assertThat(later.run().search()).isEqualTo(Run.Search.INCOMPLETE);
+    assertThat(later.run().source()).isEqualTo(Run.Source.OTHER);
+    assertThat(later.objects())
+        .hasSameSizeAs(original.objects())
+        .allMatch(sample -> sample.site().category() == Category.OTHER)
+        .allMatch(sample -> sample.liveness() == Sample.Liveness.UNPROVEN);
+    assertThat(later.objects().stream().map(Sample::path).filter(path -> path != null))
+        .isNotEmpty()
+        .allMatch(path -> path.kind() == RootPath.Kind.UNSEEN)
+        .allMatch(path -> path.steps().stream().allMatch(step -> step.role() == Step.Role.INSIDE));
+  }
+
+  @Test
+  void everyEnumOfTheModelHasOneFallback() {
+    Stream<Class<?>> enums =
+        EventSchema.all().stream()
+            .flatMap(schema -> schema.components().stream())
+            .<Class<?>>map(RecordComponent::getType)
+            .filter(Class::isEnum);
+
+    assertThat(Stream.concat(enums, Stream.of(Step.Role.class)))
+        .allSatisfy(
+            type ->
+                assertThat(type.getFields())
+                    .filteredOn(field -> field.isAnnotationPresent(Fallback.class))
+                    .hasSize(1));
+  }
+
+  /** Writes an emission as a release would that has other fields or values, and reads it again. */
+  private Emission rewrite(Emission emission, Consumer<Map<String, Object>> change)
+      throws IOException {
+    Map<String, EventFactory> factories = new LinkedHashMap<>();
+    List<Event> events = new ArrayList<>();
+    EmissionWriter.write(
+        emission,
+        1,
+        (schema, values) -> {
+          Map<String, Object> fields = new LinkedHashMap<>();
+          schema.fields().forEach(field -> fields.put(field.name(), values.get(fields.size())));
+          change.accept(fields);
+          Event event =
+              factories.computeIfAbsent(schema.name(), name -> factory(name, fields)).newEvent();
+          int index = 0;
+          for (Object value : fields.values()) {
+            event.set(index++, value);
+          }
+          events.add(event);
+        });
+    Path file = folder.resolve("later.jfr");
+    try (Recording recording = new Recording()) {
+      recording.start();
+      events.forEach(Event::commit);
+      recording.dump(file);
+    } finally {
+      factories.values().forEach(EventFactory::unregister);
+    }
+    return read(file);
+  }
+
+  private static EventFactory factory(String name, Map<String, Object> fields) {
+    List<ValueDescriptor> descriptors = new ArrayList<>();
+    fields.forEach(
+        (field, value) ->
+            descriptors.add(
+                new ValueDescriptor(
+                    MethodType.methodType(value.getClass()).unwrap().returnType(), field)));
+    return EventFactory.create(List.of(new AnnotationElement(Name.class, name)), descriptors);
+  }
+
+  private static Path released(String name) {
+    return Path.of(
+        URI.create(EmissionReaderTest.class.getResource("/format-1/" + name + ".jfr").toString()));
+  }
+
+  private static Emission read(Path file) throws IOException {
+    EmissionReader reader = new EmissionReader();
+    List<Emission> emissions = new ArrayList<>();
+    for (RecordedEvent event : RecordingFile.readAllEvents(file)) {
+      reader.accept(event).ifPresent(emissions::add);
+    }
+    assertThat(emissions).hasSize(1);
+    return emissions.get(0);
+  }
+}
