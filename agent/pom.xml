@@ -17,6 +17,7 @@
     <maven.compiler.release/>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
+    <native.architectures>${os.arch}</native.architectures>
   </properties>
 
   <dependencies>
@@ -135,4 +136,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>native-library</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <configuration>
+              <executable>sh</executable>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>compile-c</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>native.sh library ${native.architectures}</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>test-c</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipTests}</skip>
+                  <commandlineArgs>native.sh test ${native.architectures}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Also builds for Linux on aarch64, with Debian's gcc-aarch64-linux-gnu and qemu-user. -->
+      <id>aarch64</id>
+      <properties>
+        <native.architectures>${os.arch} aarch64</native.architectures>
+      </properties>
+    </profile>
+  </profiles>
 </project>

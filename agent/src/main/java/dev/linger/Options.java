@@ -21,6 +21,8 @@ public final class Options {
   private static final List<String> KEYS =
       List.of(
           "file",
+          "sampler",
+          "library-dir",
           "samples",
           "interval",
           "depth",
@@ -28,14 +30,32 @@ public final class Options {
           "gc",
           "native",
           "native-lag",
+          "malloc",
           "dump-every",
           "start",
           "include",
           "exclude",
+          "packages",
           "garbage",
           "quiet",
           "jmx",
           "log");
+
+  /** Where heap samples come from. */
+  public enum Sampler {
+    /** The JVM's sampler where it is available, and bytecode hooks elsewhere. */
+    AUTO,
+    JVM,
+    BYTECODE
+  }
+
+  /** Whether {@code malloc} in native libraries is tracked. */
+  public enum Malloc {
+    TRUE,
+    FALSE,
+    /** Where it is available, unless native tracking is off. */
+    AUTO
+  }
 
   /** Whether a dump asks for a collection first. */
   public enum Gc {
@@ -68,6 +88,9 @@ public final class Options {
 
   private final Map<String, String> given;
   private final String file;
+  private final Sampler sampler;
+  private final String libraryDir;
+  private final Malloc malloc;
   private final int samples;
   private final long interval;
   private final int depth;
@@ -85,6 +108,9 @@ public final class Options {
   private Options(Map<String, String> given) {
     this.given = given;
     file = path("file", "linger-%p.jfr");
+    sampler = choice("sampler", Sampler.AUTO);
+    libraryDir = given.containsKey("library-dir") ? path("library-dir", "") : "";
+    malloc = choice("malloc", Malloc.AUTO);
     samples = count("samples", "4096", 0, 1 << 20);
     interval = size("interval");
     depth = count("depth", "64", 1, 1024);
@@ -133,8 +159,26 @@ public final class Options {
     return file;
   }
 
+  public Sampler sampler() {
+    return sampler;
+  }
+
+  /** Where the native library is unpacked. */
+  public Path libraryDir() {
+    return Path.of(libraryDir.isEmpty() ? System.getProperty("java.io.tmpdir") : libraryDir);
+  }
+
+  public Malloc malloc() {
+    return malloc;
+  }
+
   public int samples() {
     return samples;
+  }
+
+  /** Whether {@link #samples} was given. If not, a small heap gets a smaller queue. */
+  public boolean isSamplesGiven() {
+    return given.containsKey("samples");
   }
 
   /** The mean bytes between samples, or empty for {@code auto}. */
@@ -176,6 +220,11 @@ public final class Options {
 
   public List<String> exclude() {
     return prefixes("exclude");
+  }
+
+  /** The prefixes of the user's own code, or none if they are to be detected. */
+  public List<String> packages() {
+    return prefixes("packages");
   }
 
   /** How many collected samples the recording keeps. */
@@ -222,7 +271,7 @@ public final class Options {
     } catch (InvalidPathException e) {
       throw bad(key, "a valid path (" + e.getReason() + ")");
     }
-    throw bad(key, "a file name, such as linger-%p.jfr");
+    throw bad(key, key.equals("file") ? "a file name, such as linger-%p.jfr" : "a folder");
   }
 
   private int count(String key, String fallback, int least, int most) {

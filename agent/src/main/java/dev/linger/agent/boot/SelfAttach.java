@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.JarEntry;
@@ -113,6 +114,15 @@ public final class SelfAttach {
                 .map(match -> match.group())
                 .filter(seen::add)
                 .forEach(pending::add);
+          }
+        }
+      }
+      for (String architecture : List.of("amd64", "aarch64")) {
+        String name = "dev/linger/native/linux-" + architecture + "/liblinger.so";
+        try (InputStream in = SelfAttach.class.getResourceAsStream("/" + name)) {
+          if (in != null) {
+            out.putNextEntry(new JarEntry(name));
+            in.transferTo(out);
           }
         }
       }

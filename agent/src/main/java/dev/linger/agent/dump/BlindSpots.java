@@ -3,6 +3,7 @@ package dev.linger.agent.dump;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.operation.Profile;
+import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Run;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,7 @@ final class BlindSpots {
       Profile profile,
       Instrumenter.Coverage coverage,
       Run.Search search,
-      int quietSwitches,
+      AllocationSource.Status source,
       boolean attached) {
     List<String> spots = new ArrayList<>();
     if (attached) {
@@ -37,18 +38,14 @@ final class BlindSpots {
     if (!profile.options().include().isEmpty() || !profile.options().exclude().isEmpty()) {
       spots.add("Allocations in classes left out by include or exclude are not seen.");
     }
-    if (quietSwitches > 0) {
-      spots.add(
-          "Hot hook points that made only garbage, and are off until the heap grows: "
-              + quietSwitches
-              + ".");
-    }
+    spots.addAll(source.blindSpots());
     switch (search) {
       case OFF -> spots.add("There was no search for paths to GC roots.");
       case OUT_OF_TIME ->
           spots.add("The search for paths to GC roots was cut short by the cutoff.");
       case OUT_OF_SPACE ->
           spots.add("The search for paths to GC roots was cut short by its memory limit.");
+      case INCOMPLETE -> spots.add("The search for paths to GC roots was cut short.");
       case COMPLETE -> {}
     }
     profile

@@ -3,21 +3,16 @@ package dev.linger.agent.dump;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
-import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.operation.Emit;
 import dev.linger.agent.operation.Host;
 import dev.linger.agent.operation.ListTargets;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.Census;
-import dev.linger.agent.sampling.Dice;
 import dev.linger.agent.sampling.LocalProbes;
-import dev.linger.agent.sampling.Sampler;
 import dev.linger.agent.sampling.Tracked;
-import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
-import dev.linger.events.Turnover;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -27,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,20 +34,14 @@ public final class Inspector {
 
   private final Host host;
   private final Instrumenter instrumenter;
-  private final boolean attached;
-  private final String jvmId =
-      new UUID(
-              Dice.mix(System.nanoTime()),
-              Dice.mix(System.currentTimeMillis()) ^ ProcessHandle.current().pid())
-          .toString();
+  private final EmissionAssembler assembler;
   private volatile @Nullable RootSearch search;
   private volatile boolean unasked;
-  private long emissions;
 
   public Inspector(Host host, Instrumenter instrumenter, boolean attached) {
     this.host = host;
     this.instrumenter = instrumenter;
-    this.attached = attached;
+    this.assembler = new EmissionAssembler(host, instrumenter, attached);
   }
 
   /** Empty if the profile has stopped meanwhile. */
@@ -76,7 +64,7 @@ public final class Inspector {
 
     return host.vmThread()
         .execute(new Emit(profile, host, census, found.nanos(), request.emitAll()))
-        .map(snapshot -> assemble(profile, request, census, found, snapshot, findings));
+        .map(snapshot -> assembler.assemble(profile, request, census, found, snapshot, findings));
   }
 
   private List<Tracked> targets(Profile profile) {
@@ -175,63 +163,5 @@ public final class Inspector {
   /** Frees the search's memory. */
   public void release() {
     search = null;
-  }
-
-  private RecordingWriter.Contents assemble(
-      Profile profile,
-      Request request,
-      Census census,
-      RootSearch.Result found,
-      Emit.Snapshot snapshot,
-      List<Suspect> findings) {
-    JvmGauges gauges = host.gauges().get();
-    NativeTracker.Snapshot offHeap =
-        profile
-            .tracker()
-            .map(tracker -> tracker.snapshot(census))
-            .orElse(NativeTracker.Snapshot.EMPTY);
-    Instrumenter.Coverage coverage = instrumenter.coverage();
-    Sampler.Snapshot heap = snapshot.heap();
-    Run run =
-        new Run(
-            jvmId,
-            ProcessHandle.current().pid(),
-            System.getProperty("java.vm.name") + " " + Runtime.version(),
-            gauges.collectorNames(),
-            gauges.startTime(),
-            profile.clock().startedAt(),
-            census.time(),
-            request.trigger(),
-            Runtime.getRuntime().maxMemory(),
-            gauges.maxMetaspace(),
-            gauges.maxDirectMemory(),
-            gauges.memoryLimit(),
-            profile.options().samples(),
-            heap.resolution(),
-            coverage.instrumented(),
-            coverage.failed(),
-            snapshot.quietSwitches(),
-            found.outcome(),
-            found.nanos() / 1_000_000,
-            found.scanned(),
-            gauges.profilerCpuMillis(),
-            BlindSpots.of(profile, coverage, found.outcome(), snapshot.quietSwitches(), attached));
-    List<Turnover> turnover =
-        Stream.concat(heap.turnover().stream(), offHeap.turnover().stream()).toList();
-    Emission emission =
-        new Emission(
-            run,
-            heap.objects(),
-            heap.loaders(),
-            offHeap.blocks(),
-            heap.garbage(),
-            turnover,
-            snapshot.generations(),
-            offHeap.totals(),
-            snapshot.distributions(),
-            findings);
-    long id = Dice.mix(jvmId.hashCode() * 0x1_0000_0000L + ++emissions) >>> 11;
-    return new RecordingWriter.Contents(
-        emission, id, snapshot.collections(), profile.options().depth());
   }
 }

@@ -6,6 +6,7 @@ import dev.linger.agent.dump.Inspector;
 import dev.linger.agent.dump.Request;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
+import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SharedClasses;
 import dev.linger.agent.host.Worker;
@@ -19,7 +20,6 @@ import dev.linger.agent.operation.Stop;
 import dev.linger.agent.operation.Suspend;
 import dev.linger.agent.operation.VmThread;
 import dev.linger.agent.recording.LiveRecordings;
-import dev.linger.agent.sampling.Intake;
 import dev.linger.events.verdict.Units;
 import dev.linger.hook.Hook;
 import dev.linger.hook.HookSink;
@@ -52,6 +52,7 @@ final class Engine implements HookSink {
 
   private final Log log;
   private final Host host;
+  private final Sources sources;
   private final Instrumenter instrumenter;
   private final Inspector inspector;
   private final Worker dumpThread = new Worker("Linger Dump", this::failed);
@@ -64,7 +65,7 @@ final class Engine implements HookSink {
   private boolean failureReported;
   private volatile @Nullable Session session;
 
-  private record Session(Profile profile, Intake intake, Dumper dumper) {}
+  private record Session(Profile profile, Dumper dumper) {}
 
   Engine(Instrumentation instrumentation, Hook.Control hooks, Options options, boolean attached) {
     ClassCatalog catalog = new ClassCatalog();
@@ -74,19 +75,20 @@ final class Engine implements HookSink {
         new Host(
             instrumentation,
             hooks,
+            new NativeLibrary(),
             catalog,
             new Once<>(JvmGauges::new),
             new Once<>(() -> new Worker("Linger Native", this::failed)),
             new VmThread(this::failed),
             log);
-    instrumenter = new Instrumenter(instrumentation, catalog, hooks::prepare, options);
+    sources = new Sources(host, options);
+    instrumenter = sources.instrumenter();
     inspector = new Inspector(host, instrumenter, attached);
-    hooks.prepare(0);
   }
 
   /** Only a JVM that is already running waits for all of its classes. {@code main} need not. */
   void instrument(boolean attached) {
-    instrumenter.install(options);
+    sources.install(options);
     if (attached) {
       instrumenter.catchUp();
     }
@@ -116,10 +118,10 @@ final class Engine implements HookSink {
       }
       options = options.with(changes);
       log.level(options.log());
-      instrumenter.apply(options);
-      Profile profile = host.vmThread().execute(new Start(options, host));
+
+      Profile profile = host.vmThread().execute(new Start(options, host, sources.open(options)));
       Dumper dumper = new Dumper(profile, host, inspector);
-      session = new Session(profile, profile.sampler().intake(), dumper);
+      session = new Session(profile, dumper);
       host.vmThread()
           .tick(
               safepoint -> {
@@ -247,7 +249,7 @@ final class Engine implements HookSink {
                                     + " of "
                                     + profile.options().samples()
                                     + "\nquiet switches: "
-                                    + s.quietSwitches())
+                                    + s.source().status().switchedOff())
                         .orElse("none"));
     return String.join(
         "\n",
@@ -261,12 +263,6 @@ final class Engine implements HookSink {
                 .map(tracker -> tracker.reason().map(reason -> "off: " + reason).orElse("on"))
                 .orElse("off"),
         "file: " + current.dumper().file());
-  }
-
-  @Override
-  public long expired(Object object, long nominal, int point, int stripe) {
-    Session current = session;
-    return current == null ? nominal : current.intake().expired(object, nominal, point, stripe);
   }
 
   @Override

@@ -1,12 +1,13 @@
 package dev.linger.agent.entry;
 
 import dev.linger.Options;
+import dev.linger.agent.host.OwnJar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.module.ModuleReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -17,7 +18,16 @@ import jdk.internal.module.Modules;
 public final class Entry {
   private static final List<String> MODULES =
       List.of("java.instrument", "java.management", "jdk.management", "jdk.jfr");
-  private static final List<String> HOOKS = List.of("Sink", "NativeSink", "Native", "", "$Control");
+  private static final List<String> HOOKS =
+      List.of(
+          "Sink",
+          "NativeSink",
+          "Native",
+          "AllocationSink",
+          "Allocation",
+          "Allocation$Control",
+          "",
+          "$Control");
 
   private Entry() {}
 
@@ -44,14 +54,12 @@ public final class Entry {
             Map.of());
       }
     }
-    ModuleReader classes =
-        self.getLayer().configuration().findModule(self.getName()).orElseThrow().reference().open();
+
     for (String suffix : HOOKS) {
       // Written in parts, because the whole name of a hook is changed as this class is loaded.
       try (InputStream in =
-          classes
-              .open(String.join("/", "dev/linger", "hook", "Hook" + suffix + ".class"))
-              .orElseThrow()) {
+          Objects.requireNonNull(
+              OwnJar.open(String.join("/", "dev/linger", "hook", "Hook" + suffix + ".class")))) {
         SharedSecrets.getJavaLangAccess()
             .defineClass(null, "java.lang.LingerHook" + suffix, in.readAllBytes(), null, "linger");
       }

@@ -36,7 +36,7 @@ final class AllocationHooks extends NewTracker {
     points.accept(point);
     mv.visitInsn(Opcodes.DUP);
     mv.visitIntInsn(Opcodes.SIPUSH, point);
-    mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOK, name, "(" + type + "I)V", false);
+    mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOK + "Allocation", name, "(" + type + "I)V", false);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.linger.agent.instrument;
 
-import dev.linger.hook.Hook;
+import dev.linger.hook.HookAllocation;
 
 /** Assigns hook points to switches, the same way in every run and on every retransformation. */
 public final class HookPoints {
   /** The switches below this belong to the JDK's own machinery. */
-  private static final int DELICATE = Hook.POINTS / 8;
+  private static final int DELICATE = HookAllocation.POINTS / 8;
 
   private HookPoints() {}
 
@@ -16,7 +16,7 @@ public final class HookPoints {
             || owner.startsWith("jdk/internal/")
             || owner.startsWith("sun/")
             || owner.startsWith("java/util/concurrent/");
-    return delicate ? mixed % DELICATE : DELICATE + mixed % (Hook.POINTS - DELICATE);
+    return delicate ? mixed % DELICATE : DELICATE + mixed % (HookAllocation.POINTS - DELICATE);
   }
 
   /** Whether a point may lie inside class loading, linking or a lock's implementation. */

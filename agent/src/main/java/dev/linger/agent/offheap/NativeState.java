@@ -167,7 +167,7 @@ final class NativeState implements Merger.Target {
   List<NativeTotal> totals(Residency residency) {
     Map<Category, NativeTotal> totals = new EnumMap<>(Category.class);
     for (Category category : Category.values()) {
-      if (category.isNative()) {
+      if (category.isNative() && category.compareTo(Category.EXTERNAL) <= 0) {
         long bytes = blockBytes(category);
         totals.put(
             category,

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.agent.source.CapturedStack;
 import org.jspecify.annotations.Nullable;
 
 /** What a record carries besides its numbers. {@code point} is the byte that a sample stands on. */
@@ -9,4 +10,4 @@ record Note(
     long point,
     @Nullable Owner owner,
     String label,
-    @Nullable Throwable trace) {}
+    @Nullable CapturedStack trace) {}

@@ -18,8 +18,7 @@ public record Emit(Profile profile, Host host, Census census, long searchNanos, 
       Sampler.Snapshot heap,
       List<Generation> generations,
       List<GcEvent> collections,
-      List<Distribution> distributions,
-      int quietSwitches) {}
+      List<Distribution> distributions) {}
 
   @Override
   public Optional<Snapshot> run(Safepoint safepoint) {
@@ -37,7 +36,6 @@ public record Emit(Profile profile, Host host, Census census, long searchNanos, 
             sampler.snapshot(census.time(), emitAll),
             profile.generations(),
             profile.collections(),
-            profile.distributions().snapshot(),
-            sampler.quietSwitches()));
+            profile.distributions().snapshot()));
   }
 }

@@ -2,6 +2,7 @@ package dev.linger.agent.operation;
 
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
+import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.hook.Hook;
@@ -12,6 +13,7 @@ import java.util.function.Supplier;
 public record Host(
     Instrumentation instrumentation,
     Hook.Control hooks,
+    NativeLibrary library,
     ClassCatalog catalog,
     Supplier<JvmGauges> gauges,
     Supplier<Worker> nativeWorker,

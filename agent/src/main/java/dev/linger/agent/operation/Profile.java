@@ -11,6 +11,7 @@ import dev.linger.agent.sampling.Distributions;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.agent.sampling.Series;
+import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import java.util.List;
@@ -18,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything from one start to its stop. Other threads may use its options, clock, probes, intake
- * and native tracker; the rest belongs to the VM thread.
+ * Everything from one start to its stop. Other threads may use its options, clock, probes and
+ * native tracker; the rest belongs to the VM thread.
  */
 public final class Profile {
   private static final long GENERATION_MILLIS = 500;
@@ -38,19 +39,10 @@ public final class Profile {
       new Generation(-GENERATION_MILLIS, 0, 0, -1, 0, -1, -1, -1, -1, -1);
   private volatile boolean suspended;
 
-  Profile(Options options, Host host) {
+  Profile(Options options, Host host, AllocationSource source) {
     this.options = options;
     this.host = host;
-    sampler =
-        new Sampler(
-            options,
-            host.hooks(),
-            host.instrumentation(),
-            host.catalog(),
-            probes,
-            clock,
-            distributions,
-            host.log());
+    sampler = new Sampler(options, source, host.catalog(), probes, clock, distributions);
     tracker =
         options.nativeLevel() == Options.NativeLevel.OFF
             ? null
@@ -107,7 +99,7 @@ public final class Profile {
   void suspend(boolean suspend) {
     if (suspend != suspended) {
       suspended = suspend;
-      host.hooks().sample(!suspend);
+      sampler.source().enable(!suspend);
       if (suspend) {
         clock.pause();
       } else {

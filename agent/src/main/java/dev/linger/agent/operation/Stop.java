@@ -7,7 +7,7 @@ public record Stop(Host host) implements Operation<Boolean> {
   @Override
   public Boolean run(Safepoint safepoint) {
     Optional<Profile> running = safepoint.profile();
-    host.hooks().sample(false);
+
     host.vmThread().stopTicking();
     safepoint.install(null);
     running

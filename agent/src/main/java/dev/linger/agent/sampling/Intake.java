@@ -1,34 +1,23 @@
 package dev.linger.agent.sampling;
 
-import dev.linger.agent.host.Clock;
-import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.instrument.HookPoints;
+import dev.linger.agent.source.Allocation;
+import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
-import dev.linger.hook.Hook;
-import java.lang.instrument.Instrumentation;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.time.Duration;
-import java.util.SplittableRandom;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The allocation hook's slow path. It runs on application threads in the middle of anything, so it
+ * Takes samples from a source. It can run on application threads in the middle of anything, so it
  * takes no lock and, once {@linkplain #rehearse rehearsed}, loads no class.
  */
-public final class Intake {
-  /** Holds what one thread samples between two ticks of a hunt. */
+final class Intake implements AllocationSource.Sink {
+  /** Holds what one thread samples between two ticks, at the densest. */
   private static final int RECORDER_CAPACITY = 2048;
 
-  // Beside each countdown: the mean that it was drawn with, and the stripe's random state.
-  private static final int MEAN = 1;
-  private static final int RANDOM = 2;
-
-  private final long[] countdowns;
-  private final Instrumentation instrumentation;
-  private final Clock clock;
-  private final Throttle throttle;
   private final LocalProbes probes;
   private final Recorders<Buffer> recorders = new Recorders<>(Buffer::new);
   private volatile long heapUsed = Emission.UNKNOWN;
@@ -39,57 +28,33 @@ public final class Intake {
     final SampleQueue samples = new SampleQueue(RECORDER_CAPACITY, System.nanoTime());
   }
 
-  Intake(
-      long[] countdowns,
-      Instrumentation instrumentation,
-      Clock clock,
-      Throttle throttle,
-      LocalProbes probes) {
-    this.countdowns = countdowns;
-    this.instrumentation = instrumentation;
-    this.clock = clock;
-    this.throttle = throttle;
+  Intake(LocalProbes probes) {
     this.probes = probes;
-    SplittableRandom seeds = new SplittableRandom();
-    for (int stripe = 0; stripe < countdowns.length; stripe += Hook.STRIDE) {
-      countdowns[stripe + RANDOM] = seeds.nextLong();
-      countdowns[stripe] = nextCountdown(stripe);
-    }
     rehearse();
   }
 
-  /** Handles an expired countdown, and returns the next. */
-  public long expired(Object object, long nominal, int point, int stripe) {
-    if (!ProfilerThread.isCurrent()) {
-      double expiryChance =
-          Throttle.chance(nominal, Double.longBitsToDouble(countdowns[stripe + MEAN]));
-      double chance = throttle.expired(point, nominal, expiryChance);
-      long now = clock.now();
-      if (uniform(stripe) * expiryChance <= chance) {
-        throttle.sampled(point, nominal);
-        record(object, point, chance, now);
-      }
-      if (!HookPoints.isDelicate(point)) {
-        probes.probeIfDue(now);
-      }
-    }
-    return nextCountdown(stripe);
+  @Override
+  public void mayProbeLocals(long now) {
+    probes.probeIfDue(now);
   }
 
-  private void record(Object object, int point, double chance, long now) {
-    long size = instrumentation.getObjectSize(object);
+  @Override
+  public void sampled(Allocation allocation) {
+    Object object = allocation.object();
     Tracked sample =
         new Tracked(
             Category.HEAP,
             object.getClass().getName(),
-            size,
-            (double) size / chance,
-            now,
-            Trace.capture());
+            allocation.size(),
+            allocation.weight(),
+            allocation.time(),
+            allocation.stack(),
+            allocation.thread());
     sample.follow(new WeakReference<>(object), System.identityHashCode(object));
     sample.length = object.getClass().isArray() ? Array.getLength(object) : -1;
     sample.canary = new WeakReference<>(new Object());
-    sample.point = point;
+    sample.origin = allocation.origin();
+    sample.bias = allocation.bias();
     sample.heapUsed = heapUsed;
     sample.collectionsAtBirth = collections;
     Buffer buffer = recorders.enter();
@@ -100,19 +65,6 @@ public final class Intake {
         buffer.state = Recorder.IDLE;
       }
     }
-  }
-
-  /** Exponential, so that no periodic program stays in step with it. */
-  private long nextCountdown(int stripe) {
-    double mean = throttle.interval();
-    countdowns[stripe + MEAN] = Double.doubleToRawLongBits(mean);
-    return (long) (-Math.log(uniform(stripe)) * mean);
-  }
-
-  /** In (0, 1], by the SplitMix64 generator. */
-  private double uniform(int stripe) {
-    countdowns[stripe + RANDOM] += 0x9E3779B97F4A7C15L;
-    return Dice.uniform(countdowns[stripe + RANDOM]);
   }
 
   void collected(long heapAfter, long collectionsSoFar) {
@@ -133,10 +85,9 @@ public final class Intake {
   /** Runs the slow path once, which loads and links all that it uses. */
   private void rehearse() {
     for (int i = 0; i < 2; i++) {
-      record(new int[0], 0, Throttle.chance(1, 1), 0);
+      sampled(new Allocation(new int[0], 1, 1, 0, Thread.currentThread(), 0, List::of, 0));
     }
     SampleQueue full = new SampleQueue(1, 0);
     drain(Duration.ZERO, full::add);
-    var unused = HookPoints.isDelicate(0) && ProfilerThread.isCurrent();
   }
 }

@@ -3,6 +3,7 @@ package dev.linger.agent.sampling;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.instrument.ClassCatalog;
+import dev.linger.agent.source.Trace;
 import dev.linger.events.Category;
 import java.lang.ref.WeakReference;
 import java.util.IdentityHashMap;

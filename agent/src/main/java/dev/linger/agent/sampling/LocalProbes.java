@@ -185,7 +185,7 @@ public final class LocalProbes {
     }
 
     private static boolean isProfiler(Class<?> type) {
-      return type == Hook.class
+      return type.getName().startsWith("java.lang.LingerHook")
           || (type.getModule() == Walker.class.getModule() && !ProfilerThread.isCurrent());
     }
   }

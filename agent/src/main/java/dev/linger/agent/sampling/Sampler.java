@@ -4,14 +4,11 @@ import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.JvmGauges;
-import dev.linger.agent.host.Log;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.Distributions.Measure;
+import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
-import dev.linger.events.verdict.Assessor;
-import dev.linger.hook.Hook;
-import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,24 +34,24 @@ public final class Sampler {
 
   private final Options options;
   private final Clock clock;
-  private final Log log;
+
   private final ClassCatalog catalog;
   private final Distributions distributions;
-  private final Throttle throttle;
+  private final AllocationSource source;
   private final Intake intake;
-  private final QuietPoints quiet;
+
   private final LoaderSampler loaders;
   private final Sites sites;
   private final SampleQueue nursery;
   private final SampleQueue queue;
   private final Canaries canaries = new Canaries();
-  private final Blindness blindness = new Blindness();
+
   private final Ledger ledger = new Ledger();
   private final Deque<Sample> garbage = new ArrayDeque<>();
   private long collections;
   private long observations;
   private long lastObservation;
-  private @Nullable Hunt hunt;
+
   private long nextReview;
   private long oldSeenAt = -1;
 
@@ -64,25 +61,23 @@ public final class Sampler {
       List<Sample> loaders,
       List<Sample> garbage,
       List<Turnover> turnover,
-      long resolution) {}
+      long resolution,
+      AllocationSource.Status source) {}
 
   public Sampler(
       Options options,
-      Hook.Control hooks,
-      Instrumentation instrumentation,
+      AllocationSource source,
       ClassCatalog catalog,
       LocalProbes probes,
       Clock clock,
-      Distributions distributions,
-      Log log) {
+      Distributions distributions) {
     this.options = options;
     this.clock = clock;
-    this.log = log;
+    this.source = source;
     this.catalog = catalog;
     this.distributions = distributions;
-    throttle = new Throttle(options.interval(), Runtime.getRuntime().maxMemory());
-    intake = new Intake(hooks.countdowns(), instrumentation, clock, throttle, probes);
-    quiet = new QuietPoints(hooks::flip);
+    intake = new Intake(probes);
+    source.connect(intake, clock);
     sites = new Sites(options.depth());
     nursery = new SampleQueue(Math.max(LEAST_NURSERY, options.samples()), System.nanoTime());
     queue = new SampleQueue(options.samples(), System.nanoTime());
@@ -91,17 +86,18 @@ public final class Sampler {
     canaries.poll(0, 0);
   }
 
-  public Intake intake() {
-    return intake;
+  public AllocationSource source() {
+    return source;
   }
 
   public void close() {
     catalog.listen(null);
-    quiet.wake(clock.now(), point -> true);
+    source.close();
   }
 
   /** Brings the threads inside the slow path to a safepoint, and takes their samples. */
   public void drain(Duration timeout) {
+    source.flush();
     intake.drain(timeout, nursery::add);
     loaders.admit(sites);
   }
@@ -119,53 +115,14 @@ public final class Sampler {
     }
     nursery.trim();
     if (seen || now >= nextReview) {
+      nextReview = now + REVIEW_MILLIS;
       loaders.compact(now, gauges.metaspace(), ledger);
     }
     nursery.removeIf(sample -> now - sample.bornAt >= DECODE_AFTER && !sample.decode(sites));
     if (collection != null) {
       intake.collected(collection.after(), collections);
     }
-    steer(now, collection);
-  }
-
-  private void steer(long now, @Nullable GcEvent collection) {
-    if (hunt != null && !hunt.goesOn(now, queue)) {
-      blindness.reset(weightBornSince(hunt.start()) >= (double) Assessor.SMALLEST_LEAK);
-      hunt = null;
-    }
-    boolean blind =
-        collection != null
-            ? blindness.afterCollection(now, collection.after(), queue.weight(), recentError(now))
-            : blindness.betweenCollections(now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
-                && quiet.count() > 0;
-    if (blind && hunt == null) {
-      log.debug(
-          "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
-      hunt = new Hunt(now, quiet);
-    }
-    throttle.update(now, hunt != null);
-    if (now >= nextReview) {
-      nextReview = now + REVIEW_MILLIS;
-      int before = quiet.count();
-      if (options.quiet() && hunt == null) {
-        quiet.review(now, throttle, queue.samples());
-      }
-      if (quiet.count() > before) {
-        blindness.expectMoreUnsampled();
-      }
-      if (quiet.count() != before) {
-        log.debug(quiet.count() + " switches are quiet after " + now + " ms");
-      }
-    }
-  }
-
-  /** The standard error of the weight that has entered the queue in the last few seconds. */
-  private double recentError(long now) {
-    double variance = 0;
-    for (Tracked sample : queue.samples()) {
-      variance += now - sample.bornAt < Hunt.MILLIS ? sample.weight * sample.weight : 0;
-    }
-    return Math.min(Math.sqrt(variance), (double) Assessor.SMALLEST_LEAK);
+    source.steer(now, collection, queue.samples());
   }
 
   private void observed(long now) {
@@ -195,7 +152,7 @@ public final class Sampler {
           // survivor.
           boolean seen = canaries.haveSeen(sample);
           if (sample.isCollected()) {
-            quiet.diedYoung(sample.point);
+            source.diedYoung(sample.origin);
             bury(sample, now, keep[0]-- > 0);
             return true;
           }
@@ -213,7 +170,7 @@ public final class Sampler {
     sample.canary = null;
     if (sample.decode(sites)) {
       distributions.record(Measure.SIZE, sample.size);
-      throttle.survived(sample.point, now);
+      source.survived(sample.origin, now);
       queue.add(sample);
     }
   }
@@ -242,7 +199,7 @@ public final class Sampler {
   /** Takes in what a search found. A sample that it reached needs no collection to count. */
   public void learn(Census census, long metaspace) {
     long now = clock.now();
-    blindness.afterSearch();
+    source.searched();
     Stream.of(queue, nursery, loaders.queue())
         .flatMap(part -> part.samples().stream())
         .forEach(sample -> sample.judge(census));
@@ -270,10 +227,11 @@ public final class Sampler {
       if (sample.bornAt <= time) {
         objects.add(
             sample.toSample(
-                sample.liveness(), time, collections, 1, quiet.wasEverQuiet(sample.point)));
+                sample.liveness(), time, collections, 1, source.missedSome(sample.origin)));
       }
     }
-    long resolution = resolution(objects);
+    AllocationSource.Status status = source.status();
+    long resolution = resolution(objects, status.resolution());
     for (Tracked sample : emitAll ? nursery.samples() : List.<Tracked>of()) {
       if (objects.size() < options.samples() && !sample.isCollected() && sample.decode(sites)) {
         objects.add(sample.toSample(Sample.Liveness.FRESH, time, collections, 1, false));
@@ -284,21 +242,18 @@ public final class Sampler {
             .map(sample -> sample.toSample(sample.liveness(), time, 0, 1, false))
             .toList();
     return new Snapshot(
-        objects, loaderSamples, List.copyOf(garbage), ledger.snapshot(time), resolution);
+        objects, loaderSamples, List.copyOf(garbage), ledger.snapshot(time), resolution, status);
   }
 
-  /** What a small survivor typically weighs, or more if quiet points could hide more than that. */
-  private long resolution(List<Sample> objects) {
+  /** What a small survivor typically weighs, or what the source can resolve if that is more. */
+  private static long resolution(List<Sample> objects, double finest) {
     long[] weights =
         objects.stream()
             .filter(sample -> sample.weight() >= 2 * sample.size())
             .mapToLong(Sample::weight)
             .sorted()
             .toArray();
-    double finest =
-        Math.max(
-            throttle.interval(),
-            quiet.count() == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES);
+
     return Math.max(
         Math.round(finest), weights.length < LEAST_NURSERY / 128 ? 0 : weights[weights.length / 2]);
   }
@@ -326,9 +281,5 @@ public final class Sampler {
 
   public int survivors() {
     return queue.size();
-  }
-
-  public int quietSwitches() {
-    return quiet.count();
   }
 }

@@ -1,5 +1,7 @@
 package dev.linger.agent.sampling;
 
+import dev.linger.agent.source.CapturedStack;
+import dev.linger.agent.source.Stacks;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
 import java.lang.ref.WeakReference;
@@ -12,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Decodes stacks into shared sites and frames. Those that no sample uses are collected. */
 public final class Sites {
   private static final Site OWN = new Site(Category.HEAP, "Linger", List.of());
-  private static final @Nullable String MODULE = Sites.class.getModule().getName();
+
+  private static final List<String> PRIMITIVES =
+      List.of("boolean", "byte", "char", "short", "int", "long", "float", "double");
 
   private final int depth;
   private final Map<String, WeakReference<String>> frames = new WeakHashMap<>();
@@ -28,45 +32,31 @@ public final class Sites {
     return site == OWN;
   }
 
-  public Site decode(Category category, String type, @Nullable Throwable trace) {
-    StackTraceElement[] elements = trace == null ? new StackTraceElement[0] : trace.getStackTrace();
+  public Site decode(Category category, String type, @Nullable CapturedStack captured) {
+    List<String> all = captured == null ? List.of() : captured.frames();
     int first = 0;
-    while (first < elements.length
-        && (isEngine(elements[first]) || isPlumbing(elements[first], category))) {
+    while (first < all.size() && isPlumbing(all.get(first), category)) {
       first++;
     }
+    all = all.subList(first, all.size());
+    if (Stacks.isOwn(all)) {
+      return OWN;
+    }
     List<String> stack = new ArrayList<>();
-    for (int i = first; i < elements.length; i++) {
-      StackTraceElement element = elements[i];
-      if (isEngine(element) || element.getClassName().startsWith("dev.linger.agent.boot.")) {
-        return OWN;
-      }
-      if (stack.size() < depth) {
-        String method = element.getClassName() + "." + element.getMethodName();
-        stack.add(
-            intern(
-                frames,
-                element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber()));
-      }
+    for (String frame : Stacks.cut(all, depth)) {
+      stack.add(intern(frames, frame));
     }
     return intern(
         sites,
         new Site(category, category == Category.HEAP ? typeName(type) : type, List.copyOf(stack)));
   }
 
-  private static boolean isEngine(StackTraceElement element) {
-    return MODULE != null && MODULE.equals(element.getModuleName());
-  }
-
-  /** The frames between the engine and the code that allocated. */
-  private static boolean isPlumbing(StackTraceElement element, Category category) {
-    String name = element.getClassName();
-    return name.startsWith("java.lang.LingerHook")
-        || name.equals("java.lang.invoke.DirectMethodHandle")
-        || (category == Category.CLASS_LOADER && name.startsWith("sun.instrument."))
+  /** The frames between a hook and the code that asked for the memory. */
+  private static boolean isPlumbing(String frame, Category category) {
+    return (category == Category.CLASS_LOADER && frame.startsWith("sun.instrument."))
         || (category == Category.EXTERNAL
-            && (name.startsWith("dev.linger.NativeMemory")
-                || name.equals("dev.linger.EngineLink")));
+            && (frame.startsWith("dev.linger.NativeMemory")
+                || frame.startsWith("dev.linger.EngineLink.")));
   }
 
   /** Turns what {@code Class.getName} gives into what the source would say. */
@@ -78,7 +68,7 @@ public final class Sites {
     String element =
         name.endsWith(";")
             ? name.substring(dimensions + 1, name.length() - 1)
-            : java.lang.constant.ClassDesc.ofDescriptor(name.substring(dimensions)).displayName();
+            : PRIMITIVES.get("ZBCSIJFD".indexOf(name.charAt(dimensions)));
     return element + "[]".repeat(dimensions);
   }
 

@@ -1,5 +1,7 @@
 package dev.linger.agent.sampling;
 
+import dev.linger.agent.source.CapturedStack;
+import dev.linger.agent.source.Survivor;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.RootPath;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A sample while the profiler follows it. After its thread hands it over, one thread owns it. The
  * root search reads only {@link #referent} and {@link #hash}.
  */
-public final class Tracked {
+public final class Tracked implements Survivor {
   private static final long NEVER = -1;
 
   final String thread;
@@ -30,7 +32,8 @@ public final class Tracked {
   long size;
   double weight;
   int length = -1;
-  int point = -1;
+  int origin = -1;
+  double bias;
   long heapUsed = Emission.UNKNOWN;
   long collectionsAtBirth;
   boolean evicted;
@@ -38,8 +41,8 @@ public final class Tracked {
   /** Cleared by the first collection that looks at the sample. */
   @Nullable WeakReference<Object> canary;
 
-  /** Holds the classes of its frames strongly, so it is decoded soon. */
-  private @Nullable Throwable trace;
+  /** May hold the classes of its frames strongly, so it is decoded soon. */
+  private @Nullable CapturedStack trace;
 
   private @Nullable Site site;
 
@@ -65,11 +68,21 @@ public final class Tracked {
       long size,
       double weight,
       long bornAt,
-      @Nullable Throwable trace) {
-    Thread current = Thread.currentThread();
-    String name = current.getName();
+      @Nullable CapturedStack trace) {
+    this(category, type, size, weight, bornAt, trace, Thread.currentThread());
+  }
+
+  public Tracked(
+      Category category,
+      String type,
+      long size,
+      double weight,
+      long bornAt,
+      @Nullable CapturedStack trace,
+      Thread allocator) {
+    String name = allocator.getName();
     this.thread = name == null ? "" : name;
-    this.threadId = Hook.idOf(current);
+    this.threadId = Hook.idOf(allocator);
     this.category = category;
     this.type = type;
     this.size = size;
@@ -97,10 +110,17 @@ public final class Tracked {
     return category;
   }
 
+  @Override
+  public int origin() {
+    return origin;
+  }
+
+  @Override
   public double weight() {
     return weight;
   }
 
+  @Override
   public long bornAt() {
     return bornAt;
   }
@@ -175,10 +195,12 @@ public final class Tracked {
     }
   }
 
+  @Override
   public boolean isProven() {
     return proven && missedAt == NEVER;
   }
 
+  @Override
   public boolean isMissed() {
     return missedAt != NEVER;
   }
@@ -226,7 +248,8 @@ public final class Tracked {
         partial,
         liveness,
         held,
-        otherPath);
+        otherPath,
+        bias);
   }
 
   /** Makes something for a search to look for, which is no sample. */

@@ -1,5 +1,5 @@
 /**
- * Turns expired countdowns into weighted samples, and follows those until they die. {@code Intake},
- * {@code Recorders} and {@code LocalProbes} run on application threads; the rest on the VM thread.
+ * Keeps the samples of any source, and follows them until they die. {@code Intake}, {@code
+ * Recorders} and {@code LocalProbes} run on application threads; the rest on the VM thread.
  */
 package dev.linger.agent.sampling;

@@ -1,22 +1,47 @@
-package dev.linger.agent.sampling;
+package dev.linger.agent.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Captures stacks. A throwable's is four times cheaper than a {@code StackWalker}'s, and most are
- * never decoded. It is cloned because JFR counts each call of a throwable's constructor.
+ * The stack of a hook's caller. A throwable's is four times cheaper than a {@code StackWalker}'s.
+ * It is cloned because JFR counts each call of a throwable's constructor. It holds the classes of
+ * its frames strongly, so it must be decoded soon.
  */
-public final class Trace extends Throwable implements Cloneable {
+public final class Trace extends Throwable implements CapturedStack, Cloneable {
   private static final long serialVersionUID = 1;
+  private static final @Nullable String ENGINE = Trace.class.getModule().getName();
 
   @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final Trace BLANK = new Trace();
 
   private Trace() {}
 
-  public static Throwable capture() {
+  public static CapturedStack capture() {
     try {
-      return ((Trace) BLANK.clone()).fillInStackTrace();
+      return (Trace) ((Trace) BLANK.clone()).fillInStackTrace();
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  @Override
+  public List<String> frames() {
+    List<String> frames = new ArrayList<>();
+    for (StackTraceElement element : getStackTrace()) {
+      if (!frames.isEmpty() || !isHook(element)) {
+        String method = element.getClassName() + "." + element.getMethodName();
+        frames.add(element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber());
+      }
+    }
+    return frames;
+  }
+
+  /** Whether a frame lies between the capture and the code that called the hook. */
+  private static boolean isHook(StackTraceElement element) {
+    return (ENGINE != null && ENGINE.equals(element.getModuleName()))
+        || element.getClassName().startsWith("java.lang.LingerHook")
+        || element.getClassName().equals("java.lang.invoke.DirectMethodHandle");
   }
 }

@@ -1,4 +1,4 @@
-package dev.linger.agent.sampling;
+package dev.linger.agent.source.bytecode;
 
 /**
  * Notices when the samples fall behind the heap, which is the ground truth: its occupancy after

@@ -1,5 +1,6 @@
-package dev.linger.agent.sampling;
+package dev.linger.agent.source.bytecode;
 
+import dev.linger.agent.source.Survivor;
 import dev.linger.events.verdict.Assessor;
 import java.util.List;
 
@@ -30,8 +31,8 @@ final class Hunt {
   }
 
   /** Whether to keep hunting. When its time is up, a hunt that is on a trail gets more. */
-  boolean goesOn(long now, SampleQueue survivors) {
-    if (now > end && isOnATrail(now, survivors.samples())) {
+  boolean goesOn(long now, List<? extends Survivor> survivors) {
+    if (now > end && isOnATrail(now, survivors)) {
       end = now + MILLIS;
     }
     return now <= end;
@@ -41,14 +42,15 @@ final class Hunt {
    * Whether points that once made only garbage are keeping memory. If they keep few of their
    * objects, ordinary sampling would seldom hit one, and a young leak would seem to have stopped.
    */
-  private boolean isOnATrail(long now, List<Tracked> survivors) {
+  private boolean isOnATrail(long now, List<? extends Survivor> survivors) {
     if (now - start < MILLIS || now - start >= LONGEST_MILLIS) {
       return false;
     }
     double kept = 0;
-    for (Tracked sample : survivors) {
-      boolean recent = sample.bornAt >= start + (now - start) / 4;
-      kept += recent && sample.isProven() && quiet.wasEverQuiet(sample.point) ? sample.weight : 0;
+    for (Survivor sample : survivors) {
+      boolean recent = sample.bornAt() >= start + (now - start) / 4;
+      kept +=
+          recent && sample.isProven() && quiet.wasEverQuiet(sample.origin()) ? sample.weight() : 0;
     }
     return kept >= (double) Assessor.SMALLEST_LEAK;
   }

@@ -1,6 +1,7 @@
-package dev.linger.agent.sampling;
+package dev.linger.agent.source.bytecode;
 
-import dev.linger.hook.Hook;
+import dev.linger.agent.source.Survivor;
+import dev.linger.hook.HookAllocation;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -41,8 +42,8 @@ final class QuietPoints {
   private final Switches switches;
   private final BitSet quiet = new BitSet();
   private final BitSet everQuiet = new BitSet();
-  private final byte[] deaths = new byte[Hook.POINTS];
-  private final long[] hotSince = new long[Hook.POINTS];
+  private final byte[] deaths = new byte[HookAllocation.POINTS];
+  private final long[] hotSince = new long[HookAllocation.POINTS];
   private long nextBatch = LEAST_BARREN_MILLIS;
   private long gap = SHORTEST_GAP;
   private int rotations;
@@ -65,13 +66,13 @@ final class QuietPoints {
     }
   }
 
-  void review(long now, Throttle throttle, List<Tracked> survivors) {
+  void review(long now, Throttle throttle, List<? extends Survivor> survivors) {
     if (now >= (rotations + 1L) * ROTATION_MILLIS) {
       int part = rotations++ % ROTATION_PARTS;
       wake(now, point -> point % ROTATION_PARTS == part);
     }
     BitSet barren = new BitSet();
-    for (int point = 0; point < Hook.POINTS; point++) {
+    for (int point = 0; point < HookAllocation.POINTS; point++) {
       double rate = throttle.objectsPerSecond(point);
       if (rate < HOT_OBJECTS_PER_SECOND / 100) {
         hotSince[point] = now;
@@ -85,10 +86,10 @@ final class QuietPoints {
       return;
     }
     long memory = Math.max(LEAST_BARREN_MILLIS, Math.min(MOST_BARREN_MILLIS, now / 4));
-    for (Tracked sample : survivors) {
-      long age = now - sample.bornAt;
+    for (Survivor sample : survivors) {
+      long age = now - sample.bornAt();
       if (age >= LASTING_MILLIS && age <= memory && !sample.isMissed()) {
-        barren.clear(sample.point);
+        barren.clear(sample.origin());
       }
     }
     int[] ready =

@@ -1,6 +1,6 @@
-package dev.linger.agent.sampling;
+package dev.linger.agent.source.bytecode;
 
-import dev.linger.hook.Hook;
+import dev.linger.hook.HookAllocation;
 import java.util.OptionalLong;
 
 /**
@@ -36,13 +36,13 @@ final class Throttle {
 
   private final boolean automatic;
   private final double largeRation;
-  private final float[] intervals = new float[Hook.POINTS];
-  private final float[] bytes = new float[Hook.POINTS];
-  private final float[] objects = new float[Hook.POINTS];
-  private final short[] taken = new short[Hook.POINTS];
-  private final float[] byteRates = new float[Hook.POINTS];
-  private final float[] objectRates = new float[Hook.POINTS];
-  private final long[] preferredUntil = new long[Hook.POINTS];
+  private final float[] intervals = new float[HookAllocation.POINTS];
+  private final float[] bytes = new float[HookAllocation.POINTS];
+  private final float[] objects = new float[HookAllocation.POINTS];
+  private final short[] taken = new short[HookAllocation.POINTS];
+  private final float[] byteRates = new float[HookAllocation.POINTS];
+  private final float[] objectRates = new float[HookAllocation.POINTS];
+  private final long[] preferredUntil = new long[HookAllocation.POINTS];
   private volatile double interval;
   private double largeCredit;
   private double byteRate;
@@ -114,7 +114,7 @@ final class Throttle {
     double smoothing = -Math.expm1(-millis / SMOOTHING_MILLIS);
     double shares = 0;
     byteRate = 0;
-    for (int point = 0; point < Hook.POINTS; point++) {
+    for (int point = 0; point < HookAllocation.POINTS; point++) {
       if (bytes[point] != 0 || byteRates[point] != 0) {
         byteRates[point] = smooth(byteRates[point], bytes[point] * 1000 / millis, smoothing);
         objectRates[point] = smooth(objectRates[point], objects[point] * 1000 / millis, smoothing);
@@ -133,7 +133,7 @@ final class Throttle {
       }
       interval = Math.max(FINEST, byteRate / Math.max(EXPIRIES_PER_SECOND, budget * 1.5));
       largeCredit = Math.min(largeRation, largeCredit + largeRation * millis / 8_000);
-      for (int point = 0; point < Hook.POINTS; point++) {
+      for (int point = 0; point < HookAllocation.POINTS; point++) {
         if (byteRates[point] != 0) {
           intervals[point] = (float) (byteRates[point] / (budget * share(point, now) / shares));
         }

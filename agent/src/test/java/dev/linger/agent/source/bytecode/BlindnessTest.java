@@ -1,4 +1,4 @@
-package dev.linger.agent.sampling;
+package dev.linger.agent.source.bytecode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

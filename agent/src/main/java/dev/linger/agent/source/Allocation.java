@@ -1,0 +1,18 @@
+package dev.linger.agent.source;
+
+/**
+ * One sampled allocation. It refers to its object strongly, so nothing keeps it.
+ *
+ * @param weight the bytes that it stands for
+ * @param bias the most by which such weights may be wrong on average, as a share of them
+ * @param origin a number of the source's choice, by which it hears of the sample's fate
+ */
+public record Allocation(
+    Object object,
+    long size,
+    double weight,
+    double bias,
+    Thread thread,
+    long time,
+    CapturedStack stack,
+    int origin) {}

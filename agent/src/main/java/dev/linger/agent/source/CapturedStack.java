@@ -1,0 +1,9 @@
+package dev.linger.agent.source;
+
+import java.util.List;
+
+/** A stack in whichever form is cheapest to take. Most are never turned into names. */
+public interface CapturedStack {
+  /** Frames as {@code class.method:line} or {@code class.method}, the innermost first. */
+  List<String> frames();
+}

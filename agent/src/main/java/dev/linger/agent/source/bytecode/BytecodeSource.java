@@ -1,0 +1,154 @@
+package dev.linger.agent.source.bytecode;
+
+import dev.linger.Options;
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.Log;
+import dev.linger.agent.source.AllocationSource;
+import dev.linger.agent.source.Survivor;
+import dev.linger.events.Run;
+import dev.linger.events.verdict.Assessor;
+import dev.linger.hook.HookAllocation;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the hooks: it switches off the points that make only garbage, and wakes them and samples
+ * densely when the heap grows by more than the samples explain.
+ */
+public final class BytecodeSource implements AllocationSource {
+  private static final long REVIEW_MILLIS = 500;
+
+  private final boolean mayQuiet;
+  private final String reason;
+  private final HookAllocation.Control hooks;
+  private final Instrumentation instrumentation;
+  private final Log log;
+  private final Throttle throttle;
+  private final QuietPoints quiet;
+  private final Blindness blindness = new Blindness();
+  private @Nullable Hunt hunt;
+  private long nextReview;
+
+  /** Makes a source, which says in its status that it runs for this reason. */
+  public BytecodeSource(
+      Options options,
+      String reason,
+      HookAllocation.Control hooks,
+      Instrumentation instrumentation,
+      Log log) {
+    this.mayQuiet = options.quiet();
+    this.reason = reason;
+    this.hooks = hooks;
+    this.instrumentation = instrumentation;
+    this.log = log;
+    throttle = new Throttle(options.interval(), Runtime.getRuntime().maxMemory());
+    quiet = new QuietPoints(hooks::flip);
+  }
+
+  @Override
+  public void connect(Sink sink, Clock clock) {
+    hooks.connect(new Countdowns(hooks.countdowns(), instrumentation, clock, throttle, sink));
+  }
+
+  @Override
+  public void enable(boolean on) {
+    hooks.sample(on);
+  }
+
+  @Override
+  public void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors) {
+    if (hunt != null && !hunt.goesOn(now, survivors)) {
+      blindness.reset(weightBornSince(hunt.start(), survivors) >= (double) Assessor.SMALLEST_LEAK);
+      hunt = null;
+    }
+    boolean blind =
+        collection != null
+            ? blindness.afterCollection(
+                now, collection.after(), weightBornSince(0, survivors), recentError(now, survivors))
+            : blindness.betweenCollections(now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
+                && quiet.count() > 0;
+    if (blind && hunt == null) {
+      log.debug(
+          "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
+      hunt = new Hunt(now, quiet);
+    }
+    throttle.update(now, hunt != null);
+    if (now >= nextReview) {
+      nextReview = now + REVIEW_MILLIS;
+      int before = quiet.count();
+      if (mayQuiet && hunt == null) {
+        quiet.review(now, throttle, survivors);
+      }
+      if (quiet.count() > before) {
+        blindness.expectMoreUnsampled();
+      }
+      if (quiet.count() != before) {
+        log.debug(quiet.count() + " switches are quiet after " + now + " ms");
+      }
+    }
+  }
+
+  private static double weightBornSince(long time, List<? extends Survivor> survivors) {
+    double weight = 0;
+    for (Survivor sample : survivors) {
+      weight += sample.bornAt() >= time ? sample.weight() : 0;
+    }
+    return weight;
+  }
+
+  /** The standard error of the weight that has entered the queue in the last few seconds. */
+  private static double recentError(long now, List<? extends Survivor> survivors) {
+    double variance = 0;
+    for (Survivor sample : survivors) {
+      variance += now - sample.bornAt() < Hunt.MILLIS ? sample.weight() * sample.weight() : 0;
+    }
+    return Math.min(Math.sqrt(variance), (double) Assessor.SMALLEST_LEAK);
+  }
+
+  @Override
+  public void survived(int point, long now) {
+    throttle.survived(point, now);
+  }
+
+  @Override
+  public void diedYoung(int point) {
+    quiet.diedYoung(point);
+  }
+
+  @Override
+  public void searched() {
+    blindness.afterSearch();
+  }
+
+  @Override
+  public boolean missedSome(int point) {
+    return quiet.wasEverQuiet(point);
+  }
+
+  @Override
+  public Status status() {
+    int off = quiet.count();
+    double hidden = off == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES;
+    return new Status(
+        Run.Source.BYTECODE,
+        reason,
+        Math.max(throttle.interval(), hidden),
+        off,
+        off == 0
+            ? List.of()
+            : List.of(
+                "Hot hook points that made only garbage, and are off until the heap grows: "
+                    + off
+                    + "."));
+  }
+
+  @Override
+  public void close() {
+    hooks.sample(false);
+    hooks.connect(null);
+    quiet.wake(0, point -> true);
+  }
+}

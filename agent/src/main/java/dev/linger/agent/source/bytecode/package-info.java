@@ -1,0 +1,5 @@
+/**
+ * Samples through hooks in the application's bytecode. Hook points, their quiet switches and dense
+ * sampling are known here alone.
+ */
+package dev.linger.agent.source.bytecode;
