@@ -11,7 +11,8 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
 
 /**
- * Repeats a test method, or each one of a class, and fails it if memory keeps growing. Set-up and
+ * Repeats a test method, each test of a factory, or each one of a class, and fails it if memory
+ * keeps growing. Every repetition runs inside the interceptors of other extensions. Set-up and
  * tear-down methods run once, around all repetitions. No other test runs meanwhile.
  */
 @Documented

@@ -4,13 +4,13 @@ import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.platform.commons.support.AnnotationSupport;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Runs {@link DoesNotLeak} tests, and provides and checks {@link Collectables} parameters. */
 public final class LingerExtension
@@ -22,6 +22,26 @@ public final class LingerExtension
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context)
       throws Throwable {
+    run(invocation, context);
+  }
+
+  @Override
+  public void interceptTestTemplateMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> method,
+      ExtensionContext context)
+      throws Throwable {
+    run(invocation, context);
+  }
+
+  @Override
+  public void interceptDynamicTest(
+      Invocation<Void> invocation, DynamicTestInvocationContext test, ExtensionContext context)
+      throws Throwable {
+    run(invocation, context);
+  }
+
+  private static void run(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
     invocation.proceed();
     Optional<DoesNotLeak> settings =
         Stream.iterate(
@@ -35,23 +55,11 @@ public final class LingerExtension
                         .stream())
             .findFirst();
     if (settings.isPresent()) {
-      Object test = context.getRequiredTestInstance();
-      Object[] arguments = method.getArguments().toArray();
-      LeakAssertions.assertThatRepeating(
-              () -> ReflectionSupport.invokeMethod(method.getExecutable(), test, arguments))
+      LeakAssertions.assertThatRepeating(new RepeatableInvocation(invocation))
           .times(settings.get().times())
           .tolerating(settings.get().tolerating())
           .doesNotLeak();
     }
-  }
-
-  @Override
-  public void interceptTestTemplateMethod(
-      Invocation<Void> invocation,
-      ReflectiveInvocationContext<Method> method,
-      ExtensionContext context)
-      throws Throwable {
-    interceptTestMethod(invocation, method, context);
   }
 
   @Override

@@ -36,8 +36,14 @@ final class Scaffolding {
         path.steps().stream()
             .skip(1)
             .dropWhile(step -> !step.isNamed())
-            .dropWhile(step -> step.owner().contains("$$Lambda"))
+            .dropWhile(Scaffolding::leadsToTheCode)
             .toList();
     return new RootPath(RootPath.Kind.LOCAL, "the code under test", path.soft(), steps);
+  }
+
+  private static boolean leadsToTheCode(Step step) {
+    return step.owner().contains("$$Lambda")
+        || step.owner().startsWith("org.junit.")
+        || step.owner().equals(RepeatableInvocation.class.getName());
   }
 }
