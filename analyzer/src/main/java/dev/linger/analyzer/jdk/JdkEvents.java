@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordedObject;
 
 /** What one JVM's own events say about its old objects and its heap, in bounded memory. */
 public final class JdkEvents {
@@ -31,26 +30,25 @@ public final class JdkEvents {
   private long maxHeap = UNKNOWN;
   private String jvm = "an unknown JVM";
 
-  /** Takes any event. */
+  /** Takes any event. A field that the recording's JDK does not have counts as unknown. */
   public void accept(RecordedEvent event) {
     switch (event.getEventType().getName()) {
       case "jdk.OldObjectSample" -> sample(event);
-      case "jdk.GCHeapSummary" -> afterCollection(event, heap, event.getLong("heapUsed"));
+      case "jdk.GCHeapSummary" -> afterCollection(event, heap, Fields.number(event, "heapUsed"));
       case "jdk.MetaspaceSummary" ->
-          afterCollection(
-              event, metaspace, event.<RecordedObject>getValue("metaspace").getLong("used"));
+          afterCollection(event, metaspace, Fields.number(event, "metaspace.used"));
       case "jdk.GarbageCollection" -> {
-        String collector = String.valueOf(event.getString("name"));
+        String collector = Fields.text(event, "name");
         collectors.add(collector);
         if (!YOUNG_COLLECTORS.contains(collector)) {
           oldCollectionAt = Math.max(oldCollectionAt, event.getStartTime().toEpochMilli());
         }
       }
-      case "jdk.GCHeapConfiguration" -> maxHeap = event.getLong("maxSize");
+      case "jdk.GCHeapConfiguration" -> maxHeap = Fields.number(event, "maxSize");
       case "jdk.JVMInformation" -> {
-        pid = event.getLong("pid");
-        jvmStartedAt = event.getLong("jvmStartTime");
-        jvm = String.valueOf(event.getString("jvmVersion")).split(" for ", 2)[0];
+        pid = Fields.number(event, "pid");
+        jvmStartedAt = Fields.number(event, "jvmStartTime");
+        jvm = Fields.text(event, "jvmVersion").split(" for ", 2)[0];
       }
       default -> {}
     }
@@ -68,7 +66,7 @@ public final class JdkEvents {
   }
 
   private static void afterCollection(RecordedEvent event, Series series, long bytes) {
-    if ("After GC".equals(event.getString("when"))) {
+    if (bytes >= 0 && Fields.text(event, "when").equals("After GC")) {
       series.add(event.getStartTime().toEpochMilli(), bytes);
     }
   }
@@ -88,7 +86,7 @@ public final class JdkEvents {
 
   /** Tells JVMs apart. Empty if the events do not say which they are from. */
   public String jvmId() {
-    return pid == UNKNOWN ? "" : pid + "@" + jvmStartedAt;
+    return jvmStartedAt == UNKNOWN ? "" : pid + "@" + jvmStartedAt;
   }
 
   public boolean hasSamples() {
@@ -111,7 +109,7 @@ public final class JdkEvents {
     JdkVerdict verdict = new JdkVerdict(survivors, heap, metaspace, start, end, oldCollectionAt);
     Run run =
         new Run(
-            pid == UNKNOWN ? name : jvmId(),
+            jvmId().isEmpty() ? name : jvmId(),
             pid,
             jvm,
             String.join(", ", collectors),

@@ -8,7 +8,6 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import jdk.jfr.consumer.RecordedClass;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
@@ -36,8 +35,8 @@ record Survivor(Site site, @Nullable RootPath path, long bornAt, long heapUsed) 
           "float", "D", "double");
 
   static Survivor of(RecordedEvent event) {
-    RecordedObject object = event.getValue("object");
-    RecordedObject root = event.getValue("root");
+    RecordedObject object = Fields.object(event, "object");
+    RecordedObject root = Fields.object(event, "root");
     RecordedStackTrace trace = event.getStackTrace();
     List<String> stack =
         trace == null ? List.of() : trace.getFrames().stream().map(Survivor::frame).toList();
@@ -45,7 +44,7 @@ record Survivor(Site site, @Nullable RootPath path, long bornAt, long heapUsed) 
         new Site(Category.HEAP, typeOf(object), stack),
         root == null || object == null ? null : path(root, object),
         event.getInstant("allocationTime").toEpochMilli(),
-        event.getLong("lastKnownHeapUsage"));
+        Fields.number(event, "lastKnownHeapUsage"));
   }
 
   /**
@@ -106,7 +105,7 @@ record Survivor(Site site, @Nullable RootPath path, long bornAt, long heapUsed) 
   }
 
   private static String description(RecordedObject object) {
-    return Objects.requireNonNullElse(object.getString("description"), "");
+    return Fields.text(object, "description");
   }
 
   private static Step step(RecordedObject link, RecordedObject owner) {

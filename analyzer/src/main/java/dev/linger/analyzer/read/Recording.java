@@ -11,6 +11,8 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -22,10 +24,14 @@ final class Recording {
       "it holds no old-object samples; record with -javaagent:linger-agent.jar, or with"
           + " -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true";
 
+  private static final String INCOMPLETE = "Linger's events in it are damaged or incomplete";
+
   private final EmissionReader reader = new EmissionReader();
   private final Map<String, Emission> latest = new LinkedHashMap<>();
   private final Map<String, JdkEvents> jdk = new LinkedHashMap<>();
+  private final Set<String> oddTypes = new TreeSet<>();
   private JdkEvents chunk = new JdkEvents();
+  private boolean hasLingerEvents;
 
   private Recording() {}
 
@@ -52,8 +58,9 @@ final class Recording {
                   name, e.getMessage(), whole == 1 ? "one whole chunk" : whole + " whole chunks"));
     }
     if (recording.isEmpty()) {
-      throw new Unreadable(NO_SAMPLES);
+      throw new Unreadable(recording.hasLingerEvents ? INCOMPLETE : NO_SAMPLES);
     }
+    recording.warnOfLosses(name, warnings);
     return recording.instances(name);
   }
 
@@ -63,11 +70,29 @@ final class Recording {
   }
 
   private void accept(RecordedEvent event) {
-    chunk.accept(event);
+    String type = event.getEventType().getName();
+    hasLingerEvents |= type.startsWith("linger.") && !type.equals("linger.ChunkEnd");
+    try {
+      chunk.accept(event);
+    } catch (RuntimeException e) {
+      // The parser has read it, so this is no sign of damage.
+      oddTypes.add(type);
+    }
     try {
       reader.accept(event).ifPresent(e -> latest.merge(e.run().jvmId(), e, Recording::later));
     } catch (IllegalArgumentException e) {
       throw new Refusal(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Says what was lost, where the report has to make do with the JDK's samples. */
+  private void warnOfLosses(String name, Consumer<String> warnings) {
+    if (latest.isEmpty() && hasLingerEvents) {
+      warnings.accept(name + ": " + INCOMPLETE + "; using the JDK's samples, which have no sizes");
+    }
+    if (latest.isEmpty() && !oddTypes.isEmpty()) {
+      warnings.accept(
+          name + ": passed over events that Linger cannot read: " + String.join(", ", oddTypes));
     }
   }
 
@@ -92,7 +117,7 @@ final class Recording {
               (n, jvm) -> jvm.toInstance(n))
           : named(name, List.copyOf(latest.values()), Instance::of);
     } catch (IllegalArgumentException | ClassCastException e) {
-      throw new Unreadable("its events are malformed");
+      throw new Unreadable("Linger cannot read its events (" + e.getMessage() + ")");
     }
   }
 

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import jdk.jfr.Event;
+import jdk.jfr.Name;
+import jdk.jfr.Timestamp;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -155,6 +158,51 @@ class RecordingsTest {
       }
     }
     assertThat(refused).isPositive();
+  }
+
+  /** As an older JDK writes it, with no pid. */
+  @Name("jdk.JVMInformation")
+  static class OlderInformation extends Event {
+    String jvmVersion = "OpenJDK 64-Bit Server VM (11.0.2+9) for linux-amd64";
+    long jvmStartTime = 1_000;
+  }
+
+  @Name("linger.OldObject")
+  static class Orphan extends Event {
+    long emission = 7;
+  }
+
+  /** With none of the fields that a JDK may lack. */
+  @Name("jdk.OldObjectSample")
+  static class BareSample extends Event {
+    @Timestamp long allocationTime = System.currentTimeMillis();
+  }
+
+  private byte[] jdkRecordingWith(Event event) throws IOException {
+    try (jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
+      recording.start();
+      event.commit();
+      new BareSample().commit();
+      recording.dump(folder.resolve("jdk"));
+    }
+    return Files.readAllBytes(folder.resolve("jdk"));
+  }
+
+  @Test
+  void anOlderJdksRecordingIsNotDamaged() throws IOException {
+    Report report = read("older.jfr", jdkRecordingWith(new OlderInformation()));
+
+    assertThat(report.leading().run().jvm()).endsWith("(11.0.2+9)");
+    assertThat(report.leading().run().pid()).isEqualTo(-1);
+    assertThat(report.warnings()).isEmpty();
+  }
+
+  @Test
+  void theJdksSamplesStandInForLingersDamagedOnesOnlyWithAWarning() throws IOException {
+    Report report = read("torn.jfr", jdkRecordingWith(new Orphan()));
+
+    assertThat(report.hasSizes()).isFalse();
+    assertThat(report.warnings()).singleElement().asString().contains("torn.jfr", "damaged");
   }
 
   @Test
