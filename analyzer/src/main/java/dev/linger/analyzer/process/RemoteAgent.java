@@ -61,6 +61,11 @@ public final class RemoteAgent {
     String unused = exchange(Map.of("command", "dump"), file);
   }
 
+  /** Fetches a recording of what holds the heap. It starts no sampler. */
+  public void heap(Path file) {
+    String unused = exchange(Map.of("command", "heap"), file);
+  }
+
   private String exchange(Map<String, String> fields, @Nullable Path recording) {
     try {
       Path folder = Files.createTempDirectory(jar.file().getParent(), "request");
@@ -104,6 +109,10 @@ public final class RemoteAgent {
   }
 
   private void load(String argument) throws IOException {
+    if (target.hasOnlyPrivateTemporary()) {
+      AttachSocket.loadAgent(target, target.ownName(jar.file()), argument);
+      return;
+    }
     try {
       VirtualMachine jvm = VirtualMachine.attach(Long.toString(target.pid()));
       try {

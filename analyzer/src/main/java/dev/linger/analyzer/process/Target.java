@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,8 +18,9 @@ import java.util.stream.Stream;
  *
  * @param temporary its folder for temporary files, as this process sees it
  * @param ownTemporary the same folder as it sees it, which differs in a container
+ * @param hasOnlyPrivateTemporary whether it has its own {@code /tmp}, but the process id seen here
  */
-record Target(long pid, Path temporary, Path ownTemporary) {
+record Target(long pid, Path temporary, Path ownTemporary, boolean hasOnlyPrivateTemporary) {
   private static final Path PROC = Path.of("/proc");
   private static final int SIGQUIT = 3;
 
@@ -37,7 +39,7 @@ record Target(long pid, Path temporary, Path ownTemporary) {
       throw new Refusal("process " + pid + " is not a JVM that accepts an attach");
     }
     Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-    return new Target(pid, temporary, temporary);
+    return new Target(pid, temporary, temporary, /* hasOnlyPrivateTemporary= */ false);
   }
 
   private static Target onLinux(ProcessHandle process) throws IOException {
@@ -58,7 +60,8 @@ record Target(long pid, Path temporary, Path ownTemporary) {
     if (status.word("State", 0).equalsIgnoreCase("T")) {
       throw new Refusal("process " + pid + " is stopped; continue it first");
     }
-    List<String> arguments = List.of(process.info().arguments().orElse(new String[0]));
+    List<String> arguments = flagsIn(folder.resolve("environ"));
+    arguments.addAll(List.of(process.info().arguments().orElse(new String[0])));
     if (arguments.lastIndexOf("-XX:+DisableAttachMechanism")
         > arguments.lastIndexOf("-XX:-DisableAttachMechanism")) {
       throw disabled(pid);
@@ -69,7 +72,17 @@ record Target(long pid, Path temporary, Path ownTemporary) {
     if (!listening && (caught & (1L << (SIGQUIT - 1))) == 0) {
       throw new Refusal("JVM " + pid + " is still starting, or does not accept an attach");
     }
-    return new Target(pid, temporary, Path.of("/tmp"));
+    Path tmp = Path.of("/tmp");
+    boolean samePid = status.innermostPid().equals(Long.toString(pid));
+    return new Target(pid, temporary, tmp, samePid && !Files.isSameFile(temporary, tmp));
+  }
+
+  /** The words of the variables from which a JVM takes flags before its command line. */
+  private static List<String> flagsIn(Path environment) throws IOException {
+    return Stream.of(Files.readString(environment, StandardCharsets.ISO_8859_1).split("\0", -1))
+        .filter(entry -> entry.matches("(?s)(JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS)=.*"))
+        .flatMap(entry -> Stream.of(entry.split("[=\\s\"']+", -1)))
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   static Refusal disabled(long pid) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.tools.attach.VirtualMachine;
+import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
@@ -108,6 +109,40 @@ class AttachIT {
 
   private String nativeMemory(Child child, String query) {
     return shell.linger("native", child.pid(), query, "--scale", "mb").orFail().out();
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void aJvmWithAPrivateTemporaryFolderIsReachedWithoutThreadDumps(Jdk jdk) {
+    assumeTrue(
+        Shell.has("unshare") && shell.run("unshare", "--mount", "true").status() == 0,
+        "needs the right to make a mount namespace");
+    // The classes may themselves lie under /tmp, so they are copied from the working directory.
+    String privateTmp =
+        "cd \"$0\" && mount -t tmpfs tmpfs /tmp && cp -r . /tmp/classes && cd /proc && exec \"$@\"";
+    try (Child child =
+        shell.start(
+            "unshare",
+            "--mount",
+            "sh",
+            "-c",
+            privateTmp,
+            Build.locationOf(Service.class),
+            jdk.tool("java"),
+            "-Xmx64m",
+            "-cp",
+            "/tmp/classes",
+            Service.class.getName())) {
+      child.await("ready");
+
+      assertThat(attach(child, "status")).startsWith("stopped");
+      shell.linger("attach", child.pid(), "dump", "-o", "private.jfr").orFail();
+      assertThat(attach(child, "stop")).startsWith("stopped");
+
+      assertThat(Report.of(callers.resolve("private.jfr")).json().at("/instances/0/pid").asLong())
+          .isEqualTo(child.pid());
+      assertThat(child.finish().out()).isEqualTo("ready []\n");
+    }
   }
 
   @Test
