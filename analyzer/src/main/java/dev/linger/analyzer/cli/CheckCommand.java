@@ -82,9 +82,12 @@ final class CheckCommand implements Callable<Integer> {
     allowed.forEach(text -> parse("--allow", text, all));
     for (Path file : allowFiles) {
       try {
-        new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-            .lines()
-            .forEach(line -> parse(file.toString(), line.split("#", 2)[0], all));
+        String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+        // A comment may be in any 8-bit encoding. Only wider ones put a zero beside each digit.
+        if (text.indexOf('\0') >= 0) {
+          throw new Refusal(file + ": it is not UTF-8 text, but perhaps UTF-16; save it as UTF-8");
+        }
+        text.lines().forEach(line -> parse(file.toString(), line.split("#", 2)[0], all));
       } catch (IOException e) {
         throw Refusal.of(file, e);
       }

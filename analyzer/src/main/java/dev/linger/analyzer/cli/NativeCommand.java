@@ -54,6 +54,9 @@ final class NativeCommand implements Runnable {
     if (!QUERIES.contains(word)) {
       throw new Refusal("unknown query '" + query + "'; choose from " + String.join(", ", QUERIES));
     }
-    terminal.relay(AttachCommand.agentIn(pid, List.of()).nativeMemory(word, scale.name()));
+    terminal.relay(
+        terminal.during(
+            "asking JVM " + pid,
+            () -> AttachCommand.agentIn(pid, List.of()).nativeMemory(word, scale.name())));
   }
 }

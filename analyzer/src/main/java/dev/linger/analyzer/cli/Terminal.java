@@ -12,21 +12,16 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Standard output and error, and whether a person is watching them. */
 final class Terminal {
-  private static final long PROGRESS_AFTER = Duration.ofSeconds(1).toNanos();
-  private static final long PROGRESS_EVERY = Duration.ofMillis(200).toNanos();
-
   final OutputStream out;
   final PrintStream err;
   final boolean interactive;
   final Ink ink;
-  private long nextProgress;
-  private int progressWidth;
 
   Terminal(OutputStream out, OutputStream err, boolean interactive, Ink ink) {
     this.out = out;
@@ -85,35 +80,36 @@ final class Terminal {
     err.println("linger: " + Ink.inert(message));
   }
 
-  /** Reads recordings, with progress if that takes long, and passes on the warnings. */
+  /** Shows what is going on until the result is closed, if a person is watching. */
+  Progress progress(String activity) {
+    return Progress.start(
+        interactive
+            ? err
+            : new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8),
+        activity);
+  }
+
+  /** Does work that may take long. */
+  <T> T during(String activity, Supplier<T> work) {
+    try (Progress unused = progress(activity)) {
+      return work.get();
+    }
+  }
+
+  /** Reads recordings, and passes on the warnings. */
   Report read(List<Path> paths) {
-    nextProgress = System.nanoTime() + PROGRESS_AFTER;
     Report report;
-    try {
-      report = Recordings.read(paths, this::progress);
-    } finally {
-      if (progressWidth > 0) {
-        redraw("");
-      }
+    try (Progress progress = progress("reading")) {
+      report =
+          Recordings.read(
+              paths,
+              (file, bytesRead, size) ->
+                  progress.update(
+                      "reading "
+                          + file.getFileName()
+                          + (size > 0 ? " " + 100 * bytesRead / size + "%" : "")));
     }
     report.warnings().forEach(warning -> tell("warning: " + warning));
     return report;
-  }
-
-  private void progress(Path file, long bytesRead, long size) {
-    if (interactive && size > 0 && System.nanoTime() - nextProgress >= 0) {
-      nextProgress = System.nanoTime() + PROGRESS_EVERY;
-      redraw(
-          "reading "
-              + Ink.inert(String.valueOf(file.getFileName()))
-              + " "
-              + 100 * bytesRead / size
-              + "%");
-    }
-  }
-
-  private void redraw(String line) {
-    err.print("\r" + " ".repeat(progressWidth) + "\r" + line);
-    progressWidth = line.length();
   }
 }

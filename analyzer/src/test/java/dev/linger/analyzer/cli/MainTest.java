@@ -7,6 +7,7 @@ import dev.linger.analyzer.Recorded;
 import dev.linger.analyzer.format.Ink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -123,5 +124,18 @@ class MainTest {
 
     assertThat(result.status).isZero();
     assertThat(result.out).contains("Examples:", "  linger " + command + " ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16", "UTF-16LE", "x-UTF-16LE-BOM"})
+  void anAllowFileInUtf16IsRefusedAsNotUtf8(String encoding) throws IOException {
+    Path saved =
+        Files.writeString(
+            folder.resolve("wide.txt"), FINGERPRINT + "\r\n", Charset.forName(encoding));
+
+    Result result = run("check", leaking, "--allow-file", saved);
+
+    assertThat(result.status).isEqualTo(2);
+    assertThat(result.err).hasLineCount(1).contains("wide.txt", "not UTF-8").doesNotContain("\\u0");
   }
 }
