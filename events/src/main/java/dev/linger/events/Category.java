@@ -42,7 +42,16 @@ public enum Category {
 
   /** Whether one item's size is modelled rather than measured. */
   public boolean isEstimated() {
-    return this == CLASS_LOADER || this == ZLIB || this == THREAD_STACK;
+    return this == CLASS_LOADER
+        || this == ZLIB
+        || this == THREAD_STACK
+        || this == DESCRIPTOR
+        || this == CLASSES;
+  }
+
+  /** Whether only samples of it are seen, so that even its totals are estimates. */
+  public boolean isSampled() {
+    return this == MALLOC || this == DESCRIPTOR;
   }
 
   /** Whether this is address space, of which only a part may be resident. */

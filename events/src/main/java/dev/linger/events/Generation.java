@@ -9,6 +9,7 @@ import jdk.jfr.Timespan;
  *
  * @param observations collections and complete root searches so far
  * @param sampledHeap the weight of all survivors that no collection has cleared
+ * @param resident anonymous and shared memory, each page once. Format version 1 has {@code VmRSS}.
  * @param unexplained resident size less the heap, the JVM's own and tracked native memory
  */
 public record Generation(

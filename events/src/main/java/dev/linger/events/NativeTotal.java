@@ -4,7 +4,8 @@ import jdk.jfr.DataAmount;
 import jdk.jfr.Label;
 
 /**
- * The exact totals of one native category. {@code resident} is {@code -1} where it is not known.
+ * The totals of one native category, which are exact unless it {@link Category#isSampled is
+ * sampled}. {@code resident} is {@code -1} where it is not known.
  */
 public record NativeTotal(
     @Label("Category") Category category,

@@ -4,7 +4,9 @@ import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.NativeTotal;
+import dev.linger.events.Pool;
 import dev.linger.events.Run;
+import dev.linger.events.Sample;
 import java.util.List;
 
 /** How much room each kind of memory has left. */
@@ -12,6 +14,8 @@ final class Headroom {
   private final Run run;
   private final Generation latest;
   private final long direct;
+  private final Room descriptors;
+  private final double descriptorBytes;
 
   Headroom(Emission emission) {
     List<Generation> generations = emission.generations();
@@ -28,9 +32,23 @@ final class Headroom {
                         || total.category() == Category.NETTY_POOL)
             .mapToLong(NativeTotal::committed)
             .sum();
+    this.descriptors =
+        emission.pools().stream()
+            .filter(pool -> pool.kind() == Pool.Kind.DESCRIPTORS)
+            .map(pool -> new Room("descriptors", pool.limit(), pool.level()))
+            .findFirst()
+            .orElse(Room.ENDLESS);
+    this.descriptorBytes =
+        emission.blocks().stream()
+            .filter(sample -> sample.site().category() == Category.DESCRIPTOR)
+            .mapToDouble(Sample::size)
+            .findFirst()
+            .orElse(1);
   }
 
   private record Room(String name, long limit, long used) {
+    static final Room ENDLESS = new Room("", Emission.UNKNOWN, Emission.UNKNOWN);
+
     long left() {
       return limit < 0 || used < 0 ? Long.MAX_VALUE : Math.max(0, limit - used);
     }
@@ -44,9 +62,10 @@ final class Headroom {
 
   long secondsUntilFull(Category category, double bytesPerSecond) {
     long left = room(category).left();
+    double unit = category == Category.DESCRIPTOR ? descriptorBytes : 1;
     return left == Long.MAX_VALUE || bytesPerSecond <= 0
         ? Emission.UNKNOWN
-        : Math.round((double) left / bytesPerSecond);
+        : Math.round((double) left * unit / bytesPerSecond);
   }
 
   private Room room(Category category) {
@@ -54,11 +73,19 @@ final class Headroom {
     Room own =
         switch (category) {
           case HEAP -> new Room("heap", run.maxHeap(), latest.heapAfterCollection());
-          case CLASS_LOADER -> new Room("metaspace", run.maxMetaspace(), latest.metaspace());
+          case DESCRIPTOR -> descriptors;
+          // The kernel takes a file's pages back before a container runs out.
+          case MAPPED_FILE -> Room.ENDLESS;
+          case CLASS_LOADER, CLASSES ->
+              new Room("metaspace", run.maxMetaspace(), latest.metaspace());
           case DIRECT_BUFFER, NETTY_BUFFER, NETTY_POOL ->
               new Room("direct memory", run.maxDirectMemory(), direct);
           default -> container;
         };
-    return category == Category.HEAP || own.left() <= container.left() ? own : container;
+    boolean ownOnly =
+        category == Category.HEAP
+            || category == Category.DESCRIPTOR
+            || category == Category.MAPPED_FILE;
+    return ownOnly || own.left() <= container.left() ? own : container;
   }
 }
