@@ -3,35 +3,43 @@ package dev.linger.agent.host;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
-import com.sun.management.OperatingSystemMXBean;
 import dev.linger.events.Emission;
 import dev.linger.hook.Hook;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import jdk.internal.access.SharedSecrets;
 import org.jspecify.annotations.Nullable;
 
-/** The JVM's own figures. It reads the platform's beans directly, and starts no MBean server. */
+/**
+ * The JVM's own figures. It reads the platform's beans directly, and starts no MBean server. It
+ * avoids the operating system's bean, which opens file channels and so initialises the JDK's
+ * networking.
+ */
 public final class JvmGauges {
-  private static final Pattern NMT_LINE =
-      Pattern.compile("(Total:|Java Heap|Other|stack:) \\(?reserved=\\d+KB, committed=(\\d+)KB");
+  private static final String NMT_LINE =
+      "(Total:|Java Heap|Other|stack:) \\(?reserved=\\d+KB, committed=(\\d+)KB";
 
   private final List<GarbageCollectorMXBean> collectors = new ArrayList<>();
   private final List<MemoryPoolMXBean> nonHeap = new ArrayList<>();
   private final Set<String> heapPools = new HashSet<>();
   private final HotSpotDiagnosticMXBean flags =
       ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+  private final List<MemoryPoolMXBean> code = new ArrayList<>();
+  private final ProcessGauges process = new ProcessGauges();
+  private final ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
   private final long[] counts;
   private final long memoryLimit;
   private @Nullable MemoryPoolMXBean metaspace;
@@ -46,9 +54,7 @@ public final class JvmGauges {
       }
     }
     counts = new long[collectors.size()];
-    long total =
-        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-    memoryLimit = total < ProcessGauges.machineMemory() ? total : Emission.UNKNOWN;
+    memoryLimit = process.memoryLimit();
     for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
       if (pool.getType() == MemoryType.HEAP) {
         heapPools.add(pool.getName());
@@ -57,14 +63,22 @@ public final class JvmGauges {
       }
       if (pool.getName().equals("Metaspace")) {
         metaspace = pool;
+      } else if (pool.getName().startsWith("Code")) {
+        code.add(pool);
       }
     }
   }
 
+  public ProcessGauges process() {
+    return process;
+  }
+
   public String collectorNames() {
-    return collectors.stream()
-        .map(GarbageCollectorMXBean::getName)
-        .collect(Collectors.joining(", "));
+    List<String> names = new ArrayList<>();
+    for (GarbageCollectorMXBean collector : collectors) {
+      names.add(collector.getName());
+    }
+    return String.join(", ", names);
   }
 
   public long collections() {
@@ -101,7 +115,12 @@ public final class JvmGauges {
   }
 
   private long heap(Map<String, MemoryUsage> pools, ToLongFunction<MemoryUsage> figure) {
-    return heapPools.stream().map(pools::get).filter(Objects::nonNull).mapToLong(figure).sum();
+    long sum = 0;
+    for (String name : heapPools) {
+      MemoryUsage usage = pools.get(name);
+      sum += usage == null ? 0 : figure.applyAsLong(usage);
+    }
+    return sum;
   }
 
   public static long heapUsed() {
@@ -127,11 +146,37 @@ public final class JvmGauges {
 
   /** Metaspace and the code cache. */
   public long committedPools() {
-    return nonHeap.stream().mapToLong(pool -> pool.getUsage().getCommitted()).sum();
+    return sum(nonHeap, MemoryUsage::getCommitted);
+  }
+
+  public long codeCache() {
+    return code.isEmpty() ? Emission.UNKNOWN : sum(code, MemoryUsage::getUsed);
+  }
+
+  public long maxCodeCache() {
+    return sum(code, MemoryUsage::getMax);
+  }
+
+  private static long sum(List<MemoryPoolMXBean> pools, ToLongFunction<MemoryUsage> figure) {
+    long sum = 0;
+    for (MemoryPoolMXBean pool : pools) {
+      sum += figure.applyAsLong(pool.getUsage());
+    }
+    return sum;
+  }
+
+  /** The JDK's count of direct buffers. Its bean would initialise file channels. */
+  public long directBuffers() {
+    return SharedSecrets.getJavaNioAccess().getDirectBufferPool().getMemoryUsed();
+  }
+
+  /** The application's platform threads and Linger's, without the JVM's own. */
+  public long javaThreads() {
+    return threads.getThreadCount();
   }
 
   public long loadedClasses() {
-    return ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
+    return classes.getLoadedClassCount();
   }
 
   public long startTime() {
@@ -161,17 +206,18 @@ public final class JvmGauges {
   }
 
   public long profilerCpuMillis() {
-    var threads = ManagementFactory.getThreadMXBean();
-    return ProfilerThread.liveThreads().stream()
-            .filter(ProfilerThread.class::isInstance)
-            .mapToLong(thread -> Math.max(0, threads.getThreadCpuTime(Hook.idOf(thread))))
-            .sum()
-        / 1_000_000;
+    long nanos = 0;
+    for (Thread thread : ProfilerThread.liveThreads()) {
+      if (thread instanceof ProfilerThread) {
+        nanos += Math.max(0, threads.getThreadCpuTime(Hook.idOf(thread)));
+      }
+    }
+    return nanos / 1_000_000;
   }
 
   /** What NMT has committed, less the heap, stacks and "Other", which are counted elsewhere. */
   public OptionalLong committedByNmt() {
-    return NMT_LINE
+    return Pattern.compile(NMT_LINE)
         .matcher(DiagnosticCommands.run("VM.native_memory summary scale=KB").orElse(""))
         .results()
         .mapToLong(

@@ -1,12 +1,9 @@
 package dev.linger.agent.instrument;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.IntConsumer;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +22,6 @@ final class ClassRewriter extends ClassVisitor {
   private final ClassOutline outline;
   private final @Nullable IntConsumer points;
   private final NativeHooks.@Nullable Target nativeTarget;
-  private final Map<String, String> fields = new HashMap<>();
   private int methods;
   private int skipped;
 
@@ -36,7 +32,7 @@ final class ClassRewriter extends ClassVisitor {
     this.name = name;
     this.outline = outline;
     this.points = points;
-    this.nativeTarget = trackNative ? NativeHooks.targetOf(name) : null;
+    this.nativeTarget = NativeHooks.targetOf(name, trackNative);
   }
 
   /** The new class file, or null if it needs no hooks. */
@@ -47,7 +43,7 @@ final class ClassRewriter extends ClassVisitor {
       return null;
     }
     ClassWriter writer = new ClassWriter(reader, 0);
-    cv = writer;
+    cv = nativeTarget == null ? writer : new NativeHookVisitor(writer, nativeTarget, name);
     reader.accept(this, 0);
     return writer.toByteArray();
   }
@@ -58,22 +54,10 @@ final class ClassRewriter extends ClassVisitor {
   }
 
   @Override
-  public FieldVisitor visitField(
-      int access, String field, String descriptor, String signature, Object value) {
-    if (nativeTarget != null && (access & Opcodes.ACC_STATIC) == 0) {
-      fields.put(field, descriptor);
-    }
-    return super.visitField(access, field, descriptor, signature, value);
-  }
-
-  @Override
   public MethodVisitor visitMethod(
       int access, String method, String descriptor, String signature, String[] exceptions) {
     int index = methods++;
     MethodVisitor visitor = super.visitMethod(access, method, descriptor, signature, exceptions);
-    if (nativeTarget != null) {
-      visitor = new NativeHooks(visitor, nativeTarget, name, access, method, descriptor, fields);
-    }
     if (name.equals(SHUTDOWN) && method.equals("runHooks")) {
       visitor = new ExitHook(visitor);
     }

@@ -2,6 +2,7 @@ package dev.linger.agent.instrument;
 
 import dev.linger.hook.HookNativeSink;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
@@ -12,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * by the ends of their names, which shading keeps.
  */
 final class NativeHooks extends MethodVisitor {
-  private static final String HOOK = AllocationHooks.HOOK + "Native";
+  /** Stands for the hook where a pooled buffer is released, and does not only move. */
+  static final String DEALLOCATE = "deallocate";
+
+  static final String HOOK = "java/lang/LingerHookNative";
   private static final String OBJECT = "Ljava/lang/Object;";
   private static final String UNSAFE = "jdk/internal/misc/Unsafe";
 
@@ -31,7 +35,9 @@ final class NativeHooks extends MethodVisitor {
     THREAD,
     NETTY_BUFFER,
     NETTY_POOL,
-    NETTY_MALLOC
+    NETTY_MALLOC,
+    /** One that calls the JVM to define classes. See {@link DefinitionHook}. */
+    DEFINER
   }
 
   private final Target target;
@@ -40,8 +46,12 @@ final class NativeHooks extends MethodVisitor {
   private final String descriptor;
   private final boolean isStatic;
   private final Map<String, String> fields;
+  private final Set<String> applied;
 
-  /** Makes a visitor. {@code fields} gives the descriptors of the class's instance fields. */
+  /**
+   * Makes a visitor. {@code fields} gives the descriptors of the class's instance fields, and the
+   * name of each hook that it adds goes into {@code applied}.
+   */
   NativeHooks(
       MethodVisitor next,
       Target target,
@@ -49,7 +59,8 @@ final class NativeHooks extends MethodVisitor {
       int access,
       String method,
       String descriptor,
-      Map<String, String> fields) {
+      Map<String, String> fields,
+      Set<String> applied) {
     super(Opcodes.ASM9, next);
     this.target = target;
     this.owner = owner;
@@ -57,6 +68,13 @@ final class NativeHooks extends MethodVisitor {
     this.descriptor = descriptor;
     this.isStatic = (access & Opcodes.ACC_STATIC) != 0;
     this.fields = fields;
+    this.applied = applied;
+  }
+
+  /** What a class is a target for. Definitions are hooked even if native memory is not tracked. */
+  static @Nullable Target targetOf(String name, boolean trackNative) {
+    Target target = targetOf(name);
+    return trackNative || target == Target.DEFINER ? target : null;
   }
 
   static @Nullable Target targetOf(String name) {
@@ -71,6 +89,8 @@ final class NativeHooks extends MethodVisitor {
       case "sun/nio/ch/FileChannelImpl$Unmapper" -> Target.UNMAPPER;
       case "sun/nio/ch/FileChannelImpl" -> Target.FILE_CHANNEL;
       case "java/lang/Thread" -> Target.THREAD;
+      // JavaLangAccess is one of System's anonymous classes, and which one depends on the release.
+      case "java/lang/ClassLoader", "java/lang/System$1", "java/lang/System$2" -> Target.DEFINER;
       default -> nettyTargetOf(name);
     };
   }
@@ -88,6 +108,7 @@ final class NativeHooks extends MethodVisitor {
   }
 
   private void call(String hook, String parameters) {
+    applied.add(hook);
     mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOK, hook, "(" + parameters + ")V", false);
   }
 
@@ -129,7 +150,8 @@ final class NativeHooks extends MethodVisitor {
         && descriptor.equals("(J)V")) {
       mv.visitVarInsn(Opcodes.LLOAD, 0);
       call("freeing", "J");
-    } else if (movesBuffer() || (isBufferMethod() && method.equals("deallocate"))) {
+    } else if (movesBuffer() || (isBufferMethod() && method.equals(DEALLOCATE))) {
+      applied.add(method);
       loadBuffer();
       call("bufferReturning", OBJECT + OBJECT + "I");
     }

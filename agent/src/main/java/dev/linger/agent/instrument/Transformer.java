@@ -40,7 +40,6 @@ final class Transformer implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
     if (module == Transformer.class.getModule() && module.isNamed()) {
-      catalog.addUnattributed(bytes.length);
       return null;
     }
     try {

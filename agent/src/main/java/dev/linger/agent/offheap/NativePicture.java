@@ -17,7 +17,7 @@ import java.util.function.ToLongFunction;
 /**
  * The process's memory at one moment, for the text reports.
  *
- * @param resident the process's resident size, or -1
+ * @param resident the process's anonymous and shared memory, or -1
  * @param jvm what the JVM has committed for itself
  * @param sites by site: exact for regions, and estimated from the samples for blocks
  */
@@ -67,7 +67,7 @@ record NativePicture(
     OptionalLong nmt = gauges.committedByNmt();
     return new NativePicture(
         state.totals(residency),
-        ProcessGauges.resident(),
+        gauges.process().status().memory(),
         gauges.residentHeap(),
         nmt.orElseGet(gauges::committedPools),
         nmt.isPresent(),
@@ -84,8 +84,13 @@ record NativePicture(
         .sum();
   }
 
+  /** What lies in the process's own memory, which a file's pages do not. */
   long tracked() {
-    return sum(total -> total.resident() >= 0 ? total.resident() : total.committed());
+    return sum(
+        total ->
+            total.category() == Category.MAPPED_FILE
+                ? 0
+                : total.resident() >= 0 ? total.resident() : total.committed());
   }
 
   long unexplained() {

@@ -103,10 +103,11 @@ final class NativeSamples {
   }
 
   double weightBornSince(long time) {
-    return queue.samples().stream()
-        .filter(sample -> sample.bornAt() >= time && !gone.contains(sample))
-        .mapToDouble(Tracked::weight)
-        .sum();
+    double weight = 0;
+    for (Tracked sample : queue.samples()) {
+      weight += sample.bornAt() >= time && !gone.contains(sample) ? sample.weight() : 0;
+    }
+    return weight;
   }
 
   /** A block that is not freed is alive, unless a dead owner's cleaner is about to free it. */

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class NativeState implements Merger.Target {
   private static final int BYTES_PER_REGION = 250;
   private static final int BYTES_PER_SAMPLE = 200;
+  private static final int USED_PART_OF_STACK = 16;
 
   /** A thread that is still new this long after it was to start has failed to. */
   private static final long START_MILLIS = 5_000;
@@ -160,6 +161,31 @@ final class NativeState implements Merger.Target {
         + (long) BYTES_PER_SAMPLE * samples.size();
   }
 
+  NativeTracker.Gauges gauges(NativeTracker.Allocator allocator) {
+    long direct = blockBytes(Category.DIRECT_BUFFER) + blockBytes(Category.NETTY_POOL);
+    long fromMalloc =
+        direct
+            + blockBytes(Category.UNSAFE)
+            + blockBytes(Category.ARENA)
+            + blockBytes(Category.ZLIB)
+            + blockBytes(Category.EXTERNAL);
+    long mapped = 0;
+    for (RegionMap.Region region : memory.map().regions()) {
+      mapped += region.site().category() == Category.MAPPED_FILE ? 0 : region.committed();
+    }
+    for (RegionMap.Region region : stacks.map().regions()) {
+      mapped += region.size() / USED_PART_OF_STACK;
+    }
+    return new NativeTracker.Gauges(
+        fromMalloc + mapped,
+        direct,
+        footprint(),
+        fromMalloc,
+        stacks.map().regions().size(),
+        0,
+        allocator);
+  }
+
   long blockBytes(Category category) {
     return blocks.bytes(category) + buffers.bytes(category);
   }
@@ -167,7 +193,7 @@ final class NativeState implements Merger.Target {
   List<NativeTotal> totals(Residency residency) {
     Map<Category, NativeTotal> totals = new EnumMap<>(Category.class);
     for (Category category : Category.values()) {
-      if (category.isNative() && category.compareTo(Category.EXTERNAL) <= 0) {
+      if (category.isNative() && !category.isSampled() && category != Category.OTHER) {
         long bytes = blockBytes(category);
         totals.put(
             category,

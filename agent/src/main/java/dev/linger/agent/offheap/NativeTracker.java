@@ -7,7 +7,7 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Tracked;
-import dev.linger.events.Category;
+import dev.linger.events.Emission;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
@@ -24,7 +24,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +55,7 @@ public final class NativeTracker {
   private final AtomicBoolean hurrying = new AtomicBoolean();
   private final AtomicBoolean merging = new AtomicBoolean();
   private final AtomicReference<@Nullable String> shutDownBecause = new AtomicReference<>();
-  private volatile Gauges gauges = new Gauges(0, 0, 0);
+  private volatile Gauges gauges = Gauges.NONE;
   private final AtomicLong skipped = new AtomicLong();
   private int skipsInARow;
 
@@ -88,11 +87,26 @@ public final class NativeTracker {
   /**
    * Figures that any thread may read.
    *
-   * @param inMemory tracked bytes that take memory, with a rough figure for address space
+   * @param inMemory tracked bytes of the process's own memory, with a rough figure for stacks
    * @param direct what counts against {@code MaxDirectMemorySize}
    * @param footprint the heap that the tracker takes
+   * @param fromMalloc the tracked bytes that are among the allocator's
    */
-  public record Gauges(long inMemory, long direct, long footprint) {}
+  public record Gauges(
+      long inMemory,
+      long direct,
+      long footprint,
+      long fromMalloc,
+      long threads,
+      long descriptors,
+      Allocator allocator) {
+    public static final Gauges NONE = new Gauges(0, 0, 0, 0, 0, 0, Allocator.UNKNOWN);
+  }
+
+  /** What {@code malloc} says about itself, for the whole process. */
+  public record Allocator(long inUse, long keptFree) {
+    static final Allocator UNKNOWN = new Allocator(Emission.UNKNOWN, Emission.UNKNOWN);
+  }
 
   /** The tracker's part of an emission. */
   public record Snapshot(List<Sample> blocks, List<Turnover> turnover, List<NativeTotal> totals) {
@@ -225,7 +239,7 @@ public final class NativeTracker {
       if (clock.now() - settledAt >= SETTLE_MILLIS) {
         settledAt = clock.now();
         current.settle();
-        publish(current);
+        gauges = current.gauges(Allocator.UNKNOWN);
       }
     } catch (OutOfMemoryError e) {
       shutDown("the heap is full", false);
@@ -238,24 +252,6 @@ public final class NativeTracker {
     mergeNanos += System.nanoTime() - start;
   }
 
-  private void publish(NativeState current) {
-    long direct =
-        current.blockBytes(Category.DIRECT_BUFFER) + current.blockBytes(Category.NETTY_POOL);
-    long others =
-        Stream.of(Category.UNSAFE, Category.ARENA, Category.ZLIB, Category.EXTERNAL)
-            .mapToLong(current::blockBytes)
-            .sum();
-    long regions =
-        current.regions().stream()
-            .mapToLong(
-                region ->
-                    region.site().category() == Category.THREAD_STACK
-                        ? region.size() / 16
-                        : region.committed())
-            .sum();
-    gauges = new Gauges(direct + others + regions, direct, current.footprint());
-  }
-
   public void shutDown(String reason, boolean asked) {
     if (shutDownBecause.compareAndSet(null, reason)) {
       surroundings.shutDown(reason, asked);
@@ -264,7 +260,7 @@ public final class NativeTracker {
             ring.clear();
             state = null;
             merger = null;
-            gauges = new Gauges(0, 0, 0);
+            gauges = Gauges.NONE;
           });
     }
   }

@@ -6,6 +6,7 @@ import dev.linger.agent.sampling.Distributions;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.events.Distribution;
 import dev.linger.events.Generation;
+import dev.linger.events.Pool;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,8 @@ public record Emit(Profile profile, Host host, Census census, long searchNanos, 
       Sampler.Snapshot heap,
       List<Generation> generations,
       List<GcEvent> collections,
-      List<Distribution> distributions) {}
+      List<Distribution> distributions,
+      List<Pool> pools) {}
 
   @Override
   public Optional<Snapshot> run(Safepoint safepoint) {
@@ -36,6 +38,7 @@ public record Emit(Profile profile, Host host, Census census, long searchNanos, 
             sampler.snapshot(census.time(), emitAll),
             profile.generations(),
             profile.collections(),
-            profile.distributions().snapshot()));
+            profile.distributions().snapshot(),
+            profile.pools()));
   }
 }

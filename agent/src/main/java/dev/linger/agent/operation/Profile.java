@@ -7,6 +7,7 @@ import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.offheap.NativeQueries;
 import dev.linger.agent.offheap.NativeTracker;
+import dev.linger.agent.offheap.Pools;
 import dev.linger.agent.sampling.Distributions;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Sampler;
@@ -14,6 +15,7 @@ import dev.linger.agent.sampling.Series;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.Pool;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +34,21 @@ public final class Profile {
   private final LocalProbes probes = new LocalProbes();
   private final Series<Generation> generations = new Series<>();
   private final Series<GcEvent> collections = new Series<>();
+  private final Pools pools = new Pools();
   private final Sampler sampler;
   private final @Nullable NativeTracker tracker;
   private final @Nullable NativeQueries queries;
   private volatile Generation latest =
       new Generation(-GENERATION_MILLIS, 0, 0, -1, 0, -1, -1, -1, -1, -1);
   private volatile boolean suspended;
+  private long poolsReadAt = -GENERATION_MILLIS;
+  private ProcessGauges.Status process =
+      new ProcessGauges.Status(Emission.UNKNOWN, Emission.UNKNOWN);
 
   Profile(Options options, Host host, AllocationSource source) {
     this.options = options;
     this.host = host;
-    sampler = new Sampler(options, source, host.catalog(), probes, clock, distributions);
+    sampler = new Sampler(options, source, probes, clock, distributions);
     tracker =
         options.nativeLevel() == Options.NativeLevel.OFF
             ? null
@@ -92,6 +98,10 @@ public final class Profile {
     return generations.snapshot();
   }
 
+  List<Pool> pools() {
+    return pools.snapshot(host.gauges().get());
+  }
+
   List<GcEvent> collections() {
     return collections.snapshot();
   }
@@ -126,13 +136,14 @@ public final class Profile {
 
   void closeGeneration(long time, @Nullable GcEvent collection) {
     JvmGauges gauges = host.gauges().get();
-    NativeTracker.Gauges offHeap =
-        tracker == null ? new NativeTracker.Gauges(0, 0, 0) : tracker.gauges();
+    NativeTracker.Gauges offHeap = tracker == null ? NativeTracker.Gauges.NONE : tracker.gauges();
     boolean tracked = tracker != null && tracker.reason().isEmpty();
-    long resident =
-        collection == null || time - latest.time() >= GENERATION_MILLIS
-            ? ProcessGauges.resident()
-            : latest.resident();
+    // Collections can come many times a second.
+    boolean due = collection == null || time - poolsReadAt >= GENERATION_MILLIS;
+    if (due) {
+      process = gauges.process().status();
+    }
+    long resident = process.memory();
     latest =
         new Generation(
             Math.max(time, latest.time()),
@@ -155,5 +166,9 @@ public final class Profile {
                         - gauges.committedPools()
                         - offHeap.inMemory()));
     generations.add(latest);
+    if (due) {
+      poolsReadAt = time;
+      pools.read(latest, gauges, offHeap, sampler.loaders().metaspace(), process.threads());
+    }
   }
 }

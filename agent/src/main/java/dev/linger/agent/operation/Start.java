@@ -2,7 +2,9 @@ package dev.linger.agent.operation;
 
 import dev.linger.Options;
 import dev.linger.agent.offheap.NativeTracker;
+import dev.linger.agent.sampling.LoaderSampler;
 import dev.linger.agent.source.AllocationSource;
+import dev.linger.hook.HookNative;
 import java.util.Optional;
 
 /** Installs a profile, unless there is one, and gives the one that is installed. */
@@ -17,6 +19,8 @@ public record Start(Options options, Host host, AllocationSource source)
     Profile profile = new Profile(options, host, source);
     safepoint.install(profile);
     host.hooks().connectNative(profile.tracker().map(NativeTracker::intake).orElse(null));
+    LoaderSampler loaders = profile.sampler().loaders();
+    HookNative.connectClasses(host.hooks(), loaders.listener(), loaders.weakListener());
     source.enable(true);
     return profile;
   }

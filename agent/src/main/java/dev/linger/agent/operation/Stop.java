@@ -1,5 +1,6 @@
 package dev.linger.agent.operation;
 
+import dev.linger.hook.HookNative;
 import java.util.Optional;
 
 /** Removes the profile, which frees all its samples. Tells whether there was one. */
@@ -7,7 +8,7 @@ public record Stop(Host host) implements Operation<Boolean> {
   @Override
   public Boolean run(Safepoint safepoint) {
     Optional<Profile> running = safepoint.profile();
-
+    HookNative.connectClasses(host.hooks(), null, null);
     host.vmThread().stopTicking();
     safepoint.install(null);
     running

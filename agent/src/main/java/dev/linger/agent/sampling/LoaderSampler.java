@@ -2,110 +2,207 @@ package dev.linger.agent.sampling;
 
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.source.Trace;
 import dev.linger.events.Category;
+import dev.linger.events.Sample;
 import java.lang.ref.WeakReference;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjIntConsumer;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Samples class loaders, each weighing its estimated metaspace. The JVM gives no figure for one
- * loader, so the growth of metaspace is shared out by the size of the class files.
+ * Samples what takes metaspace: class loaders, each weighing its classes, and through {@link
+ * ClassSamples} the classes that pile up in one loader. A class counts for one or the other.
+ *
+ * <p>Its listeners run on the thread that defines a class, and must not define one themselves, so
+ * they use no lambda and no string concatenation. The rest runs on the VM thread.
  */
-final class LoaderSampler implements ClassCatalog.Listener {
+public final class LoaderSampler {
   private static final int CAPACITY = 512;
 
   /** The smallest chunk that a loader gets, and the JVM's own record of it. */
   private static final long PER_LOADER = 1024;
 
-  private final ClassCatalog catalog;
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final long CLASSES = UNSAFE.objectFieldOffset(ClassLoader.class, "classes");
+
   private final Clock clock;
+  private final Thinning thinning = new Thinning(64);
+  private final MetaspaceModel model = new MetaspaceModel();
+  private final ClassSamples classes;
   private final Queue<Loader> arrivals = new ConcurrentLinkedQueue<>();
-  private final AtomicLong seen = new AtomicLong();
-  private final IdentityHashMap<Tracked, ClassCatalog.Loader> classes = new IdentityHashMap<>();
+  private final Map<Integer, Loader> byHash = new ConcurrentHashMap<>();
   private final SampleQueue queue = new SampleQueue(CAPACITY, System.nanoTime());
-  private volatile double chance = 1;
-  private long metaspaceAtStart = -1;
-  private long bytesAtStart;
-  private double metaspacePerByte = 1;
+  private long metaspace;
 
-  private record Loader(Tracked sample, ClassCatalog.Loader classes) {}
+  private static final class Loader {
+    final Tracked sample;
+    final AtomicInteger classes = new AtomicInteger();
+    final AtomicLong size = new AtomicLong();
 
-  LoaderSampler(ClassCatalog catalog, Clock clock) {
-    this.catalog = catalog;
-    this.clock = clock;
-    arrivals.add(
-        new Loader(
-            new Tracked(Category.CLASS_LOADER, "", 0, Dice.uniform(0), 0, null),
-            new ClassCatalog.Loader()));
-    arrivals.clear();
-  }
-
-  @Override
-  public void firstClass(ClassLoader loader, ClassCatalog.Loader defined) {
-    double odds = chance;
-    String type = loader.getClass().getName();
-    // The JDK's own loaders are the built-in ones, and those of reflection, one to a method.
-    if (!type.startsWith("jdk.internal.reflect.")
-        && !type.startsWith("jdk.internal.loader.ClassLoaders$")
-        && !ProfilerThread.isCurrent()
-        && Dice.uniform(seen.incrementAndGet()) <= odds) {
-      Tracked sample =
-          new Tracked(
-              Category.CLASS_LOADER,
-              type,
-              PER_LOADER,
-              PER_LOADER / odds,
-              clock.now(),
-              Trace.capture());
-      sample.follow(new WeakReference<>(loader), System.identityHashCode(loader));
-      arrivals.add(new Loader(sample, defined));
+    Loader(Tracked sample) {
+      this.sample = sample;
     }
   }
 
-  /** Takes in the new loaders. Their stacks are decoded at once, as they pin other loaders. */
-  void admit(Sites sites) {
-    int count = 0;
-    for (Loader loader; (loader = arrivals.poll()) != null; count++) {
-      if (loader.sample().decode(sites)) {
-        classes.put(loader.sample(), loader.classes());
-        queue.add(loader.sample());
+  private final class Listener implements ObjIntConsumer<Class<?>> {
+    private final boolean unloadsAlone;
+
+    Listener(boolean unloadsAlone) {
+      this.unloadsAlone = unloadsAlone;
+    }
+
+    @Override
+    public void accept(Class<?> type, int fileSize) {
+      long size = model.defined(fileSize);
+      if (!ProfilerThread.isCurrent() && !isLingers(type)) {
+        defined(type, size, unloadsAlone);
       }
     }
-    chance = count > CAPACITY / 8 ? chance / 2 : Math.min(1, chance * 1.25);
   }
 
-  void compact(long now, long metaspace, Ledger ledger) {
-    if (metaspaceAtStart < 0) {
-      metaspaceAtStart = metaspace;
-      bytesAtStart = catalog.definedBytes();
+  public LoaderSampler(Clock clock) {
+    this.clock = clock;
+    classes = new ClassSamples(clock);
+    // Loads what the listeners use.
+    var unused = new Loader(new Tracked(Category.CLASS_LOADER, "", 0, 0, 0, Trace.capture()));
+    new ClassSamples(clock).defined(Object.class, 1, ClassSamples.Lifetime.JVM, 0);
+  }
+
+  /** Hears of each class that lives as long as its loader, and of the size of its class file. */
+  public ObjIntConsumer<Class<?>> listener() {
+    return new Listener(false);
+  }
+
+  /** The same for a hidden class that is unloaded as soon as nothing refers to it. */
+  public ObjIntConsumer<Class<?>> weakListener() {
+    return new Listener(true);
+  }
+
+  private static boolean isLingers(Class<?> type) {
+    Module own = LoaderSampler.class.getModule();
+    return own.isNamed() && type.getModule() == own;
+  }
+
+  private void defined(Class<?> type, long size, boolean unloadsAlone) {
+    ClassLoader loader = type.getClassLoader();
+    String kind = loader == null ? "" : loader.getClass().getName();
+    // Reflection makes a loader for each class that it generates.
+    if (unloadsAlone || kind.startsWith("jdk.internal.reflect.")) {
+      classes.defined(type, size + PER_LOADER, ClassSamples.Lifetime.OWN, 0);
+    } else if (loader == null || kind.startsWith("jdk.internal.loader.ClassLoaders$")) {
+      classes.defined(type, size, ClassSamples.Lifetime.JVM, 0);
+    } else {
+      int hash = System.identityHashCode(loader);
+      Loader sampled = byHash.get(hash);
+      if (sampled == null && !type.isHidden() && hasOneClass(loader)) {
+        sampled = pick(loader, hash);
+      }
+      if (sampled != null) {
+        sampled.classes.incrementAndGet();
+        sampled.size.addAndGet(size);
+      }
+      classes.defined(type, size, ClassSamples.Lifetime.LOADER, hash);
     }
-    long defined = catalog.definedBytes() - bytesAtStart;
-    if (defined > 1 << 20) {
-      metaspacePerByte =
-          Math.max(0.5, Math.min(3, (double) (metaspace - metaspaceAtStart) / (double) defined));
+  }
+
+  /** Asking the loader's own list means that only sampled loaders need to be remembered. */
+  private static boolean hasOneClass(ClassLoader loader) {
+    return UNSAFE.getReference(loader, CLASSES) instanceof List<?> defined && defined.size() == 1;
+  }
+
+  private @Nullable Loader pick(ClassLoader loader, int hash) {
+    double standsFor = thinning.pick();
+    if (standsFor == 0) {
+      return null;
     }
-    classes.forEach(
-        (sample, loader) -> {
-          sample.resize(PER_LOADER + Math.round((double) loader.bytes() * metaspacePerByte));
-          sample.length = loader.classes();
-        });
-    queue.removeIf(
-        sample -> {
-          if (sample.isCollected()) {
-            ledger.died(sample, sample.deathTime(now));
-            sample.evicted = true;
-          }
-          return sample.evicted;
-        });
+    Tracked sample =
+        new Tracked(
+            Category.CLASS_LOADER,
+            loader.getClass().getName(),
+            PER_LOADER,
+            PER_LOADER * standsFor,
+            clock.now(),
+            Trace.capture());
+    sample.follow(new WeakReference<>(loader), hash);
+    Loader picked = new Loader(sample);
+    byHash.put(hash, picked);
+    arrivals.add(picked);
+    return picked;
+  }
+
+  /** Takes in the new samples. Their stacks are decoded at once, as they pin other loaders. */
+  void admit(Sites sites) {
+    for (Loader loader; (loader = arrivals.poll()) != null; ) {
+      if (loader.sample.decode(sites)) {
+        queue.add(loader.sample);
+      } else {
+        loader.sample.evicted = true;
+      }
+    }
+    thinning.decay();
+    classes.admit(sites);
+  }
+
+  void compact(long now, long metaspaceUsed, Ledger ledger) {
+    double scale = model.update(metaspaceUsed);
+    classes.compact(now, scale, ledger);
+    for (Tracked sample : queue.samples()) {
+      Loader loader = byHash.get(sample.hash());
+      if (sample.isCollected()) {
+        ledger.died(sample, sample.deathTime(now));
+        sample.evicted = true;
+      } else if (loader != null) {
+        double own = (double) loader.size.get() * scale - classes.piledIn(sample.hash());
+        sample.resize(PER_LOADER + Math.round(Math.max(0, own)));
+        sample.length = loader.classes.get();
+      }
+    }
+    queue.removeIf(Tracked::isEvicted);
     queue.trim();
-    classes.keySet().removeIf(Tracked::isEvicted);
+    byHash.values().removeIf(loader -> loader.sample.evicted);
+    metaspace = Math.round(weightBornSince(0));
   }
 
-  SampleQueue queue() {
-    return queue;
+  /** The metaspace that the samples stand for. */
+  public long metaspace() {
+    return metaspace;
+  }
+
+  /** The samples whose holders a search should find. */
+  List<Tracked> targets() {
+    List<Tracked> targets = new ArrayList<>(queue.samples());
+    classes.addTargets(targets);
+    return targets;
+  }
+
+  double weightBornSince(long time) {
+    double weight = classes.weightBornSince(time);
+    for (Tracked sample : queue.samples()) {
+      weight += sample.bornAt >= time ? sample.weight : 0;
+    }
+    return weight;
+  }
+
+  List<Sample> snapshot(long time) {
+    List<Sample> samples = new ArrayList<>();
+    for (Tracked sample : queue.samples()) {
+      samples.add(sample.toSample(sample.liveness(), time, 0, 1, false));
+    }
+    classes.addSamples(samples, time, this::livenessOf);
+    return samples;
+  }
+
+  private Sample.Liveness livenessOf(int hash) {
+    Loader loader = byHash.get(hash);
+    return loader == null ? Sample.Liveness.PROVEN : loader.sample.liveness();
   }
 }

@@ -4,7 +4,6 @@ import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.JvmGauges;
-import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.Distributions.Measure;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Sample;
@@ -35,7 +34,6 @@ public final class Sampler {
   private final Options options;
   private final Clock clock;
 
-  private final ClassCatalog catalog;
   private final Distributions distributions;
   private final AllocationSource source;
   private final Intake intake;
@@ -67,22 +65,19 @@ public final class Sampler {
   public Sampler(
       Options options,
       AllocationSource source,
-      ClassCatalog catalog,
       LocalProbes probes,
       Clock clock,
       Distributions distributions) {
     this.options = options;
     this.clock = clock;
     this.source = source;
-    this.catalog = catalog;
     this.distributions = distributions;
     intake = new Intake(probes);
     source.connect(intake, clock);
     sites = new Sites(options.depth());
     nursery = new SampleQueue(Math.max(LEAST_NURSERY, options.samples()), System.nanoTime());
     queue = new SampleQueue(options.samples(), System.nanoTime());
-    loaders = new LoaderSampler(catalog, clock);
-    catalog.listen(loaders);
+    loaders = new LoaderSampler(clock);
     canaries.poll(0, 0);
   }
 
@@ -90,8 +85,11 @@ public final class Sampler {
     return source;
   }
 
+  public LoaderSampler loaders() {
+    return loaders;
+  }
+
   public void close() {
-    catalog.listen(null);
     source.close();
   }
 
@@ -190,8 +188,8 @@ public final class Sampler {
   public List<Tracked> targets() {
     nursery.trim();
     nursery.removeIf(sample -> !sample.isCollected() && !sample.decode(sites));
-    return Stream.of(queue, nursery, loaders.queue())
-        .flatMap(part -> part.samples().stream())
+    return Stream.of(queue.samples(), nursery.samples(), loaders.targets())
+        .flatMap(List::stream)
         .filter(sample -> !sample.isCollected())
         .toList();
   }
@@ -200,8 +198,8 @@ public final class Sampler {
   public void learn(Census census, long metaspace) {
     long now = clock.now();
     source.searched();
-    Stream.of(queue, nursery, loaders.queue())
-        .flatMap(part -> part.samples().stream())
+    Stream.of(queue.samples(), nursery.samples(), loaders.targets())
+        .flatMap(List::stream)
         .forEach(sample -> sample.judge(census));
     nursery.removeIf(
         sample -> {
@@ -237,12 +235,13 @@ public final class Sampler {
         objects.add(sample.toSample(Sample.Liveness.FRESH, time, collections, 1, false));
       }
     }
-    List<Sample> loaderSamples =
-        loaders.queue().samples().stream()
-            .map(sample -> sample.toSample(sample.liveness(), time, 0, 1, false))
-            .toList();
     return new Snapshot(
-        objects, loaderSamples, List.copyOf(garbage), ledger.snapshot(time), resolution, status);
+        objects,
+        loaders.snapshot(time),
+        List.copyOf(garbage),
+        ledger.snapshot(time),
+        resolution,
+        status);
   }
 
   /** What a small survivor typically weighs, or what the source can resolve if that is more. */
@@ -261,14 +260,13 @@ public final class Sampler {
   /** The weight that may have been added since a time. Without a collection, anything may have. */
   public double weightBornSince(long time) {
     Stream<SampleQueue> parts =
-        lastObservation > time
-            ? Stream.of(queue, loaders.queue())
-            : Stream.of(queue, loaders.queue(), nursery);
-    return parts
-        .flatMap(part -> part.samples().stream())
-        .filter(sample -> sample.bornAt >= time)
-        .mapToDouble(Tracked::weight)
-        .sum();
+        lastObservation > time ? Stream.of(queue) : Stream.of(queue, nursery);
+    return loaders.weightBornSince(time)
+        + parts
+            .flatMap(part -> part.samples().stream())
+            .filter(sample -> sample.bornAt >= time)
+            .mapToDouble(Tracked::weight)
+            .sum();
   }
 
   public long observations() {

@@ -1,0 +1,65 @@
+package dev.linger.agent.offheap;
+
+import dev.linger.agent.host.JvmGauges;
+import dev.linger.events.Emission;
+import dev.linger.events.Generation;
+import dev.linger.events.Pool;
+import dev.linger.events.Pool.Kind;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads every pool's gauge, beside the part that Linger can attribute. For the VM thread. */
+public final class Pools {
+  private final Map<Kind, PoolHistory> histories = new EnumMap<>(Kind.class);
+
+  /** Adds one reading of each pool, at the generation's time. */
+  public void read(
+      Generation now, JvmGauges gauges, NativeTracker.Gauges tracked, long classes, long threads) {
+    long time = now.time();
+    add(Kind.HEAP, time, now.heapAfterCollection(), now.sampledHeap());
+    add(Kind.METASPACE, time, now.metaspace(), classes);
+    add(Kind.CODE_CACHE, time, gauges.codeCache(), 0);
+    // Netty can take its chunks past the JDK's count, which in turn has the older buffers.
+    add(Kind.DIRECT, time, Math.max(gauges.directBuffers(), tracked.direct()), tracked.direct());
+    add(Kind.MALLOC, time, tracked.allocator().inUse(), tracked.fromMalloc());
+    add(Kind.MALLOC_FREE, time, tracked.allocator().keptFree(), 0);
+    add(Kind.THREADS, time, threads < 0 ? gauges.javaThreads() : threads, tracked.threads());
+    add(Kind.DESCRIPTORS, time, gauges.process().descriptors(), tracked.descriptors());
+    add(Kind.PROCESS, time, now.resident(), now.resident() - now.unexplained());
+  }
+
+  private void add(Kind kind, long time, long level, long explained) {
+    PoolHistory history = histories.get(kind);
+    if (history == null) {
+      history = new PoolHistory();
+      histories.put(kind, history);
+    }
+    history.add(time, level, explained);
+  }
+
+  /** The pools that could be read. */
+  public List<Pool> snapshot(JvmGauges gauges) {
+    List<Pool> pools = new ArrayList<>();
+    for (Map.Entry<Kind, PoolHistory> pool : histories.entrySet()) {
+      if (!pool.getValue().isEmpty()) {
+        pools.add(pool.getValue().toPool(pool.getKey(), limit(pool.getKey(), gauges)));
+      }
+    }
+    return pools;
+  }
+
+  private static long limit(Kind kind, JvmGauges gauges) {
+    return switch (kind) {
+      case HEAP -> Runtime.getRuntime().maxMemory();
+      case METASPACE -> gauges.maxMetaspace();
+      case CODE_CACHE -> gauges.maxCodeCache();
+      case DIRECT -> gauges.maxDirectMemory();
+      case THREADS -> gauges.process().threadLimit();
+      case DESCRIPTORS -> gauges.process().descriptorLimit();
+      case PROCESS -> gauges.memoryLimit();
+      case MALLOC, MALLOC_FREE, UNKNOWN -> Emission.UNKNOWN;
+    };
+  }
+}
