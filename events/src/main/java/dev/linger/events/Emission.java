@@ -1,6 +1,7 @@
 package dev.linger.events;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
@@ -21,7 +22,10 @@ public record Emission(
     @Name("linger.Distribution") @Label("Distribution") List<Distribution> distributions,
     @Name("linger.Finding") @Label("Earlier Finding") List<Suspect> findings,
     @Name("linger.Holder") @Label("Holder") List<Holder> holders,
-    @Name("linger.Pool") @Label("Pool") List<Pool> pools) {
+    @Name("linger.Pool") @Label("Pool") List<Pool> pools,
+    @Name("linger.HeapTotal") @Label("Heap Total") List<HeapTotal> heapTotals,
+    @Name("linger.HolderHistory") @Label("Holder History") List<HolderHistory> holderHistories,
+    @Name("linger.Retention") @Label("Retention") List<Retention> retentions) {
 
   /** Makes one with the components of format version 1. */
   public Emission(
@@ -47,6 +51,9 @@ public record Emission(
         distributions,
         findings,
         List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
         List.of());
   }
 
@@ -58,6 +65,30 @@ public record Emission(
 
   /** Stands for a figure that is not known. */
   public static final long UNKNOWN = -1;
+
+  /** The total of the search that gave the {@link #holders}. Empty if there was none. */
+  public Optional<HeapTotal> heapTotal() {
+    return heapTotals.stream().filter(total -> total.time() == run.elapsed()).reduce((a, b) -> b);
+  }
+
+  public Emission withRetentions(List<Retention> found) {
+    return new Emission(
+        run,
+        objects,
+        loaders,
+        blocks,
+        garbage,
+        turnover,
+        generations,
+        nativeTotals,
+        distributions,
+        findings,
+        holders,
+        pools,
+        heapTotals,
+        holderHistories,
+        found);
+  }
 
   /** Heap objects, class loaders and native blocks together. */
   public List<Sample> samples() {

@@ -31,7 +31,59 @@ public record RootPath(
     CLASS_LOADER,
     /** Alive, but held by something that the search cannot see: a local or a JNI handle. */
     @Fallback
-    UNSEEN
+    UNSEEN,
+    /** A global reference that native code has made. */
+    JNI,
+    /** The objects that wait for their finalizer. */
+    FINALIZER
+  }
+
+  /** A class with no more objects than this is part of a program's structure, and not its data. */
+  public static final int FEW = 8;
+
+  /**
+   * The index of the step that holds the path's end, or -1 if its root does. A path runs from
+   * objects of which there are few, such as a service, to objects of which there are many, such as
+   * sessions. The holder is the last field of the few.
+   */
+  public int holderStep() {
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      Step step = steps.get(i);
+      if (step.isNamed() && step.instances() <= FEW && !step.repeated()) {
+        return i;
+      }
+    }
+    return root.isEmpty() && !steps.isEmpty() ? 0 : -1;
+  }
+
+  /** The name of the {@linkplain #holderStep holder}. */
+  public String holder() {
+    int index = holderStep();
+    return index < 0 ? holderName(root) : steps.get(index).name();
+  }
+
+  /** What a root is called as a holder. A thread's name loses its numbers, so a pool is one. */
+  public static String holderName(String root) {
+    int thread = root.indexOf('"');
+    StringBuilder name = new StringBuilder();
+    for (int i = 0; i < root.length(); i++) {
+      if (thread < 0 || i < thread || !Character.isDigit(root.charAt(i))) {
+        name.append(root.charAt(i));
+      } else if (!Character.isDigit(root.charAt(i - 1))) {
+        name.append('#');
+      }
+    }
+    return name.toString();
+  }
+
+  /** Whether its root or one of its steps has this holder's name. */
+  public boolean passes(String holder) {
+    for (Step step : steps) {
+      if (step.name().equals(holder)) {
+        return true;
+      }
+    }
+    return !root.isEmpty() && holderName(root).equals(holder);
   }
 
   /** The root and every field on the way, without array elements. */
@@ -43,9 +95,7 @@ public record RootPath(
   public List<String> foldedLines() {
     Set<Step> hidden = Collections.newSetFromMap(new IdentityHashMap<>());
     for (int i = 1; i < steps.size(); i++) {
-      if (!steps.get(i).isNamed()
-          && steps.get(i - 1).role() != Step.Role.FIELD
-          && steps.get(i - 1).role() != Step.Role.STATIC) {
+      if (!steps.get(i).isNamed() && !steps.get(i - 1).isNamed()) {
         hidden.add(steps.get(i));
       }
     }

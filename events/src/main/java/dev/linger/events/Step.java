@@ -18,19 +18,31 @@ public record Step(String owner, String field, Role role, long instances, boolea
     INSIDE,
     ELEMENT,
     /** From an object to its class, or from a class to its loader. */
-    IMPLICIT
+    IMPLICIT,
+    /** From a thread's entry to a thread local's value. The owner is the value's class. */
+    THREAD_LOCAL;
+
+    /** Whether someone chose to store the object here. */
+    public boolean isNamed() {
+      return this == STATIC || this == FIELD || this == THREAD_LOCAL;
+    }
   }
 
   /** Whether someone chose to store the object here. */
   public boolean isNamed() {
-    return role == Role.STATIC || role == Role.FIELD;
+    return role.isNamed();
   }
 
   public String text() {
+    return role == Role.STATIC ? "static " + name() : name();
+  }
+
+  /** What it is called as a holder. */
+  public String name() {
     return switch (role) {
-      case STATIC -> "static " + owner + "." + field;
       case ELEMENT -> owner;
-      case FIELD, INSIDE, IMPLICIT -> owner + "." + field;
+      case THREAD_LOCAL -> "thread local " + owner;
+      case STATIC, FIELD, INSIDE, IMPLICIT -> owner + "." + field;
     };
   }
 }

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param growingSince where the span that shows the growth starts
  * @param curve live bytes at even steps from the start of sampling to {@code foundAt}
  * @param withdrawn whether a later look at the running program no longer showed it
+ * @param holder the one reference to look at: a {@linkplain Step#name step} of the path, its root,
+ *     or empty
+ * @param retainedBytes what cutting the holder and those of {@code alsoHeldBy} would free
+ * @param entries the size of the collection that the holder refers to
+ * @param sites its largest sites, largest first, with their live bytes in {@code siteBytes}
  */
 public record Suspect(
     @Label("Site") Site site,
@@ -42,7 +47,10 @@ public record Suspect(
     @Label("Also Held By") List<RootPath> alsoHeldBy,
     @Label("Retained Bytes") @DataAmount long retainedBytes,
     @Label("Count") long count,
-    @Label("Library") String library) {
+    @Label("Library") String library,
+    @Label("Entries") long entries,
+    @Label("Sites") List<Site> sites,
+    @Label("Bytes by Site") List<Long> siteBytes) {
 
   /** Makes one with the components of format version 1. */
   public Suspect(
@@ -91,7 +99,10 @@ public record Suspect(
         List.of(),
         Emission.UNKNOWN,
         Emission.UNKNOWN,
-        "");
+        "",
+        Emission.UNKNOWN,
+        List.of(),
+        List.of());
   }
 
   public Suspect withdraw() {
@@ -120,6 +131,9 @@ public record Suspect(
         alsoHeldBy,
         retainedBytes,
         count,
-        library);
+        library,
+        entries,
+        sites,
+        siteBytes);
   }
 }

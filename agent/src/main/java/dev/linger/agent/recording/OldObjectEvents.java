@@ -60,6 +60,9 @@ final class OldObjectEvents {
     for (Step step : path.steps()) {
       long previous = reference;
       boolean isStatic = step.role() == Step.Role.STATIC;
+      boolean isLocal = step.role() == Step.Role.THREAD_LOCAL;
+      String owner = isLocal ? "java.lang.ThreadLocal$ThreadLocalMap$Entry" : step.owner();
+      String name = isLocal ? "value" : step.field();
       long holder =
           constants.of(
               OLD_OBJECT,
@@ -67,7 +70,7 @@ final class OldObjectEvents {
               key ->
                   Arrays.asList(
                       address(key),
-                      constants.type(isStatic ? Class.class.getName() : step.owner()),
+                      constants.type(isStatic ? Class.class.getName() : owner),
                       isStatic ? "Class Name: " + step.owner() : null,
                       previous));
       long field =
@@ -75,8 +78,8 @@ final class OldObjectEvents {
               ? 0
               : constants.of(
                   OLD_OBJECT + "Field",
-                  List.of(step.field(), isStatic),
-                  key -> List.of(step.field(), isStatic ? Modifier.STATIC : 0));
+                  List.of(name, isStatic),
+                  key -> List.of(name, isStatic ? Modifier.STATIC : 0));
       reference =
           constants.of(
               "jdk.types.Reference", List.of(holder, field), key -> List.of(0L, field, holder, 0));
@@ -90,6 +93,8 @@ final class OldObjectEvents {
           case STATIC, CLASS_LOADER -> List.of("Class Loader Data", "Global Object Handle");
           case THREAD -> List.of("Threads", "Global Object Handle");
           case LOCAL -> List.of("Threads", "Stack Variable");
+          case JNI -> List.of("Global JNI Handles", "Global JNI Handle");
+          case FINALIZER -> List.of("Class Loader Data", "Global Object Handle");
           case UNSEEN -> List.of("<unknown>", "<unknown>");
         };
     String description = path.lines().isEmpty() ? "" : path.lines().get(0);

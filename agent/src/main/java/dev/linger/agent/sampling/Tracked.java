@@ -80,9 +80,20 @@ public final class Tracked implements Survivor {
       long bornAt,
       @Nullable CapturedStack trace,
       Thread allocator) {
-    String name = allocator.getName();
+    this(category, type, size, weight, bornAt, trace, allocator.getName(), Hook.idOf(allocator));
+  }
+
+  public Tracked(
+      Category category,
+      String type,
+      long size,
+      double weight,
+      long bornAt,
+      @Nullable CapturedStack trace,
+      @Nullable String name,
+      long threadId) {
     this.thread = name == null ? "" : name;
-    this.threadId = Hook.idOf(allocator);
+    this.threadId = threadId;
     this.category = category;
     this.type = type;
     this.size = size;

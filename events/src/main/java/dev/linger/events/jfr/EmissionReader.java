@@ -2,6 +2,7 @@ package dev.linger.events.jfr;
 
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.HeapTotal;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
@@ -106,6 +107,9 @@ public final class EmissionReader {
             }
             if (schema.type() == Generation.class) {
               items.sort(Comparator.comparingLong(item -> ((Generation) item).time()));
+            }
+            if (schema.type() == HeapTotal.class) {
+              items.sort(Comparator.comparingLong(item -> ((HeapTotal) item).time()));
             }
             parts.add(schema.type() == Run.class ? items.get(0) : List.copyOf(items));
           }
