@@ -47,9 +47,14 @@ public record RootPath(
    * sessions. The holder is the last field of the few.
    */
   public int holderStep() {
+    return holderStep(FEW);
+  }
+
+  /** The same, with another limit to what is few. */
+  public int holderStep(int few) {
     for (int i = steps.size() - 1; i >= 0; i--) {
       Step step = steps.get(i);
-      if (step.isNamed() && step.instances() <= FEW && !step.repeated()) {
+      if (step.isNamed() && step.instances() <= few && !step.repeated()) {
         return i;
       }
     }

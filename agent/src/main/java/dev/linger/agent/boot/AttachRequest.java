@@ -43,7 +43,11 @@ final class AttachRequest {
     Options options = Options.parse(request.getProperty("options"));
     BiFunction<String, Object[], Object> engine = Agent.engine();
     boolean needsSampling = command.equals("dump") || command.equals("native");
-    if (command.equals("start") || (engine == null && needsSampling)) {
+    boolean fresh = engine == null || engine.apply("isUnused", new Object[0]).equals(true);
+    if (command.equals("heap")) {
+      return heap(request, options, instrumentation);
+    }
+    if (command.equals("start") || (needsSampling && fresh)) {
       if (options.samples() == 0) {
         throw new IllegalArgumentException("samples=0 disables the profiler");
       }
@@ -60,7 +64,7 @@ final class AttachRequest {
       case "dump" -> {
         String given = request.getProperty("file");
         Object file = given == null ? engine.apply("file", new Object[0]) : Path.of(given);
-        if (!engine.apply("dump", new Object[] {file}).equals(true)) {
+        if (!engine.apply("dump", new Object[] {file, options.toString()}).equals(true)) {
           throw new IllegalStateException("Linger is stopped");
         }
         return file.toString();
@@ -78,5 +82,21 @@ final class AttachRequest {
       default -> throw new IllegalArgumentException("unknown command '" + command + "'");
     }
     return engine.apply("status", new Object[0]).toString();
+  }
+
+  /** Loads an engine if there is none, and starts no sampler. */
+  private static String heap(Properties request, Options options, Instrumentation instrumentation)
+      throws IOException {
+    String file = request.getProperty("file");
+    if (file == null) {
+      throw new IllegalArgumentException("heap needs a file");
+    }
+    BiFunction<String, Object[], Object> engine = Agent.engine();
+    if (engine == null) {
+      engine = Agent.launch(options.with(Options.parse("start=false")), instrumentation);
+      var unused = engine.apply("forgetOptions", new Object[0]);
+    }
+    var unused = engine.apply("heap", new Object[] {Path.of(file), options.toString()});
+    return file;
   }
 }

@@ -1,57 +1,78 @@
 package dev.linger.agent.chains;
 
-import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects that wait to be scanned, in fixed arrays. It is a queue until half full, which keeps
- * paths short, and then a stack, which keeps it from growing.
+ * Objects that wait to be scanned. It is a queue until half full, which keeps paths short, and then
+ * a stack, which keeps it from growing. Its arrays grow as they are needed.
  */
 final class Frontier {
-  private final @Nullable Object[] objects;
-  private final int[] shapes;
-  private final int[] cursors;
-  private final int mask;
+  /** What an entry takes, with compressed references. */
+  static final int ENTRY_BYTES = 16;
+
+  private static final int FIRST_LENGTH = 64;
+
+  private final int capacity;
+  private @Nullable Object[] objects = new Object[FIRST_LENGTH];
+  private @Nullable Object[] referrers = new Object[FIRST_LENGTH];
+  private int[] shapes = new int[FIRST_LENGTH];
+  private int[] cursors = new int[FIRST_LENGTH];
   private int head;
   private int size;
   private int taken;
+  private boolean overflowed;
 
   /** Makes a frontier whose capacity is a power of two. */
   Frontier(int capacity) {
-    objects = new Object[capacity];
-    shapes = new int[capacity];
-    cursors = new int[capacity];
-    mask = capacity - 1;
+    this.capacity = capacity;
   }
 
   boolean isEmpty() {
     return size == 0;
   }
 
-  boolean isFull() {
-    return size > mask;
+  boolean isCrowded() {
+    return size > capacity / 2;
   }
 
-  void add(Object object, int shape, int cursor) {
-    int slot = (head + size++) & mask;
+  boolean isFull() {
+    return size >= capacity;
+  }
+
+  /** Whether it has ever turned an object away. */
+  boolean hasOverflowed() {
+    return overflowed;
+  }
+
+  void add(Object object, @Nullable Object referrer, int shape, int cursor) {
+    if (isFull()) {
+      overflowed = true;
+      return;
+    }
+    if (size == objects.length) {
+      grow();
+    }
+    int slot = (head + size++) & (objects.length - 1);
     objects[slot] = object;
+    referrers[slot] = referrer;
     shapes[slot] = shape;
     cursors[slot] = cursor;
   }
 
-  /** Removes an object. Its {@link #shape} and {@link #cursor} hold until the next is added. */
+  /** Removes an object. Its referrer, shape and cursor can be read until the next is added. */
   Object take() {
-    if (size-- > mask / 2) {
-      taken = (head + size) & mask;
+    if (size-- > capacity / 2) {
+      taken = (head + size) & (objects.length - 1);
     } else {
       taken = head;
-      head = (head + 1) & mask;
+      head = (head + 1) & (objects.length - 1);
     }
-    Object object = Objects.requireNonNull(objects[taken]);
-    objects[taken] = null;
-    return object;
+    return Objects.requireNonNull(objects[taken]);
+  }
+
+  @Nullable Object referrer() {
+    return referrers[taken];
   }
 
   int shape() {
@@ -62,14 +83,21 @@ final class Frontier {
     return cursors[taken];
   }
 
-  void forEachShape(IntConsumer action) {
-    for (int i = 0; i < size; i++) {
-      action.accept(shapes[(head + i) & mask]);
-    }
+  private void grow() {
+    int length = 2 * size;
+    @Nullable Object[] moreObjects = unwrap(objects, new Object[length]);
+    @Nullable Object[] moreReferrers = unwrap(referrers, new Object[length]);
+    int[] moreShapes = unwrap(shapes, new int[length]);
+    cursors = unwrap(cursors, new int[length]);
+    objects = moreObjects;
+    referrers = moreReferrers;
+    shapes = moreShapes;
+    head = 0;
   }
 
-  void clear() {
-    Arrays.fill(objects, null);
-    size = 0;
+  private <A> A unwrap(A ring, A longer) {
+    System.arraycopy(ring, head, longer, 0, size - head);
+    System.arraycopy(ring, 0, longer, size - head, head);
+    return longer;
   }
 }

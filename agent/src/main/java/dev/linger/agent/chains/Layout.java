@@ -1,35 +1,51 @@
 package dev.linger.agent.chains;
 
-import org.jspecify.annotations.Nullable;
-
-/** What the search knows about one class. */
+/** What the search knows about the objects of one class. */
 final class Layout {
-  static final Edge[] NO_EDGES = {};
+  private static final int[] NO_FIELDS = {};
+
+  /** What needs more than following its fields. */
+  enum Kind {
+    PLAIN,
+    REFERENCE_ARRAY,
+    CLASS,
+    SOFT_REFERENCE,
+    THREAD_LOCAL_ENTRY,
+    VIRTUAL_THREAD,
+    /** The profiler's own, which is neither counted nor followed. */
+    OWN
+  }
 
   final Class<?> type;
-  Edge[] fields = NO_EDGES;
+  final int id;
+  Kind kind = Kind.PLAIN;
 
-  /** For an array of references, the edge to its elements. */
-  @Nullable Edge elements;
+  /** Pairs of an offset and an edge. */
+  int[] fields = NO_FIELDS;
 
-  /** For a soft reference, the edge to its referent. */
-  @Nullable Edge softly;
+  /** An object's size once one has been met, or the size of an array's header. */
+  long bytes;
 
-  /** Whether its objects refer to primitive arrays at most, and so need no mark. */
+  int elementBytes;
+  boolean variesInSize;
+
+  /** The edge to an array's elements. */
+  int elements;
+
+  /** Where a collection keeps its size, as {@link CollectionSizes} describes it. */
+  int sizeField;
+
+  /** Whether its objects refer to primitive arrays at most, and so need not wait their turn. */
   boolean shallow = true;
 
-  /** Whether its objects keep their class, and with it a loader that could be unloaded, alive. */
-  boolean pinsLoader;
+  /** Whether its class could be unloaded, and no object has led to it yet. */
+  boolean leadsToClass;
 
   /** Whether a target is of this class. */
   boolean wanted;
 
-  boolean classVisited;
-  long instances;
-  final long salt;
-
-  Layout(Class<?> type) {
+  Layout(Class<?> type, int id) {
     this.type = type;
-    this.salt = (long) System.identityHashCode(type) << 31;
+    this.id = id;
   }
 }

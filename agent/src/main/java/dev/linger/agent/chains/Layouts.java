@@ -1,174 +1,121 @@
 package dev.linger.agent.chains;
 
-import dev.linger.agent.instrument.ClassCatalog;
-import dev.linger.events.RootPath;
 import dev.linger.events.Step;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import jdk.internal.misc.Unsafe;
-import org.jspecify.annotations.Nullable;
 
-/** Works out where classes keep their references, for one search. */
+/** Works out the layouts of the classes that one search meets. */
 final class Layouts {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final Set<String> COLLECTION_PACKAGES =
       Set.of("java.util", "java.util.concurrent", "java.util.concurrent.atomic", "java.lang.ref");
-  private static final long NOT_A_FIELD = -1;
 
-  private final ClassCatalog catalog;
-  private final ClassLoader system = ClassLoader.getSystemClassLoader();
-  private final IdentityHashMap<Class<?>, Layout> layouts = new IdentityHashMap<>();
+  /** Of a reference's fields, the others are weak or the collector's. */
+  private static final Set<String> STRONG_IN_REFERENCE = Set.of("queue", "next");
+
+  private final Fields fields;
+  private final Types types;
+  private final Edges edges;
   private final Predicate<Class<?>> wanted;
-  private int edges;
+  private final IdentityHashMap<Class<?>, Layout> layouts = new IdentityHashMap<>();
+  private final long objectArrayBase = Sizes.baseOf(Object[].class);
 
-  Layouts(ClassCatalog catalog, Predicate<Class<?>> wanted) {
+  Layouts(Fields fields, Types types, Edges edges, Predicate<Class<?>> wanted) {
+    this.fields = fields;
+    this.types = types;
+    this.edges = edges;
     this.wanted = wanted;
-    this.catalog = catalog;
-  }
-
-  /** Whether a loader lives as long as the JVM, so that its classes are roots. */
-  boolean isPermanent(@Nullable ClassLoader loader) {
-    return loader == null || loader == system || loader == ClassLoader.getPlatformClassLoader();
   }
 
   static boolean isProfiler(Class<?> type) {
-    return (type.getModule() == Layouts.class.getModule() && type.getModule().isNamed())
-        || type.getName().startsWith("java.lang.LingerHook");
+    Module module = type.getModule();
+    return (module == Layouts.class.getModule() && module.isNamed())
+        || (module == Object.class.getModule()
+            && type.getName().startsWith("java.lang.LingerHook"));
   }
 
   Layout of(Class<?> type) {
     Layout layout = layouts.get(type);
-    if (layout == null) {
-      layout = new Layout(type);
-      layout.wanted = wanted.test(type);
-      layouts.put(type, layout);
-      if (!isProfiler(type)) {
-        fill(layout);
-      }
+    return layout == null ? add(type) : layout;
+  }
+
+  private Layout add(Class<?> type) {
+    Layout layout = new Layout(type, types.add(type));
+    layout.wanted = wanted.test(type);
+    layout.leadsToClass = !types.isPermanent(type);
+    if (isProfiler(type)) {
+      layout.kind = Layout.Kind.OWN;
+    } else if (type.isArray()) {
+      describeArray(layout);
+    } else if (type != Object.class) {
+      describeInstance(layout, of(type.getSuperclass()));
     }
+    layouts.put(type, layout);
     return layout;
   }
 
-  private void fill(Layout layout) {
-    Class<?> type = layout.type;
-    layout.pinsLoader = !type.isArray() && !isPermanent(type.getClassLoader());
-    if (type.isArray() && !type.getComponentType().isPrimitive()) {
-      layout.elements = new Edge(edges++, layout, type, "", Step.Role.ELEMENT, NOT_A_FIELD, null);
+  private void describeArray(Layout layout) {
+    layout.elementBytes = UNSAFE.arrayIndexScale(layout.type);
+    if (layout.type.getComponentType().isPrimitive()) {
+      layout.bytes = Sizes.baseOf(layout.type);
+    } else {
+      layout.bytes = objectArrayBase;
+      layout.kind = Layout.Kind.REFERENCE_ARRAY;
+      layout.elements = edges.of(layout.id, 0, Step.Role.ELEMENT);
       layout.shallow = false;
     }
-    List<Edge> fields = new ArrayList<>();
-    for (Class<?> owner = type; owner != null && !owner.isArray(); owner = owner.getSuperclass()) {
-      Step.Role role = isInside(owner) ? Step.Role.INSIDE : Step.Role.FIELD;
-      for (String field : fieldsOf(owner)) {
-        long offset = field.charAt(0) == ClassCatalog.STATIC ? NOT_A_FIELD : offset(owner, field);
-        if (offset == NOT_A_FIELD) {
-          continue;
-        }
-        Edge edge = new Edge(edges++, layout, owner, field.substring(1), role, offset, null);
-        if (owner != Reference.class || edge.name().equals("queue") || edge.name().equals("next")) {
-          fields.add(edge);
-          layout.shallow &= field.charAt(0) == ClassCatalog.PRIMITIVE_ARRAY;
-        } else if (edge.name().equals("referent") && SoftReference.class.isAssignableFrom(type)) {
-          layout.softly = edge;
-        }
+  }
+
+  private void describeInstance(Layout layout, Layout parent) {
+    Class<?> type = layout.type;
+    layout.kind = kindOf(type, parent.kind);
+    layout.shallow = parent.shallow && layout.kind == Layout.Kind.PLAIN;
+    layout.sizeField = CollectionSizes.locate(type, parent.sizeField);
+    layout.variesInSize =
+        type == Class.class || type.getName().equals("jdk.internal.vm.StackChunk");
+    Step.Role role = isInside(type) ? Step.Role.INSIDE : Step.Role.FIELD;
+    List<Fields.Field> own = fields.ofInstances(type);
+    int[] pairs = new int[2 * own.size() + parent.fields.length];
+    int used = 0;
+    for (Fields.Field field : own) {
+      if (type != Reference.class || STRONG_IN_REFERENCE.contains(field.name())) {
+        pairs[used++] = field.offset();
+        pairs[used++] = edges.of(layout.id, field.offset(), role);
+        layout.shallow &= field.isPrimitiveArray();
       }
     }
-    layout.fields = fields.toArray(Layout.NO_EDGES);
+    System.arraycopy(parent.fields, 0, pairs, used, parent.fields.length);
+    layout.fields = used == 0 ? parent.fields : Arrays.copyOf(pairs, used + parent.fields.length);
   }
 
-  /** A class's static references. HotSpot keeps them in the {@code Class} object. */
-  List<Edge> statics(Class<?> type) {
-    List<Edge> statics = new ArrayList<>();
-    if (!type.isArray() && !isProfiler(type)) {
-      for (String field : fieldsOf(type)) {
-        long offset = field.charAt(0) == ClassCatalog.STATIC ? offset(type, field) : NOT_A_FIELD;
-        if (offset != NOT_A_FIELD && UNSAFE.getReference(type, offset) != null) {
-          statics.add(
-              new Edge(edges++, null, type, field.substring(1), Step.Role.STATIC, offset, null));
-        }
-      }
+  private static Layout.Kind kindOf(Class<?> type, Layout.Kind inherited) {
+    if (type == Class.class) {
+      return Layout.Kind.CLASS;
     }
-    return statics;
-  }
-
-  Edge toClass(Layout layout) {
-    return new Edge(edges++, layout, layout.type, "<class>", Step.Role.IMPLICIT, NOT_A_FIELD, null);
-  }
-
-  Edge root(RootPath.Kind kind, String description) {
-    return new Edge(
-        edges++, null, Object.class, description, Step.Role.IMPLICIT, NOT_A_FIELD, kind);
-  }
-
-  /** The objects met so far by class name, which adds up the copies of a class in many loaders. */
-  Map<String, Long> instancesByName(Set<String> names) {
-    Map<String, Long> counts = new HashMap<>();
-    layouts.forEach(
-        (type, layout) -> {
-          if (names.contains(nameOf(type))) {
-            counts.merge(nameOf(type), layout.instances, Long::sum);
-          }
-        });
-    return counts;
-  }
-
-  /** A class's name, without the address that makes each copy of a hidden one unique. */
-  static String nameOf(Class<?> type) {
-    String name = type.getTypeName();
-    int slash = name.indexOf('/');
-    return slash < 0 ? name : name.substring(0, slash);
-  }
-
-  private List<String> fieldsOf(Class<?> type) {
-    if (type.isHidden()) {
-      return capturedFields(type);
+    if (type == SoftReference.class) {
+      return Layout.Kind.SOFT_REFERENCE;
     }
-    String fields = catalog.fieldsOf(type);
-    return fields == null || fields.isEmpty()
-        ? List.of()
-        : Arrays.asList(fields.substring(0, fields.length() - 1).split("/", -1));
-  }
-
-  /**
-   * No transformer sees a hidden class. Reflection is safe on a lambda, whose fields' types were
-   * loaded when its call site was linked.
-   */
-  private static List<String> capturedFields(Class<?> type) {
-    List<String> fields = new ArrayList<>();
-    if (type.isSynthetic() && type.getName().contains("$$Lambda")) {
-      for (java.lang.reflect.Field field : type.getDeclaredFields()) {
-        if (!field.getType().isPrimitive() && !Modifier.isStatic(field.getModifiers())) {
-          fields.add(ClassCatalog.OBJECT + field.getName());
-        }
-      }
-    }
-    return fields;
-  }
-
-  private static long offset(Class<?> owner, String field) {
-    try {
-      return UNSAFE.objectFieldOffset(owner, field.substring(1));
-    } catch (InternalError e) {
-      // An agent that transformed the class after Linger has removed the field.
-      return NOT_A_FIELD;
-    }
+    return switch (type.getName()) {
+      case "java.lang.ThreadLocal$ThreadLocalMap$Entry" -> Layout.Kind.THREAD_LOCAL_ENTRY;
+      case "java.lang.VirtualThread" -> Layout.Kind.VIRTUAL_THREAD;
+      default -> inherited;
+    };
   }
 
   private static boolean isInside(Class<?> owner) {
-    return COLLECTION_PACKAGES.contains(owner.getPackageName())
-        || owner == String.class
-        || owner == Class.class
-        || owner.getName().startsWith("java.lang.ThreadLocal$")
+    return (owner.getClassLoader() == null
+            && (COLLECTION_PACKAGES.contains(owner.getPackageName())
+                || owner == String.class
+                || owner == Class.class
+                || owner.getName().startsWith("java.lang.ThreadLocal$")))
         || Collection.class.isAssignableFrom(owner)
         || Map.class.isAssignableFrom(owner)
         || Map.Entry.class.isAssignableFrom(owner);

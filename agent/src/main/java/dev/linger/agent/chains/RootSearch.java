@@ -1,83 +1,125 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.host.Log;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Holder;
 import dev.linger.events.Run;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Searches for paths to GC roots, in memory that is set aside once. One thread uses it. */
+/**
+ * Searches the heap while the application runs, for paths to samples and for bytes by holder. It
+ * keeps no memory between searches. One thread uses it.
+ */
 public final class RootSearch {
-  private static final long MOST_OFF_HEAP = 60 << 20;
-  private static final long LEAST_OFF_HEAP = 1 << 20;
-
-  /** An object that needs a mark takes at least 16 bytes of heap; its mark takes 4 of 7/8. */
-  private static final double HEAP_PER_TABLE_BYTE = 3.5;
+  /** As many holders as a search lists. */
+  public static final int MOST_HOLDERS = Tally.MOST_HOLDERS;
 
   private final Instrumentation instrumentation;
-  private final ClassCatalog catalog;
-  private final AtomicLong deadline = new AtomicLong();
-  private final Shapes shapes = new Shapes();
-  private final Frontier frontier = new Frontier(1 << 17);
-  private final Frontier softReferences = new Frontier(1 << 16);
+  private final @Nullable HeapAccess heap;
+  private final @Nullable JvmRoots jvmRoots;
+  private volatile @Nullable Deadline running;
 
-  /** What a search found, and how it ended. */
+  /**
+   * What a search found, and how it ended.
+   *
+   * @param retainedBytes what only the cut holders led to
+   */
   public record Result(
-      Run.Search outcome, Map<Tracked, Census.Paths> reached, long scanned, long nanos) {
-    public static final Result OFF = new Result(Run.Search.OFF, Map.of(), 0, 0);
+      Run.Search outcome,
+      Map<Tracked, Census.Paths> reached,
+      Sums sums,
+      long retainedBytes,
+      Conditions conditions,
+      long scanned,
+      long nanos) {
+    public static final Result OFF = empty(Run.Search.OFF, 0);
+
+    static Result empty(Run.Search outcome, long nanos) {
+      return new Result(outcome, Map.of(), Sums.NONE, 0, new Conditions(false, false, 0), 0, nanos);
+    }
+
+    public Result with(Map<Tracked, Census.Paths> paths, long allNanos) {
+      return new Result(outcome, paths, sums, retainedBytes, conditions, scanned, allNanos);
+    }
+  }
+
+  /** The largest holders, and the sums over all. See {@link dev.linger.events.HeapTotal}. */
+  public record Sums(
+      List<Holder> holders, long bytes, long objects, long estimatedBytes, long heapUsed) {
+    static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0);
   }
 
   /**
-   * What a search may spend.
+   * What bears on how far a result can be trusted.
    *
-   * @param liveHeap at least the bytes that are reachable
-   * @param offHeap the most that the process can spare
+   * @param exactRoots whether the JVM gave its roots
+   * @param usedLocals whether only locals or JNI references led to some target
+   * @param moved the share of the objects that a collection moved after they had been met
    */
-  public record Budget(Duration time, long liveHeap, long offHeap) {}
+  public record Conditions(boolean exactRoots, boolean usedLocals, double moved) {}
 
-  public RootSearch(Instrumentation instrumentation, ClassCatalog catalog) {
+  /**
+   * Tests how this JVM can be read, and says in one line if it cannot.
+   *
+   * @param catalog the source of fields, or null to ask the JVM through the native library
+   * @param coloured whether the collector keeps its own bits in references, as ZGC does
+   */
+  public RootSearch(
+      Instrumentation instrumentation, @Nullable ClassCatalog catalog, boolean coloured, Log log) {
     this.instrumentation = instrumentation;
-    this.catalog = catalog;
+    jvmRoots = catalog == null ? new JvmRoots() : null;
+    Fields fields = new Fields(catalog == null ? new JvmFields() : new ClassFileFields(catalog));
+    Addresses addresses = Addresses.calibrate(instrumentation::getObjectSize, coloured);
+    if (addresses != null && fields.canReadStatics()) {
+      heap =
+          new HeapAccess(
+              fields, new Sizes(instrumentation::getObjectSize), addresses, new Headers());
+    } else {
+      heap = null;
+      log.warn(
+          "this JDK does not let Linger read "
+              + (addresses == null ? "the addresses of objects" : "static fields")
+              + ", so reports will have no paths and no holders");
+    }
   }
 
   /** Ends the search that is under way, if any. Any thread may call this. */
   public void hurry() {
-    deadline.set(System.nanoTime());
+    Deadline deadline = running;
+    if (deadline != null) {
+      deadline.expire();
+    }
   }
 
-  public Result find(
-      List<Tracked> samples, Supplier<List<LocalProbes.Root>> locals, Budget budget) {
-    long start = System.nanoTime();
-    deadline.set(start + budget.time().toNanos());
-    long wanted = Math.round((double) budget.liveHeap() / HEAP_PER_TABLE_BYTE);
-    long bytes =
-        Math.max(LEAST_OFF_HEAP, Math.min(wanted, Math.min(MOST_OFF_HEAP, budget.offHeap())));
-    try (VisitedSet visited = new VisitedSet(bytes)) {
-      shapes.clear();
-      Targets targets = new Targets(samples);
-      Layouts layouts = new Layouts(catalog, targets::includeType);
-      Walk walk = new Walk(layouts, shapes, frontier, softReferences, visited, targets, deadline);
-      Run.Search outcome;
-      try {
-        outcome = walk.run(instrumentation.getAllLoadedClasses(), locals);
-      } catch (OutOfMemoryError e) {
-        outcome = Run.Search.OUT_OF_SPACE;
-      }
-      return new Result(
-          outcome, targets.paths(shapes, layouts), walk.scanned(), System.nanoTime() - start);
+  /** What threads that have since ended held when the JVM last gave its roots. */
+  public List<LocalProbes.Root> localsOfEndedThreads() {
+    return jvmRoots == null ? List.of() : jvmRoots.ofEndedThreads();
+  }
+
+  public Result find(Query query, Duration time, SearchMemory memory) {
+    if (heap == null) {
+      return Result.OFF;
+    }
+    if (!memory.isEnough()) {
+      return Result.empty(Run.Search.OUT_OF_SPACE, 0);
+    }
+    Deadline deadline = new Deadline(System::nanoTime, time);
+    running = deadline;
+    try (Arena arena = new Arena(memory.offHeap())) {
+      return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity())
+          .run(instrumentation.getAllLoadedClasses(), memory.heapUsed());
     } catch (OutOfMemoryError e) {
-      return new Result(Run.Search.OUT_OF_SPACE, Map.of(), 0, System.nanoTime() - start);
+      return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
     } finally {
-      // None of these may keep the application's objects or classes alive.
-      frontier.clear();
-      softReferences.clear();
-      shapes.clear();
+      running = null;
+      heap.addresses().renew();
     }
   }
 }

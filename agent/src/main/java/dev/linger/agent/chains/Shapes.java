@@ -1,127 +1,207 @@
 package dev.linger.agent.chains;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 /**
- * The shapes of paths, as a tree of edges in fixed arrays. A million entries of one map share one
- * shape, and a link that repeats folds back onto itself, so the tree stays small.
+ * The shapes of paths, as a tree off the heap. A shape is its parent, an edge and the class at the
+ * edge's end, and it counts the objects that were first reached that way. A million entries of one
+ * map share one shape, and a link that repeats folds back onto itself, so the tree stays small. A
+ * shape's number is always above its parent's.
  */
 final class Shapes {
   static final int NONE = -1;
 
-  private static final int CAPACITY = 1 << 16;
+  /** The edge occurs more than once on some path. */
+  static final int REPEATED = 1;
 
+  /** The path passes a soft reference. */
+  static final int SOFT = 2;
+
+  /** The edge links long lists or large trees. */
+  static final int LONG = 4;
+
+  /** The search ended with objects of this shape still to be scanned. */
+  static final int UNFINISHED = 8;
+
+  /** Its objects are collections whose sizes are known. */
+  static final int SIZED = 16;
+
+  /** With its table of transitions, this many take 34 MB. Beyond it, paths end early. */
+  private static final int MOST = 3 << 17;
+
+  private static final int MOST_TRANSITIONS = (3 << 18) - 1;
   private static final int DEEPEST = 100;
   private static final int FOLD_REACH = 32;
 
-  private final int[] parents = new int[CAPACITY];
-  private final @Nullable Edge[] edges = new Edge[CAPACITY];
-  private final byte[] depths = new byte[CAPACITY];
-  private final BitSet repeated = new BitSet(CAPACITY);
-  private final BitSet marked = new BitSet(CAPACITY);
+  /** A link is long once it has been followed this often for each time that it was entered. */
+  private static final int LONG_RUN = 256;
 
-  // A cache from a parent and an edge to the child. A lost entry only costs a twin of the shape.
-  private final long[] keys = new long[CAPACITY];
-  private final int[] children = new int[CAPACITY];
-  private int free;
-  private int freeCount;
+  // A shape's row.
+  private static final int LINK = 0;
+  private static final int KIND = 1;
+  private static final int BYTES = 2;
+  private static final int OBJECTS = 3;
+  private static final int ENTRIES = 4;
+  private static final int LINKED = 5;
+  private static final int ROW = 6;
 
-  void clear() {
-    marked.clear();
-    sweep();
+  // What a transition holds beside its shape.
+  private static final int FOLDED = 1;
+  private static final int LINKS = 2;
+  private static final int TRANSITION_BITS = 2;
+
+  private final Edges edges;
+  private final Longs rows;
+  private final LongMap transitions;
+  private int count;
+  private int latest;
+
+  Shapes(Arena arena, Edges edges) {
+    this.edges = edges;
+    rows = new Longs(arena, 0);
+    transitions = new LongMap(arena);
   }
 
-  int freeCount() {
-    return freeCount;
+  int count() {
+    return count;
   }
 
-  /** The shape of a path that goes on along an edge. With no room, the path ends early. */
-  int extend(int parent, Edge edge) {
-    long key = ((long) (parent + 2) << 32) | edge.id();
-    int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> 48);
-    if (keys[slot] == key) {
-      return children[slot];
+  /** The shape of a path that goes on along an edge, to an object of a type. */
+  int extend(int parent, int edge, int type) {
+    return extend(parent, edge, type, 0);
+  }
+
+  /** The same, for a shape that has some flags from the start. */
+  int extend(int parent, int edge, int type, int flags) {
+    long key = ((((parent + 1L) << Edges.BITS) | edge) << Types.BITS) | type;
+    latest = transitions.get(key);
+    if (latest == LongMap.ABSENT) {
+      if (parent != NONE && (count >= MOST || transitions.size() >= MOST_TRANSITIONS)) {
+        latest = (parent << TRANSITION_BITS) | FOLDED;
+      } else {
+        latest = transition(parent, edge, type, flags);
+        transitions.put(key, latest);
+      }
     }
-    int shape = fold(parent, edge);
-    if (shape != NONE) {
-      repeated.set(shape);
-    } else if (freeCount == 0) {
-      return parent;
-    } else {
-      shape = free;
-      free = parents[shape];
-      freeCount--;
-      parents[shape] = parent;
-      edges[shape] = edge;
-      depths[shape] = (byte) (parent == NONE ? 0 : depths[parent] + 1);
+    return latest >>> TRANSITION_BITS;
+  }
+
+  /** Whether the latest extension ended at a shape that other, shorter paths have too. */
+  boolean hasFolded() {
+    return (latest & FOLDED) != 0;
+  }
+
+  /** Counts the latest extension if it followed a link, and tells whether that link is long. */
+  boolean followsLongLink() {
+    if ((latest & LINKS) == 0) {
+      return false;
     }
-    keys[slot] = key;
-    children[slot] = shape;
-    return shape;
+    int shape = latest >>> TRANSITION_BITS;
+    if (has(shape, LONG)) {
+      return true;
+    }
+    long linked = rows.add((long) shape * ROW + LINKED, 1);
+    if (linked >= LONG_RUN * Math.max(1, objects(shape) - linked)) {
+      flag(shape, LONG);
+    }
+    return false;
+  }
+
+  private int transition(int parent, int edge, int type, int flags) {
+    if (parent != NONE && depth(parent) >= DEEPEST) {
+      return (parent << TRANSITION_BITS) | FOLDED;
+    }
+    int earlier = flags == 0 ? earlierStep(parent, edge) : NONE;
+    if (earlier == NONE) {
+      return add(parent, edge, type, flags) << TRANSITION_BITS;
+    }
+    int shape = extend(parent(earlier), edge, type);
+    flag(earlier, REPEATED);
+    flag(shape, REPEATED);
+    boolean links = edges.owner(edge(parent)) == edges.owner(edge);
+    return (shape << TRANSITION_BITS) | FOLDED | (links ? LINKS : 0);
+  }
+
+  private int add(int parent, int edge, int type, int flags) {
+    long row = (long) count * ROW;
+    rows.ensure(row + ROW);
+    long depth = parent == NONE ? 0 : depth(parent) + 1;
+    int inherited = parent != NONE && has(parent, SOFT) ? SOFT : 0;
+    rows.set(row + LINK, ((long) parent << 32) | edge);
+    rows.set(row + KIND, ((long) type << 32) | (depth << 8) | flags | inherited);
+    return count++;
   }
 
   /**
    * The earlier step that this one repeats, if nothing of note lies between them. Recursion through
    * other classes' fields is written out once more before it folds.
    */
-  private int fold(int parent, Edge edge) {
-    if (parent != NONE && depths[parent] >= DEEPEST) {
-      return parent;
-    }
+  private int earlierStep(int parent, int edge) {
+    boolean named = edges.isNamed(edge);
     boolean noteworthy = false;
     int once = NONE;
     int shape = parent;
-    for (int i = 0; i < FOLD_REACH && shape != NONE; i++, shape = parents[shape]) {
-      Edge earlier = edge(shape);
-      if (earlier.isSameField(edge)) {
+    for (int i = 0; i < FOLD_REACH && shape != NONE; i++, shape = parent(shape)) {
+      int earlier = edge(shape);
+      if (has(shape, SOFT) && !has(parent(shape), SOFT)) {
+        return NONE;
+      }
+      if (earlier == edge) {
         if (!noteworthy || once != NONE) {
           return noteworthy ? once : shape;
         }
-        once = edge.isNamed() ? shape : NONE;
+        once = named ? shape : NONE;
       } else {
-        noteworthy |= earlier.isNamed() && !(edge.isNamed() && earlier.owner() == edge.owner());
+        noteworthy |=
+            edges.isNamed(earlier) && !(named && edges.owner(earlier) == edges.owner(edge));
       }
     }
     return NONE;
   }
 
-  Edge edge(int shape) {
-    return Objects.requireNonNull(edges[shape]);
+  void countObject(int shape, long bytes) {
+    rows.add((long) shape * ROW + BYTES, bytes);
+    rows.add((long) shape * ROW + OBJECTS, 1);
+  }
+
+  void countEntries(int shape, long entries) {
+    rows.add((long) shape * ROW + ENTRIES, entries);
+    flag(shape, SIZED);
   }
 
   int parent(int shape) {
-    return parents[shape];
+    return (int) (rows.get((long) shape * ROW + LINK) >> 32);
   }
 
-  boolean isRepeated(int shape) {
-    return repeated.get(shape);
+  int edge(int shape) {
+    return (int) rows.get((long) shape * ROW + LINK);
   }
 
-  /** Keeps a shape through the next {@link #sweep}. */
-  void mark(int shape) {
-    for (int at = shape; at != NONE && !marked.get(at); at = parents[at]) {
-      marked.set(at);
-    }
+  int type(int shape) {
+    return (int) (rows.get((long) shape * ROW + KIND) >>> 32);
   }
 
-  /** Frees the shapes that are not marked. */
-  void sweep() {
-    Arrays.fill(keys, 0);
-    repeated.and(marked);
-    free = NONE;
-    freeCount = 0;
-    for (int shape = CAPACITY - 1; shape >= 0; shape--) {
-      if (!marked.get(shape)) {
-        edges[shape] = null;
-        parents[shape] = free;
-        free = shape;
-        freeCount++;
-      }
-    }
-    marked.clear();
+  long bytes(int shape) {
+    return rows.get((long) shape * ROW + BYTES);
+  }
+
+  long objects(int shape) {
+    return rows.get((long) shape * ROW + OBJECTS);
+  }
+
+  long entries(int shape) {
+    return rows.get((long) shape * ROW + ENTRIES);
+  }
+
+  boolean has(int shape, int flag) {
+    return (rows.get((long) shape * ROW + KIND) & flag) != 0;
+  }
+
+  void flag(int shape, int flag) {
+    long at = (long) shape * ROW + KIND;
+    rows.set(at, rows.get(at) | flag);
+  }
+
+  private int depth(int shape) {
+    return (int) rows.get((long) shape * ROW + KIND) >>> 8;
   }
 
   /** How many steps two paths share at their start. */
@@ -129,12 +209,12 @@ final class Shapes {
     int first = one;
     int second = other;
     while (first != second && first != NONE && second != NONE) {
-      if (depths[first] >= depths[second]) {
-        first = parents[first];
+      if (depth(first) >= depth(second)) {
+        first = parent(first);
       } else {
-        second = parents[second];
+        second = parent(second);
       }
     }
-    return first == second && first != NONE ? depths[first] + 1 : 0;
+    return first == second && first != NONE ? depth(first) + 1 : 0;
   }
 }

@@ -3,53 +3,63 @@ package dev.linger.agent.chains;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Dice;
 import dev.linger.agent.sampling.Tracked;
-import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /** The objects that a search looks for, and the shapes by which it has reached each. */
 final class Targets {
   private static final int MOST_TRIES = 16;
 
   private final List<Tracked> samples;
+  private final Headers headers;
   private final byte[] tries;
   private final int[] table;
+  private final int[] hashes;
   private final int[] first;
   private final int[] second;
-  private final BitSet soft = new BitSet();
+  private final BitSet doubtful = new BitSet();
   private final Set<Class<?>> types = Collections.newSetFromMap(new IdentityHashMap<>());
-  private int remaining;
+  private int found;
+  private int sought;
+  private Trust trust = Trust.FULL;
 
-  Targets(List<Tracked> samples) {
+  /** What a path that is found now shows. */
+  enum Trust {
+    FULL,
+    /** The object is alive, but this is no second holder: the path is soft, or a finalizer's. */
+    FIRST_PATH_ONLY,
+    /** The root was there a while ago, and may be gone. */
+    DOUBTFUL,
+    NONE
+  }
+
+  Targets(List<Tracked> samples, Headers headers) {
     this.samples = samples;
-    table = new int[Integer.highestOneBit(samples.size() + 1) * 8];
+    this.headers = headers;
+    table = new int[Integer.highestOneBit(samples.size() + 1) * 4];
     tries = new byte[samples.size()];
+    hashes = new int[samples.size()];
     first = new int[samples.size()];
     second = new int[samples.size()];
     Arrays.fill(first, Shapes.NONE);
     Arrays.fill(second, Shapes.NONE);
     for (int i = 0; i < samples.size(); i++) {
-      WeakReference<Object> reference = samples.get(i).referent();
-      // get keeps the object through a concurrent marking at worst, and saves hashing most leaves.
-      Object object = reference == null ? null : reference.get();
-      if (object != null) {
-        types.add(object.getClass());
-        int slot = samples.get(i).hash() & (table.length - 1);
+      Class<?> type = samples.get(i).referentType();
+      if (type != null) {
+        types.add(type);
+        hashes[i] = samples.get(i).hash();
+        int slot = hashes[i] & (table.length - 1);
         while (table[slot] != 0) {
           slot = (slot + 1) & (table.length - 1);
         }
         table[slot] = i + 1;
-        remaining++;
+        sought++;
       }
     }
   }
@@ -58,67 +68,73 @@ final class Targets {
     return types.contains(type);
   }
 
+  void trust(Trust trust) {
+    this.trust = trust;
+  }
+
+  int found() {
+    return found;
+  }
+
   boolean allFound() {
-    return remaining == 0;
+    return found == sought;
+  }
+
+  List<Tracked> unreached() {
+    List<Tracked> unreached = new ArrayList<>();
+    for (int i = 0; i < first.length; i++) {
+      if (first[i] == Shapes.NONE) {
+        unreached.add(samples.get(i));
+      }
+    }
+    return unreached;
   }
 
   /** Takes note if the object is a target. One object can own many native samples. */
-  void check(Object object, Shapes shapes, int parent, Edge edge, boolean softly) {
-    int hash = System.identityHashCode(object);
+  void check(Object object, Shapes shapes, int parent, int edge, int type) {
+    int hash = headers.hashOf(object);
     for (int slot = hash & (table.length - 1);
-        table[slot] != 0;
+        hash != 0 && table[slot] != 0;
         slot = (slot + 1) & (table.length - 1)) {
       int index = table[slot] - 1;
-      Tracked sample = samples.get(index);
-      if (sample.hash() == hash && Objects.requireNonNull(sample.referent()).refersTo(object)) {
+      if (hashes[index] == hash && trust != Trust.NONE && samples.get(index).refersTo(object)) {
         if (first[index] == Shapes.NONE) {
-          first[index] = shapes.extend(parent, edge);
-          soft.set(index, softly);
-          remaining--;
-        } else if (!softly && tries[index] < MOST_TRIES) {
-          // The path that parts from the first nearest to the root is likeliest another holder's.
-          tries[index]++;
-          int other = shapes.extend(parent, edge);
-          int nearer =
-              second[index] == Shapes.NONE
-                  ? 1
-                  : shapes.sharedDepth(first[index], second[index])
-                      - shapes.sharedDepth(first[index], other);
-          // Ties are settled by chance, so that with three holders each is named by some samples.
-          if (nearer > 0
-              || (nearer == 0 && Dice.uniform((long) hash + tries[index]) * tries[index] <= 1)) {
-            second[index] = other;
-          }
+          first[index] = shapes.extend(parent, edge, type);
+          doubtful.set(index, trust == Trust.DOUBTFUL);
+          found++;
+        } else if (trust == Trust.FULL && tries[index] < MOST_TRIES) {
+          offerSecond(index, shapes.extend(parent, edge, type), shapes);
         }
       }
     }
   }
 
-  void forEachShape(IntConsumer action) {
-    IntStream.concat(Arrays.stream(first), Arrays.stream(second)).forEach(action);
+  /** The path that parts from the first nearest to the root is likeliest another holder's. */
+  private void offerSecond(int index, int other, Shapes shapes) {
+    tries[index]++;
+    int nearer =
+        second[index] == Shapes.NONE
+            ? 1
+            : shapes.sharedDepth(first[index], second[index])
+                - shapes.sharedDepth(first[index], other);
+    // Ties are settled by chance, so that with three holders each is named by some samples.
+    if (nearer > 0
+        || (nearer == 0 && Dice.uniform((long) hashes[index] + tries[index]) * tries[index] <= 1)) {
+      second[index] = other;
+    }
   }
 
   /** Turns the shapes that were found into paths. */
-  Map<Tracked, Census.Paths> paths(Shapes shapes, Layouts layouts) {
-    Set<String> names = new HashSet<>();
-    forEachShape(
-        end -> {
-          for (int shape = end; shape != Shapes.NONE; shape = shapes.parent(shape)) {
-            Layout from = shapes.edge(shape).from();
-            if (from != null) {
-              names.add(Layouts.nameOf(from.type));
-            }
-          }
-        });
-    PathMaker maker = new PathMaker(shapes, layouts.instancesByName(names));
-    Map<Tracked, Census.Paths> paths = new HashMap<>();
+  Map<Tracked, Census.Paths> paths(PathMaker maker) {
+    Map<Tracked, Census.Paths> paths = new IdentityHashMap<>(found);
     for (int i = 0; i < samples.size(); i++) {
       if (first[i] != Shapes.NONE) {
         paths.put(
             samples.get(i),
             new Census.Paths(
-                maker.path(first[i], soft.get(i)),
-                second[i] == Shapes.NONE ? null : maker.path(second[i], false)));
+                maker.path(first[i]),
+                second[i] == Shapes.NONE ? null : maker.path(second[i]),
+                !doubtful.get(i)));
       }
     }
     return paths;

@@ -1,246 +1,214 @@
 package dev.linger.agent.chains;
 
-import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.sampling.Dice;
-import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.RootPath;
-import dev.linger.events.Run;
-import java.lang.ref.Reference;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
-import jdk.internal.misc.Unsafe;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /**
- * One walk over the heap, in three rounds: from statics, threads and the built-in loaders; then
- * from local variables; then through soft references. Other classes are reached only from an object
- * or a loader, so a leaked loader's path names what pins it and not its own statics.
+ * Shares one search's time among the parts of the heap, so that no holder starves another.
+ *
+ * <p>A large heap is a small skeleton with much repetition below it. The skeleton comes first,
+ * breadth first. Wide arrays and long links are put off, and then take turns: the links as one
+ * party, and the arrays as one party for each shape. If time runs short, a few more slices of each
+ * array stand for the rest of it. Shared objects and linked elements that have been met by then are
+ * marked, so they are not scaled up.
  */
 final class Walk {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-  private static final int SLICE = 256;
-  private static final int SHAPES_PER_SCAN = 4096;
+  /** A smaller structure is walked in one turn, and so is not split with one that shares it. */
+  private static final int TURN = 1 << 20;
 
-  private final Layouts layouts;
-  private final Shapes shapes;
-  private final Frontier frontier;
-  private final Frontier softReferences;
-  private final VisitedSet visited;
-  private final Targets targets;
-  private final AtomicLong deadline;
-  private Layout latest;
-  private boolean softly;
-  private long scanned;
-  private Run.Search outcome = Run.Search.COMPLETE;
-  private boolean lostSoftReferences;
+  private static final int SAMPLED_SLICES = 128;
 
-  Walk(
-      Layouts layouts,
-      Shapes shapes,
-      Frontier frontier,
-      Frontier softReferences,
-      VisitedSet visited,
-      Targets targets,
-      AtomicLong deadline) {
-    this.layouts = layouts;
-    this.shapes = shapes;
-    this.frontier = frontier;
-    this.softReferences = softReferences;
-    this.visited = visited;
-    this.targets = targets;
+  /** A slice that leads to more objects is no sample: it holds a large structure of its own. */
+  private static final int MOST_IN_SAMPLE = 1 << 18;
+
+  private static final int STEPS_BETWEEN_CHECKS = 1 << 10;
+
+  private final Tables tables;
+  private final Scanner scanner;
+  private final Deadline deadline;
+  private final int turn;
+  private final Deque<Deque<WideArray>> parties = new ArrayDeque<>();
+  private final Map<Integer, Deque<WideArray>> partyOfShape = new HashMap<>();
+  private int steps;
+  private boolean late;
+  private boolean seenSkeleton;
+
+  Walk(Tables tables, Scanner scanner, Deadline deadline) {
+    this(tables, scanner, deadline, TURN);
+  }
+
+  Walk(Tables tables, Scanner scanner, Deadline deadline, int turn) {
+    this.tables = tables;
+    this.scanner = scanner;
     this.deadline = deadline;
-    this.latest = layouts.of(Object.class);
+    this.turn = turn;
   }
 
-  long scanned() {
-    return scanned;
+  /** Whether time ran short. */
+  boolean isLate() {
+    return late;
   }
 
-  Run.Search run(Class<?>[] classes, Supplier<List<LocalProbes.Root>> locals) {
-    List<Class<?>> roots = new ArrayList<>();
-    for (Class<?> type : classes) {
-      if (!type.isArray() && layouts.isPermanent(type.getClassLoader())) {
-        roots.add(type);
+  /** Whether it got as far as the wide arrays and long links of the first roots. */
+  boolean hasSeenSkeleton() {
+    return seenSkeleton;
+  }
+
+  /** Adds a root, and tells whether the walk goes on. */
+  boolean addRoot(RootPath.Kind kind, String description, Object object) {
+    scanner.offer(object, null, Shapes.NONE, tables.edges().root(kind, description));
+    return makeRoom();
+  }
+
+  boolean addPermanent(Class<?> type) {
+    scanner.offerPermanent(
+        type, tables.edges().root(RootPath.Kind.CLASS_LOADER, "a class of a built-in loader"));
+    return makeRoom();
+  }
+
+  /** Visits all that the roots so far lead to. */
+  void finishStrong() {
+    scanWork();
+    seenSkeleton |= !late;
+    while (!late && (!scanner.links.isEmpty() || hasArrays())) {
+      for (int waiting = parties.size(); waiting > 0 && !late; waiting--) {
+        serve(parties.remove());
+      }
+      for (long until = scanner.objects() + turn;
+          !scanner.links.isEmpty() && scanner.objects() < until && goesOn(); ) {
+        scanner.scanNext(scanner.links);
+        scanWork();
       }
     }
-    // Of two equally short paths the first wins, and the application's own says more.
-    roots.sort(
-        Comparator.comparing((Class<?> type) -> type.getClassLoader() == null)
-            .thenComparing(Class::getName));
-    for (Thread thread : ProfilerThread.liveThreads()) {
-      offerRoot(thread, RootPath.Kind.THREAD, "thread \"" + thread.getName() + "\"");
-    }
-    for (ClassLoader loader = ClassLoader.getSystemClassLoader();
-        loader != null;
-        loader = loader.getParent()) {
-      offerRoot(loader, RootPath.Kind.CLASS_LOADER, "class loader " + loader.getClass().getName());
-    }
-    int inClass =
-        shapes.extend(
-            Shapes.NONE, layouts.root(RootPath.Kind.CLASS_LOADER, "a class of a built-in loader"));
-    for (Class<?> type : roots) {
-      if (!makeRoom(inClass)) {
-        return outcome;
-      }
-      scanStatics(type, Shapes.NONE);
-      scanFields(type, layoutOf(type), inClass);
-      if (shapes.freeCount() < 2 * SHAPES_PER_SCAN) {
-        drain(inClass);
-      }
-    }
-    drain(Shapes.NONE);
-    if (outcome == Run.Search.COMPLETE && !targets.allFound()) {
-      locals
-          .get()
-          .forEach(local -> offerRoot(local.value(), RootPath.Kind.LOCAL, local.description()));
-      drain(Shapes.NONE);
-    }
-    softly = true;
-    while (outcome == Run.Search.COMPLETE && !targets.allFound() && !softReferences.isEmpty()) {
-      Object reference = softReferences.take();
-      Edge edge = Objects.requireNonNull(layoutOf(reference).softly);
-      offer(UNSAFE.getReference(reference, edge.offset()), softReferences.shape(), edge);
-      drain(Shapes.NONE);
-    }
-    boolean lost = (visited.owes() || lostSoftReferences) && !targets.allFound();
-    return outcome == Run.Search.COMPLETE && lost ? Run.Search.OUT_OF_SPACE : outcome;
   }
 
-  private void offerRoot(Object object, RootPath.Kind kind, String description) {
-    offer(object, Shapes.NONE, layouts.root(kind, description));
+  void finishSoft() {
+    while (!scanner.softReferences.isEmpty() && goesOn()) {
+      scanner.scanNextSoftly();
+      makeRoom();
+      if (scanner.softReferences.isEmpty()) {
+        finishStrong();
+      }
+    }
   }
 
-  private void drain(int held) {
-    while (!frontier.isEmpty() && makeRoom(held)) {
-      Object object = frontier.take();
-      int shape = frontier.shape();
-      int cursor = frontier.cursor();
-      Layout layout = layoutOf(object);
-      if (layout.elements != null) {
-        scanElements((Object[]) object, layout.elements, shape, cursor);
-      } else {
-        if (object instanceof Class<?> type) {
-          scanStatics(type, shape);
+  /** Follows the edges that were cut. */
+  void finishCut() {
+    scanner.stopCutting();
+    for (Scanner.Postponed reference : scanner.cut) {
+      scanner.offer(reference.object(), null, reference.parent(), reference.edge());
+      makeRoom();
+    }
+    finishStrong();
+  }
+
+  /** Samples the wide arrays that are left, and flags what else is. Returns those arrays. */
+  List<WideArray> sampleRest() {
+    abandon(scanner.work);
+    abandon(scanner.links);
+    List<WideArray> left = new ArrayList<>();
+    if (hasArrays()) {
+      for (Deque<WideArray> party : parties) {
+        left.addAll(party);
+      }
+    }
+    scanner.startSampling();
+    for (int round = 0; round < SAMPLED_SLICES; round++) {
+      for (int i = 0; i < left.size() && !deadline.hasPassed(); i++) {
+        if (!left.get(i).isDone()) {
+          sample(left.get(i));
         }
-        scanFields(object, layout, shape);
       }
     }
+    return left;
   }
 
-  /** Whether the walk may go on. */
-  private boolean makeRoom(int held) {
-    if ((scanned++ & 255) == 0 && System.nanoTime() - deadline.get() > 0) {
-      outcome = Run.Search.OUT_OF_TIME;
-    } else if (visited.isNearlyFull()) {
-      outcome = Run.Search.OUT_OF_SPACE;
-    } else if (shapes.freeCount() < SHAPES_PER_SCAN && outcome == Run.Search.COMPLETE) {
-      shapes.mark(held);
-      frontier.forEachShape(shapes::mark);
-      softReferences.forEachShape(shapes::mark);
-      targets.forEachShape(shapes::mark);
-      shapes.sweep();
-      outcome = shapes.freeCount() < 2 * SHAPES_PER_SCAN ? Run.Search.OUT_OF_SPACE : outcome;
-    }
-    return outcome == Run.Search.COMPLETE;
-  }
-
-  private void scanElements(Object[] array, Edge edge, int shape, int from) {
-    int to = Math.min(array.length - from, SLICE) + from;
-    if (to < array.length) {
-      frontier.add(array, shape, to);
-    }
-    for (int i = from; i < to; i++) {
-      offer(array[i], shape, edge);
-    }
-  }
-
-  private void scanStatics(Class<?> type, int shape) {
-    for (Edge edge : layouts.statics(type)) {
-      offer(UNSAFE.getReference(type, edge.offset()), shape, edge);
-    }
-  }
-
-  private void scanFields(Object object, Layout layout, int shape) {
-    // The next link of a list goes in first, so as a stack the frontier finishes each item before
-    // it.
-    for (Edge edge : layout.fields) {
-      Object child = UNSAFE.getReference(object, edge.offset());
-      if (child != null && child.getClass() == layout.type) {
-        offer(child, shape, edge);
+  private void sample(WideArray array) {
+    long bytes = scanner.bytes();
+    long objects = scanner.objects();
+    scanner.scanSlice(array.elements, array.shape, array.nextSlice());
+    while (!scanner.work.isEmpty()) {
+      if (scanner.objects() - objects > MOST_IN_SAMPLE
+          || (isTimeToCheck() && deadline.hasPassed())) {
+        abandon(scanner.work);
+        return;
       }
+      scanner.scanNext(scanner.work);
     }
-    for (Edge edge : layout.fields) {
-      Object child = UNSAFE.getReference(object, edge.offset());
-      if (child != null && child.getClass() != layout.type) {
-        offer(child, shape, edge);
-      }
-    }
-    if (layout.softly != null && !((Reference<?>) object).refersTo(null)) {
-      if (softly) {
-        offer(UNSAFE.getReference(object, layout.softly.offset()), shape, layout.softly);
-      } else if (softReferences.isFull()) {
-        lostSoftReferences = true;
-      } else {
-        softReferences.add(object, shape, 0);
-      }
+    array.sample(scanner.bytes() - bytes, scanner.objects() - objects);
+  }
+
+  private void abandon(Frontier frontier) {
+    while (!frontier.isEmpty()) {
+      frontier.take();
+      tables.shapes().flag(frontier.shape(), Shapes.UNFINISHED);
     }
   }
 
-  private void offer(@Nullable Object object, int parent, Edge edge) {
-    if (object == null) {
-      return;
-    }
-    Layout layout = layoutOf(object);
-    if (layout.wanted) {
-      targets.check(object, shapes, parent, edge, softly);
-    }
-    if (layout.pinsLoader && !layout.classVisited) {
-      offer(layout.type, shapes.extend(parent, edge), layouts.toClass(layout));
-    }
-    if (object instanceof Class<?> type) {
-      // Identity hashes of archived classes can be equal, so classes are marked exactly.
-      if (!layouts.isPermanent(type.getClassLoader())
-          && !frontier.isFull()
-          && !layouts.of(type).classVisited) {
-        layouts.of(type).classVisited = true;
-        frontier.add(type, shapes.extend(parent, edge), 0);
+  private boolean hasArrays() {
+    for (WideArray array; (array = scanner.wideArrays.poll()) != null; ) {
+      Deque<WideArray> party = partyOfShape.get(array.shape);
+      if (party == null) {
+        party = new ArrayDeque<>();
+        partyOfShape.put(array.shape, party);
+        parties.add(party);
       }
-    } else if (layout.shallow) {
-      layout.instances++;
-      if (layout.fields.length > 0) {
-        scanFields(object, layout, shapes.extend(parent, edge));
+      party.add(array);
+    }
+    return !parties.isEmpty();
+  }
+
+  private void serve(Deque<WideArray> party) {
+    int shape = party.element().shape;
+    for (long until = scanner.objects() + turn;
+        !party.isEmpty() && scanner.objects() < until && goesOn(); ) {
+      WideArray array = party.element();
+      scanner.scanSlice(array.elements, array.shape, array.nextSlice());
+      if (array.isDone()) {
+        party.remove();
+        scanner.wideArrayDone();
       }
-    } else if (visited.visit(key(object, layout), !frontier.isFull())) {
-      layout.instances++;
-      frontier.add(object, shapes.extend(parent, edge), 0);
+      scanWork();
+    }
+    if (party.isEmpty()) {
+      partyOfShape.remove(shape);
+    } else {
+      parties.add(party);
     }
   }
 
-  /**
-   * An identity hash has 31 bits, so millions of objects collide, and one collision cuts a list.
-   * The hash of the first child tells them apart. If that changes, the object is merely met twice.
-   */
-  private static long key(Object object, Layout layout) {
-    Object child = null;
-    long key = System.identityHashCode(object) + layout.salt;
-    if (object instanceof Object[] array) {
-      key += (long) array.length << 40;
-      child = array.length == 0 ? null : array[0];
+  private void scanWork() {
+    while ((!scanner.work.isEmpty() || scanner.links.isCrowded()) && goesOn()) {
+      step();
     }
-    for (int i = 0; child == null && i < layout.fields.length; i++) {
-      child = UNSAFE.getReference(object, layout.fields[i].offset());
-    }
-    return Dice.mix(Dice.mix(key) + System.identityHashCode(child));
   }
 
-  private Layout layoutOf(Object object) {
-    if (latest.type != object.getClass()) {
-      latest = layouts.of(object.getClass());
+  private boolean makeRoom() {
+    while (goesOn() && (scanner.work.isCrowded() || scanner.links.isCrowded())) {
+      step();
     }
-    return latest;
+    return !late;
+  }
+
+  private void step() {
+    boolean link = scanner.links.isCrowded() && !scanner.work.isCrowded();
+    scanner.scanNext(link ? scanner.links : scanner.work);
+  }
+
+  private boolean goesOn() {
+    if (isTimeToCheck()) {
+      tables.heap().addresses().renew();
+      late |= deadline.isNear();
+    }
+    return !late;
+  }
+
+  private boolean isTimeToCheck() {
+    return (steps++ & (STEPS_BETWEEN_CHECKS - 1)) == 0;
   }
 }

@@ -5,12 +5,11 @@ import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.operation.Host;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
+import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Run;
 import dev.linger.events.verdict.Assessor;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -22,20 +21,14 @@ import java.util.Optional;
  * thread.
  *
  * <p>Besides the dumps that options and pressure ask for, it looks whenever enough may have grown,
- * at gaps of a quarter of the run. Those looks tell dead objects from live ones without a
- * collection, and leave a finding behind for a leak whose holder is gone by the end.
+ * at gaps of a quarter of the run and within a {@link LookBudget}. Those looks tell dead objects
+ * from live ones without a collection, and leave a finding behind for a leak whose holder is gone
+ * by the end.
  */
 public final class Dumper {
   private static final long FIRST_LOOK = 2_200;
   private static final long SHORTEST_GAP = 1_000;
 
-  /**
-   * The gap after a look is at least this many times its cost: 10% of one core at first, then 2%.
-   */
-  private static final int EARLY_REST = 9;
-
-  private static final int REST = 49;
-  private static final long EARLY_MILLIS = 60_000;
   private static final long SUDDEN_GROWTH = 16 << 20;
 
   /** A conservative pace for a full collection, which cannot be cut short. */
@@ -50,6 +43,10 @@ public final class Dumper {
   private final Pressure metaspace = new Pressure();
   private final Pressure direct = new Pressure();
   private final Pressure container = new Pressure();
+  private final Pressure descriptors = new Pressure();
+  private final HolderLog holders = new HolderLog();
+  private final LookBudget budget = new LookBudget();
+  private long descriptorLimit;
   private long lastLook;
   private long restUntil = FIRST_LOOK;
   private long lastCheck;
@@ -70,6 +67,7 @@ public final class Dumper {
 
   public void prepare() {
     files.prepare();
+    descriptorLimit = host.gauges().get().process().descriptorLimit();
   }
 
   /** Does whatever is due. */
@@ -104,12 +102,13 @@ public final class Dumper {
             heap.isRising(now, latest.heapAfterCollection(), Runtime.getRuntime().maxMemory()),
             metaspace.isRising(now, gauges.committedMetaspace(), gauges.maxMetaspace()),
             direct.isRising(now, directUsed, gauges.maxDirectMemory()),
-            container.isRising(now, latest.resident(), gauges.memoryLimit()));
+            container.isRising(now, latest.resident(), gauges.memoryLimit()),
+            descriptors.isRising(now, gauges.process().descriptors(), descriptorLimit));
     return warnings.contains(true);
   }
 
   private boolean isWorthALook(long now) {
-    if (now < restUntil || now - lastCheck < SHORTEST_GAP / 2) {
+    if (now < restUntil || !budget.allows(now) || now - lastCheck < SHORTEST_GAP / 2) {
       return false;
     }
     lastCheck = now;
@@ -140,7 +139,7 @@ public final class Dumper {
     long cpuStart = JvmGauges.currentThreadCpuMillis();
     Optional<Look> look =
         inspector
-            .inspect(profile, request, findings.all())
+            .inspect(profile, request, findings.all(), holders)
             .map(
                 contents ->
                     new Look(
@@ -153,7 +152,10 @@ public final class Dumper {
     // The first look also loads the code for it, which the next need not.
     long cost = (JvmGauges.currentThreadCpuMillis() - cpuStart) / (lastLook == 0 ? 2 : 1);
     lastLook = look.map(done -> done.contents().emission().run().elapsed()).orElse(now);
-    restUntil = now + Math.max(SHORTEST_GAP, cost * (now < EARLY_MILLIS ? EARLY_REST : REST));
+    restUntil = now + SHORTEST_GAP;
+    if (request.trigger() == Run.Trigger.WATCH) {
+      budget.spend(now, cost);
+    }
     host.log()
         .debug(
             "looked for "
@@ -177,21 +179,21 @@ public final class Dumper {
     return exited ? Optional.empty() : look(request).map(Look::contents);
   }
 
-  /** Writes a recording. False if the profile has stopped. */
-  public boolean dump(Path file) {
-    Optional<Look> look = look(Request.of(Run.Trigger.REQUEST, profile.options()));
-    try {
-      if (look.isPresent()) {
-        RecordingWriter.write(file, look.get().contents());
-      }
-      return look.isPresent();
-    } catch (IOException e) {
-      throw new UncheckedIOException(RecordingFiles.describe(file, e), e);
-    }
+  /** Writes a recording, with the search that these options ask for. False if it has stopped. */
+  public boolean dump(Path file, Options options, List<LocalProbes.Root> locals) {
+    Optional<Look> look = look(Request.of(Run.Trigger.REQUEST, options).withLocals(locals));
+    look.ifPresent(done -> RecordingFiles.writeOrThrow(file, done.contents()));
+    return look.isPresent();
   }
 
-  /** Writes the last recording, by a deadline on {@link System#nanoTime}. */
-  public Optional<RecordingWriter.Contents> exit(Request.Ending ending, long deadline) {
+  /**
+   * Writes the last recording.
+   *
+   * @param time when the JVM began to exit
+   * @param deadline on {@link System#nanoTime}
+   */
+  public Optional<RecordingWriter.Contents> exit(
+      long time, List<LocalProbes.Root> locals, long deadline) {
     exited = true;
     Options options = profile.options();
     Duration left = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
@@ -200,10 +202,15 @@ public final class Dumper {
         options.gc() == Options.Gc.TRUE
             || (options.gc() == Options.Gc.AUTO
                 && live * 1000 / COLLECTED_BYTES_PER_SECOND < left.toMillis() / 2);
-    Duration cutoff = Collections.min(List.of(options.cutoff(), left.dividedBy(2)));
+    // A collection may take half of the time, and writing takes some.
+    Duration share = collect ? left.dividedBy(2) : left.multipliedBy(3).dividedBy(4);
+    Duration cutoff = Collections.min(List.of(options.cutoff(), share));
     Optional<RecordingWriter.Contents> contents =
         inspector.inspect(
-            profile, new Request(Run.Trigger.EXIT, cutoff, collect, false, ending), findings.all());
+            profile,
+            new Request(Run.Trigger.EXIT, cutoff, collect, false, time, locals),
+            findings.all(),
+            holders);
     contents.ifPresent(files::write);
     contents.ifPresent(
         written ->

@@ -1,5 +1,6 @@
 package dev.linger.agent.dump;
 
+import dev.linger.Options;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
@@ -15,9 +16,9 @@ import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.Turnover;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** Puts together what the sampler, the native tracker and a search know into one emission. */
 final class EmissionAssembler {
@@ -43,7 +44,8 @@ final class EmissionAssembler {
       Census census,
       RootSearch.Result found,
       Emit.Snapshot snapshot,
-      List<Suspect> findings) {
+      List<Suspect> findings,
+      HolderLog log) {
     JvmGauges gauges = host.gauges().get();
     NativeTracker.Snapshot offHeap =
         profile
@@ -56,7 +58,7 @@ final class EmissionAssembler {
         new Run(
             jvmId,
             ProcessHandle.current().pid(),
-            System.getProperty("java.vm.name") + " " + Runtime.version(),
+            jvmName(),
             gauges.collectorNames(),
             gauges.startTime(),
             profile.clock().startedAt(),
@@ -80,8 +82,8 @@ final class EmissionAssembler {
             heap.source().reason(),
             profile.options().packages(),
             List.of());
-    List<Turnover> turnover =
-        Stream.concat(heap.turnover().stream(), offHeap.turnover().stream()).toList();
+    List<Turnover> turnover = new ArrayList<>(heap.turnover());
+    turnover.addAll(offHeap.turnover());
     Emission emission =
         new Emission(
             run,
@@ -93,9 +95,73 @@ final class EmissionAssembler {
             snapshot.generations(),
             offHeap.totals(),
             snapshot.distributions(),
-            findings);
-    long id = Dice.mix(jvmId.hashCode() * 0x1_0000_0000L + ++emissions) >>> 11;
+            findings,
+            found.sums().holders(),
+            snapshot.pools(),
+            log.totals(),
+            log.histories(),
+            List.of());
     return new RecordingWriter.Contents(
-        emission, id, snapshot.collections(), profile.options().depth());
+        emission, nextId(), snapshot.collections(), profile.options().depth());
+  }
+
+  /** An emission with nothing but what one search found. */
+  RecordingWriter.Contents assembleUnsampled(
+      Options options, RootSearch.Result found, HolderLog log) {
+    JvmGauges gauges = host.gauges().get();
+    Run run =
+        new Run(
+            jvmId,
+            ProcessHandle.current().pid(),
+            jvmName(),
+            gauges.collectorNames(),
+            gauges.startTime(),
+            System.currentTimeMillis(),
+            /* elapsed= */ 0,
+            Run.Trigger.REQUEST,
+            Runtime.getRuntime().maxMemory(),
+            gauges.maxMetaspace(),
+            gauges.maxDirectMemory(),
+            gauges.memoryLimit(),
+            /* capacity= */ 0,
+            /* resolution= */ 0,
+            /* instrumentedClasses= */ 0,
+            /* failedClasses= */ 0,
+            /* quietSwitches= */ 0,
+            found.outcome(),
+            found.nanos() / 1_000_000,
+            found.scanned(),
+            gauges.profilerCpuMillis(),
+            List.of("Nothing was sampled, so this shows what holds the heap and not what grows."),
+            host.library().isLoaded() ? Run.Source.JVM : Run.Source.BYTECODE,
+            host.library().problem().orElse(""),
+            options.packages(),
+            List.of());
+    Emission emission =
+        new Emission(
+            run,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            found.sums().holders(),
+            List.of(),
+            log.totals(),
+            log.histories(),
+            List.of());
+    return new RecordingWriter.Contents(emission, nextId(), List.of(), options.depth());
+  }
+
+  private long nextId() {
+    return Dice.mix(jvmId.hashCode() * 0x1_0000_0000L + ++emissions) >>> 11;
+  }
+
+  private static String jvmName() {
+    return System.getProperty("java.vm.name") + " " + Runtime.version();
   }
 }

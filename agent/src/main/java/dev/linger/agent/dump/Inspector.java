@@ -1,7 +1,8 @@
 package dev.linger.agent.dump;
 
+import dev.linger.Options;
+import dev.linger.agent.chains.Query;
 import dev.linger.agent.chains.RootSearch;
-import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.Emit;
 import dev.linger.agent.operation.Host;
@@ -11,60 +12,122 @@ import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Emission;
+import dev.linger.events.HeapTotal;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Assessor;
 import java.lang.ref.Reference;
-import java.lang.ref.WeakReference;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** Looks at the heap and makes an emission: collection, root search and snapshot. */
 public final class Inspector {
-  /** Gives the cleaners of what was just collected time to free their native memory. */
-  private static final long CLEANER_NANOS = 20_000_000;
-
   private final Host host;
-  private final Instrumenter instrumenter;
+  private final Searcher searcher;
   private final EmissionAssembler assembler;
-  private volatile @Nullable RootSearch search;
   private volatile boolean unasked;
+  private volatile boolean hurried;
+  private long collectionsAtLastSearch;
 
   public Inspector(Host host, Instrumenter instrumenter, boolean attached) {
     this.host = host;
-    this.instrumenter = instrumenter;
+    this.searcher = new Searcher(host, instrumenter);
     this.assembler = new EmissionAssembler(host, instrumenter, attached);
+  }
+
+  /** Tests whether this JVM can be searched, and warns if it cannot. */
+  public void prepare() {
+    searcher.prepare();
   }
 
   /** Empty if the profile has stopped meanwhile. */
   Optional<RecordingWriter.Contents> inspect(
-      Profile profile, Request request, List<Suspect> findings) {
-    unasked = request.trigger() == Run.Trigger.WATCH || request.trigger() == Run.Trigger.PERIODIC;
-    Request.Ending ending = request.ending();
-    long time = ending == null ? profile.clock().now() : ending.time();
+      Profile profile, Request request, List<Suspect> findings, HolderLog log) {
+    begin(request.trigger());
+    long time = request.time() < 0 ? profile.clock().now() : request.time();
     List<Tracked> targets = targets(profile);
-    long collectedAt = request.collect() && collect() ? time + 1 : -1;
+    long collectedAt = request.collect() && FullCollection.run() ? time + 1 : -1;
     if (request.collect()) {
       targets = targets(profile);
     }
-    RootSearch.Result found =
-        request.cutoff().isZero()
-            ? RootSearch.Result.OFF
-            : searchTwiceIfNeeded(profile, targets, request, collectedAt);
+    long collections = host.gauges().get().collections();
+    Inspection.Situation situation =
+        new Inspection.Situation(
+            targets,
+            request.cutoff().isZero() ? List.of() : profile.probes().roots(),
+            levels(profile),
+            collectedAt,
+            collections == collectionsAtLastSearch ? Emission.UNKNOWN : collections);
+    collectionsAtLastSearch = collections;
+    Inspection inspection = new Inspection(searcher, request, situation, () -> hurried);
+    RootSearch.Result found = inspection.search();
+    note(log, time, found, collectedAt >= 0);
     Census census =
-        new Census(time, collectedAt, found.outcome() == Run.Search.COMPLETE, found.reached());
-
+        new Census(
+            time,
+            collectedAt,
+            found.outcome() == Run.Search.COMPLETE,
+            found.conditions().exactRoots(),
+            found.reached());
     return host.vmThread()
         .execute(new Emit(profile, host, census, found.nanos(), request.emitAll()))
-        .map(snapshot -> assembler.assemble(profile, request, census, found, snapshot, findings));
+        .map(
+            snapshot ->
+                assembler.assemble(profile, request, census, found, snapshot, findings, log))
+        .map(
+            contents ->
+                request.trigger() == Run.Trigger.WATCH
+                    ? contents
+                    : withRetentions(contents, inspection));
+  }
+
+  private static RecordingWriter.Contents withRetentions(
+      RecordingWriter.Contents contents, Inspection inspection) {
+    Emission emission = contents.emission();
+    return new RecordingWriter.Contents(
+        emission.withRetentions(inspection.retentions(Assessor.assess(emission).suspects())),
+        contents.id(),
+        contents.collections(),
+        contents.depth());
+  }
+
+  /** Writes what holds the heap of a JVM that is not being sampled. */
+  public void writeHolders(Path file, Options options) {
+    Request request = Request.of(Run.Trigger.REQUEST, options);
+    begin(request.trigger());
+    boolean collected = request.collect() && FullCollection.run();
+    Inspection.Situation situation =
+        new Inspection.Situation(List.of(), List.of(), Searcher.Levels.UNKNOWN, -1, -1);
+    RootSearch.Result found = new Inspection(searcher, request, situation, () -> false).search();
+    HolderLog log = new HolderLog();
+    note(log, 0, found, collected);
+    RecordingFiles.writeOrThrow(file, assembler.assembleUnsampled(options, found, log));
+  }
+
+  private static void note(HolderLog log, long time, RootSearch.Result found, boolean collected) {
+    RootSearch.Sums sums = found.sums();
+    if (sums.objects() > 0) {
+      log.add(
+          new HeapTotal(
+              time,
+              sums.bytes(),
+              sums.objects(),
+              sums.estimatedBytes(),
+              sums.heapUsed(),
+              collected,
+              found.outcome() == Run.Search.COMPLETE,
+              found.conditions().exactRoots()),
+          sums.holders());
+    }
+  }
+
+  private void begin(Run.Trigger trigger) {
+    unasked = trigger == Run.Trigger.WATCH || trigger == Run.Trigger.PERIODIC;
+    hurried = false;
   }
 
   private List<Tracked> targets(Profile profile) {
@@ -73,76 +136,24 @@ public final class Inspector {
     return targets;
   }
 
-  /** Whether a collection did happen: it may be disabled. */
-  private boolean collect() {
-    if (host.gauges().get().ignoresExplicitGc()) {
-      return false;
-    }
-    WeakReference<Object> canary = new WeakReference<>(new Object());
-    System.gc();
-    LockSupport.parkNanos(CLEANER_NANOS);
-    return canary.refersTo(null);
-  }
-
-  /** A map that is resized during the walk hides its entries, so many misses get a second try. */
-  private RootSearch.Result searchTwiceIfNeeded(
-      Profile profile, List<Tracked> targets, Request request, long collectedAt) {
-    Supplier<List<LocalProbes.Root>> locals =
-        () -> Stream.concat(request.pinned().stream(), profile.probes().roots().stream()).toList();
-    RootSearch.Result first = search(profile, targets, locals, request.cutoff());
-    List<Tracked> expected =
-        targets.stream()
-            .filter(
-                sample ->
-                    !sample.isCollected() && (sample.isProven() || sample.bornAt() < collectedAt))
-            .toList();
-    List<Tracked> missed =
-        expected.stream().filter(sample -> !first.reached().containsKey(sample)).toList();
-    Duration left = request.cutoff().minusNanos(first.nanos());
-    boolean worthIt =
-        missed.size() > expected.size() / 50
-            && request.trigger() != Run.Trigger.WATCH
-            && left.toNanos() > 2 * first.nanos();
-    if (first.outcome() != Run.Search.COMPLETE || !worthIt) {
-      return first;
-    }
-    RootSearch.Result second =
-        search(
-            profile,
-            targets.stream().filter(sample -> !first.reached().containsKey(sample)).toList(),
-            locals,
-            left);
-    Map<Tracked, Census.Paths> reached = new HashMap<>(first.reached());
-    reached.putAll(second.reached());
-    return new RootSearch.Result(
-        first.outcome(), reached, first.scanned(), first.nanos() + second.nanos());
-  }
-
-  private RootSearch.Result search(
-      Profile profile,
-      List<Tracked> targets,
-      Supplier<List<LocalProbes.Root>> locals,
-      Duration cutoff) {
-    instrumenter.catchUp();
-    RootSearch current =
-        Objects.requireNonNullElseGet(
-            search, () -> new RootSearch(host.instrumentation(), host.catalog()));
-    search = current;
-    long limit = host.gauges().get().memoryLimit();
-    long spare = limit < 0 ? Long.MAX_VALUE : (limit - profile.latest().resident()) / 4;
-    return current.find(
-        targets, locals, new RootSearch.Budget(cutoff, JvmGauges.heapUsed(), spare));
+  private static Searcher.Levels levels(Profile profile) {
+    return new Searcher.Levels(profile.latest().heapAfterCollection(), profile.latest().resident());
   }
 
   /** The path to one object, and its stack if it was sampled. */
-  public List<List<String>> trace(Profile profile, Reference<?> reference) {
-    unasked = false;
+  public List<List<String>> trace(
+      Profile profile, Reference<?> reference, List<LocalProbes.Root> locals) {
+    begin(Run.Trigger.REQUEST);
     List<Tracked> samples = targets(profile);
     Tracked wanted = Tracked.standIn(reference);
+    Query query =
+        new Query(
+            Query.Goal.PATHS,
+            List.of(wanted),
+            new Query.Locals(locals, profile.probes().roots(), (unreached, bytes) -> true),
+            Set.of());
     Census.Paths paths =
-        search(profile, List.of(wanted), profile.probes()::roots, profile.options().cutoff())
-            .reached()
-            .get(wanted);
+        searcher.find(query, profile.options().cutoff(), levels(profile)).reached().get(wanted);
     List<String> stack =
         samples.stream()
             .filter(wanted::followsSameObject)
@@ -154,14 +165,14 @@ public final class Inspector {
 
   /** Ends a search that nobody asked for, if one is under way. Any thread may call this. */
   public void hurry() {
-    RootSearch current = search;
-    if (current != null && unasked) {
-      current.hurry();
+    if (unasked) {
+      hurried = true;
+      searcher.hurry();
     }
   }
 
-  /** Frees the search's memory. */
-  public void release() {
-    search = null;
+  /** What threads held at the last search, if they have ended since. Any thread may call this. */
+  public List<LocalProbes.Root> localsOfEndedThreads() {
+    return searcher.localsOfEndedThreads();
   }
 }

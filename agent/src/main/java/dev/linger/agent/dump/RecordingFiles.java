@@ -4,6 +4,7 @@ import dev.linger.Options;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.recording.RecordingWriter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -88,7 +89,16 @@ final class RecordingFiles {
     failing = true;
   }
 
-  static String describe(Path target, IOException cause) {
+  /** Writes a file that someone has asked for, and who has to hear of a failure. */
+  static void writeOrThrow(Path target, RecordingWriter.Contents contents) {
+    try {
+      RecordingWriter.write(target, contents);
+    } catch (IOException e) {
+      throw new UncheckedIOException(describe(target, e), e);
+    }
+  }
+
+  private static String describe(Path target, IOException cause) {
     String reason = cause.getMessage();
     if (cause instanceof NoSuchFileException) {
       reason = "its folder does not exist";

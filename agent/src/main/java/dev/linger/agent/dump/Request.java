@@ -5,42 +5,34 @@ import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Run;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one emission should do.
  *
  * @param cutoff the search's time budget; zero for no search
  * @param collect whether to ask for a collection first
- * @param ending present at exit
+ * @param time the moment that it describes, or -1 for when it begins
+ * @param locals what the thread that waits for it holds, or at exit what ended threads held last
  */
 public record Request(
     Run.Trigger trigger,
     Duration cutoff,
     boolean collect,
     boolean emitAll,
-    @Nullable Ending ending) {
-
-  /**
-   * The moment at which the JVM began to exit, and the locals that ended threads held until then.
-   */
-  public record Ending(long time, List<LocalProbes.Root> locals) {}
-
-  List<LocalProbes.Root> pinned() {
-    return ending == null ? List.of() : ending.locals();
-  }
+    long time,
+    List<LocalProbes.Root> locals) {
 
   /** A request as the options ask for it. */
-  public static Request of(Run.Trigger trigger, Options options) {
-    return new Request(
-        trigger,
-        options.cutoff(),
-        options.gc() == Options.Gc.TRUE && trigger != Run.Trigger.WATCH,
-        false,
-        null);
+  static Request of(Run.Trigger trigger, Options options) {
+    boolean collect = options.gc() == Options.Gc.TRUE && trigger != Run.Trigger.WATCH;
+    return new Request(trigger, options.cutoff(), collect, false, -1, List.of());
   }
 
   public static Request withoutCollection(Duration cutoff, boolean emitAll) {
-    return new Request(Run.Trigger.REQUEST, cutoff, false, emitAll, null);
+    return new Request(Run.Trigger.REQUEST, cutoff, false, emitAll, -1, List.of());
+  }
+
+  public Request withLocals(List<LocalProbes.Root> held) {
+    return new Request(trigger, cutoff, collect, emitAll, time, held);
   }
 }

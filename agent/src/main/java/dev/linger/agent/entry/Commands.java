@@ -60,7 +60,10 @@ final class Commands implements BiFunction<String, Object[], Object> {
       case "file" ->
           engine.file().orElseThrow(() -> new IllegalStateException("Linger is stopped"));
       case "emit" -> engine.emit((Duration) arguments[0], (Boolean) arguments[1]);
-      case "dump" -> engine.dump((Path) arguments[0]);
+      case "dump" -> engine.dump((Path) arguments[0], optionsIn(arguments));
+      case "heap" -> engine.heap((Path) arguments[0], optionsIn(arguments));
+      case "isUnused" -> engine.isUnused();
+      case "forgetOptions" -> engine.forgetOptions();
       case "trace" -> engine.trace((Reference<?>) arguments[0]);
       case "native.query" ->
           engine
@@ -82,6 +85,10 @@ final class Commands implements BiFunction<String, Object[], Object> {
             : report(tracker.intake(), command, arguments);
       }
     };
+  }
+
+  private static Options optionsIn(Object[] arguments) {
+    return Options.parse(arguments.length > 1 ? (String) arguments[1] : "");
   }
 
   private boolean start(Options options) {

@@ -20,6 +20,7 @@ import dev.linger.agent.operation.Stop;
 import dev.linger.agent.operation.Suspend;
 import dev.linger.agent.operation.VmThread;
 import dev.linger.agent.recording.LiveRecordings;
+import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.verdict.Units;
 import dev.linger.hook.Hook;
 import dev.linger.hook.HookSink;
@@ -27,6 +28,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +62,8 @@ final class Engine implements HookSink {
   private final ReentrantLock lifecycle = new ReentrantLock();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final AtomicBoolean exiting = new AtomicBoolean();
-  private Options options;
+  private volatile Options defaults;
+  private volatile boolean unused;
   private boolean listening;
   private boolean failureReported;
   private volatile @Nullable Session session;
@@ -69,7 +72,8 @@ final class Engine implements HookSink {
 
   Engine(Instrumentation instrumentation, Hook.Control hooks, Options options, boolean attached) {
     ClassCatalog catalog = new ClassCatalog();
-    this.options = options;
+    defaults = options;
+    unused = attached;
     log = new Log(options.log());
     host =
         new Host(
@@ -88,7 +92,7 @@ final class Engine implements HookSink {
 
   /** Only a JVM that is already running waits for all of its classes. {@code main} need not. */
   void instrument(boolean attached) {
-    sources.install(options);
+    sources.install(defaults);
     if (attached) {
       instrumenter.catchUp();
     }
@@ -116,7 +120,8 @@ final class Engine implements HookSink {
       if (session != null) {
         return host.vmThread().execute(new Resume());
       }
-      options = options.with(changes);
+      Options options = defaults.with(changes);
+      unused = false;
       log.level(options.log());
 
       Profile profile = host.vmThread().execute(new Start(options, host, sources.open(options)));
@@ -141,8 +146,11 @@ final class Engine implements HookSink {
   private void prepare(Profile profile, Dumper dumper) {
     SharedClasses.initialise();
     dumper.prepare();
+    inspector.prepare();
     try {
-      profile.probes().enable();
+      if (!host.library().isLoaded()) {
+        profile.probes().enable();
+      }
     } catch (ReflectiveOperationException e) {
       log.warn("this JDK does not show local variables, so paths cannot start from them");
     }
@@ -158,12 +166,22 @@ final class Engine implements HookSink {
     try {
       session = null;
       dumpThread.stopRepeating();
-      dumpThread.post(inspector::release);
       host.vmThread().execute(new Stop(host));
       return true;
     } finally {
       lifecycle.unlock();
     }
+  }
+
+  /** Whether it was attached, and has never sampled. */
+  boolean isUnused() {
+    return unused;
+  }
+
+  /** Drops the options that the agent was loaded with, so that they apply to no later start. */
+  boolean forgetOptions() {
+    defaults = Options.parse("");
+    return true;
   }
 
   boolean suspend() {
@@ -178,40 +196,53 @@ final class Engine implements HookSink {
     return Optional.ofNullable(session).map(current -> current.dumper().file());
   }
 
-  boolean dump(Path file) {
-    Session current = probed();
-    return current != null && dumpThread.call(() -> current.dumper().dump(file));
+  /** Writes a recording. The changes to the options apply to this one only. */
+  boolean dump(Path file, Options changes) {
+    Session current = session;
+    if (current == null) {
+      return false;
+    }
+    Options options = current.profile().options().with(changes);
+    List<LocalProbes.Root> locals = callersLocals(current);
+    return dumpThread.call(() -> current.dumper().dump(file, options, locals));
+  }
+
+  /** Writes a recording with the heap's holders, whether or not anything is being sampled. */
+  boolean heap(Path file, Options changes) {
+    return dump(file, changes)
+        || dumpThread.call(
+            () -> {
+              inspector.writeHolders(file, defaults.with(changes));
+              return true;
+            });
   }
 
   boolean emit(Duration cutoff, boolean emitAll) {
-    Session current = probed();
+    Session current = session;
     if (current != null && !current.profile().isSuspended() && recordings.isRecording()) {
       Duration budget =
           Collections.max(
               List.of(Duration.ZERO, Collections.min(List.of(cutoff, Duration.ofDays(365)))));
-      dumpThread
-          .call(() -> current.dumper().emit(Request.withoutCollection(budget, emitAll)))
-          .ifPresent(recordings::commit);
+      Request request =
+          Request.withoutCollection(budget, emitAll).withLocals(callersLocals(current));
+      dumpThread.call(() -> current.dumper().emit(request)).ifPresent(recordings::commit);
     }
     return true;
   }
 
   List<List<String>> trace(Reference<?> reference) {
-    Session current = probed();
-    return current == null
-        ? List.of()
-        : dumpThread.call(() -> inspector.trace(current.profile(), reference));
+    Session current = session;
+    if (current == null) {
+      return List.of();
+    }
+    List<LocalProbes.Root> locals = callersLocals(current);
+    return dumpThread.call(() -> inspector.trace(current.profile(), reference, locals));
   }
 
-  /** The session, once it knows the caller's local variables. */
-  private @Nullable Session probed() {
-    Session current = session;
-    if (current != null) {
-      inspector.hurry();
-      dumpThread.call(() -> true);
-      current.profile().probes().probeNow(current.profile().clock().now());
-    }
-    return current;
+  /** Makes way for a search that the caller waits for. Its locals cannot change meanwhile. */
+  private List<LocalProbes.Root> callersLocals(Session current) {
+    inspector.hurry();
+    return current.profile().probes().ofCurrentThread();
   }
 
   private void atChunkEnd() {
@@ -278,14 +309,17 @@ final class Engine implements HookSink {
     long deadline = System.nanoTime() + patience.toNanos();
     // Taken at once, before a collection can clear what main was holding a moment ago.
     long now = profile.clock().now();
-    profile.probes().probeNow(now);
-    Request.Ending ending = new Request.Ending(now, profile.probes().lastRoots(now));
+    List<LocalProbes.Root> locals = new ArrayList<>(inspector.localsOfEndedThreads());
+    if (!host.library().isLoaded()) {
+      locals.addAll(profile.probes().ofCurrentThread());
+      locals.addAll(profile.probes().lastRoots(now));
+    }
     inspector.hurry();
     Supplier<Boolean> lastDump =
         () -> {
           current
               .dumper()
-              .exit(ending, deadline)
+              .exit(now, locals, deadline)
               .filter(contents -> recordings.isRecording())
               .ifPresent(recordings::commit);
           return true;

@@ -2,44 +2,23 @@ package dev.linger.agent.instrument;
 
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the transformer has seen, by class loader. The root search needs each class's reference
- * fields, and reflection would load their types. It keeps no loader alive.
+ * The reference fields of the classes that the transformer has seen, by class loader. The root
+ * search needs them where it cannot ask the JVM, since reflection would load their types. It keeps
+ * no loader alive.
  */
 public final class ClassCatalog {
   public static final char STATIC = 'S';
   public static final char OBJECT = 'O';
   public static final char PRIMITIVE_ARRAY = 'P';
 
-  private final ConcurrentHashMap<Key, Loader> loaders = new ConcurrentHashMap<>();
+  private final Map<Key, Map<String, String>> loaders = new ConcurrentHashMap<>();
   private final ReferenceQueue<ClassLoader> collected = new ReferenceQueue<>();
-  private final Loader boot = new Loader();
-  private final AtomicLong definedBytes = new AtomicLong();
-  private volatile @Nullable Listener listener;
-
-  /** Hears of each class loader as it defines its first class. */
-  public interface Listener {
-    void firstClass(ClassLoader loader, Loader classes);
-  }
-
-  /** One loader's classes. */
-  public static final class Loader {
-    private final ConcurrentHashMap<String, String> fields = new ConcurrentHashMap<>(2);
-    private final AtomicLong bytes = new AtomicLong();
-
-    public int classes() {
-      return fields.size();
-    }
-
-    /** The size of the class files that it has defined since the agent was loaded. */
-    public long bytes() {
-      return bytes.get();
-    }
-  }
+  private final Map<String, String> boot = new ConcurrentHashMap<>();
 
   /** Compares by identity, since a loader's own {@code equals} is application code. */
   private static final class Key extends WeakReference<ClassLoader> {
@@ -61,58 +40,36 @@ public final class ClassCatalog {
     }
   }
 
-  public void listen(@Nullable Listener listener) {
-    this.listener = listener;
-  }
-
-  void add(
-      @Nullable ClassLoader loader, String name, String fields, int size, boolean loadedBefore) {
-    Loader classes = loader == null ? boot : register(loader, loadedBefore);
-    String earlier = classes.fields.put(name, fields);
-    if (loadedBefore) {
-      addUnattributed(size);
-    } else if (earlier == null) {
-      classes.bytes.addAndGet(size);
-      definedBytes.addAndGet(size);
-    } else if (!fields.equals(earlier)) {
+  /**
+   * Takes note of a class file. The JVM refuses a redefinition that changes fields, but only after
+   * the transformer has seen it, so a redefinition never replaces what is known.
+   */
+  void add(@Nullable ClassLoader loader, String name, String fields, boolean loadedBefore) {
+    Map<String, String> classes = loader == null ? boot : register(loader);
+    String earlier = classes.putIfAbsent(name, fields);
+    if (earlier != null && !loadedBefore && !fields.equals(earlier)) {
       // Two definitions of one name: one fails, and there is no telling which.
-      classes.fields.put(name, "");
+      classes.put(name, "");
     }
   }
 
-  /** Counts a class file that takes metaspace, but not on behalf of an application's loader. */
-  void addUnattributed(int size) {
-    definedBytes.addAndGet(size);
+  /** The size is not needed. */
+  void add(
+      @Nullable ClassLoader loader, String name, String fields, int size, boolean loadedBefore) {
+    add(loader, name, fields, loadedBefore);
   }
 
-  private Loader register(ClassLoader loader, boolean loadedBefore) {
-    Loader known = loaders.get(new Key(loader, null));
+  private Map<String, String> register(ClassLoader loader) {
+    Map<String, String> known = loaders.get(new Key(loader, null));
     if (known != null) {
       return known;
     }
-    forgetCollected();
-    Loader fresh = new Loader();
-    Loader raced = loaders.putIfAbsent(new Key(loader, collected), fresh);
-    Listener current = listener;
-    if (raced == null && current != null && !loadedBefore) {
-      current.firstClass(loader, fresh);
-    }
-    return raced == null ? fresh : raced;
-  }
-
-  private void forgetCollected() {
     for (Object key; (key = collected.poll()) != null; ) {
-      Loader gone = loaders.remove(key);
-      if (gone != null) {
-        definedBytes.addAndGet(-gone.bytes());
-      }
+      loaders.remove(key);
     }
-  }
-
-  /** The size of the class files defined since the agent was loaded, less those unloaded. */
-  public long definedBytes() {
-    forgetCollected();
-    return definedBytes.get();
+    Map<String, String> fresh = new ConcurrentHashMap<>(2);
+    Map<String, String> raced = loaders.putIfAbsent(new Key(loader, collected), fresh);
+    return raced == null ? fresh : raced;
   }
 
   /**
@@ -121,7 +78,7 @@ public final class ClassCatalog {
    */
   public @Nullable String fieldsOf(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
-    Loader classes = loader == null ? boot : loaders.get(new Key(loader, null));
-    return classes == null ? null : classes.fields.get(type.getName().replace('.', '/'));
+    Map<String, String> classes = loader == null ? boot : loaders.get(new Key(loader, null));
+    return classes == null ? null : classes.get(type.getName().replace('.', '/'));
   }
 }

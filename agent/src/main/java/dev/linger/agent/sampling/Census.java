@@ -10,9 +10,19 @@ import org.jspecify.annotations.Nullable;
  * @param time the moment that it describes; later samples were not looked for
  * @param collectedAt when a whole-heap collection just before it began, or -1
  * @param complete whether a search visited everything that it can see
+ * @param exactRoots whether it had the JVM's own list of locals and JNI references
  */
-public record Census(long time, long collectedAt, boolean complete, Map<Tracked, Paths> reached) {
+public record Census(
+    long time,
+    long collectedAt,
+    boolean complete,
+    boolean exactRoots,
+    Map<Tracked, Paths> reached) {
 
-  /** The first path found to a sample, and maybe a second. */
-  public record Paths(RootPath path, @Nullable RootPath other) {}
+  /**
+   * The first path found to a sample, and maybe a second.
+   *
+   * @param current false if the root is a local that was seen earlier, and may have moved on
+   */
+  public record Paths(RootPath path, @Nullable RootPath other, boolean current) {}
 }

@@ -11,19 +11,26 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Weak references to threads' local variables. No thread can see another's, so now and then the
- * slow path has its own thread look, through the JDK's internal {@code LiveStackFrame}.
+ * Lets a thread look at its own local variables, through the JDK's internal {@code LiveStackFrame}.
+ * A thread that asks for a search does so. Where the JVM cannot be asked for all threads' locals,
+ * the slow path of the hooks also does now and then, and leaves weak references behind.
  */
 public final class LocalProbes {
   private static final int SLOTS = 512;
   private static final int MOST_LOCALS = 128;
   private static final int MOST_LOCALS_ON_REQUEST = 2048;
+
+  /** A frame costs tens of microseconds, so only the innermost of a deeper stack are seen. */
+  private static final int MOST_FRAMES = 256;
+
   private static final long SHORTEST_GAP = 300;
   private static final long LONGEST_GAP = 10_000;
 
@@ -46,12 +53,12 @@ public final class LocalProbes {
   /** An object that a running method held, and a description of where. */
   public record Root(String description, Object value) {}
 
-  /** Loads what a probe needs, and lets them begin. */
+  /** Loads what a probe needs, and lets those of the slow path begin. */
   public void enable() throws ReflectiveOperationException {
     Walker rehearsed = new Walker();
     // Reflection inside the JDK's walker generates a class once it has been called often enough.
     for (int i = 0; i < 24; i++) {
-      probe(rehearsed, 0, 0, MOST_LOCALS);
+      probe(rehearsed, 0, 0);
     }
     probes.set(0, null);
     walker = rehearsed;
@@ -63,16 +70,21 @@ public final class LocalProbes {
     if (now >= dueAt[slot] && now >= spentUntil && current != null) {
       dueAt[slot] = now + Math.min(LONGEST_GAP, Math.max(SHORTEST_GAP, now / 16));
       spentUntil = Math.max(spentUntil, now - BURST * MILLIS_PER_PROBE) + MILLIS_PER_PROBE;
-      probe(current, slot, now, MOST_LOCALS);
+      probe(current, slot, now);
     }
   }
 
-  /** Records the current thread's locals. */
-  public void probeNow(long now) {
-    Walker current = walker;
-    if (current != null) {
-      probe(current, slot(), now, MOST_LOCALS_ON_REQUEST);
+  /** What the current thread holds now. Empty on a JDK that does not show it. */
+  public List<Root> ofCurrentThread() {
+    List<Root> roots = new ArrayList<>();
+    try {
+      Walker current = walker;
+      current = current == null ? new Walker() : current;
+      add(roots, Thread.currentThread(), current.locals(MOST_LOCALS_ON_REQUEST));
+    } catch (ReflectiveOperationException e) {
+      return List.of();
     }
+    return roots;
   }
 
   /** Virtual threads come by the million, so they get their own half of the table. */
@@ -82,15 +94,16 @@ public final class LocalProbes {
     return half + (int) (Hook.idOf(thread) & (SLOTS / 2 - 1));
   }
 
-  private void probe(Walker with, int slot, long now, int most) {
+  private void probe(Walker with, int slot, long now) {
     Thread thread = Thread.currentThread();
     Probe last = probes.get(slot);
     List<Local> earlier =
         last != null && last.thread().refersTo(thread) ? last.locals() : List.of();
-    probes.set(slot, new Probe(new WeakReference<>(thread), now, with.locals(most), earlier));
+    probes.set(
+        slot, new Probe(new WeakReference<>(thread), now, with.locals(MOST_LOCALS), earlier));
   }
 
-  /** The locals of methods that are still running. */
+  /** What methods that are still running held when they were probed. */
   public List<Root> roots() {
     List<Root> roots = new ArrayList<>();
     forEachProbe(
@@ -99,10 +112,9 @@ public final class LocalProbes {
           for (StackTraceElement frame : thread.getStackTrace()) {
             running.add(frame.getClassName() + "." + frame.getMethodName());
           }
-          add(
-              roots,
-              thread,
-              probe.locals().stream().filter(local -> running.contains(local.method())).toList());
+          List<Local> locals = new ArrayList<>(probe.locals());
+          locals.removeIf(local -> !running.contains(local.method()));
+          add(roots, thread, locals);
         });
     return roots;
   }
@@ -114,8 +126,7 @@ public final class LocalProbes {
     List<Root> roots = new ArrayList<>();
     forEachProbe(
         (thread, probe) -> {
-          boolean ended = !thread.isAlive() || thread == Thread.currentThread();
-          if (ended && !thread.isDaemon() && probe.time() >= now * 3 / 4) {
+          if (!thread.isAlive() && !thread.isDaemon() && probe.time() >= now * 3 / 4) {
             add(roots, thread, probe.locals());
             add(roots, thread, probe.earlier());
           }
@@ -162,8 +173,7 @@ public final class LocalProbes {
     /** Outermost first: those live longest. */
     List<Local> locals(int most) {
       Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-      List<StackWalker.StackFrame> frames = new ArrayList<>();
-      walker.forEach(frames::add);
+      List<StackWalker.StackFrame> frames = walker.walk(Walker::innermost);
       List<Local> locals = new ArrayList<>();
       for (int i = frames.size() - 1; i >= 0 && locals.size() < most; i--) {
         StackWalker.StackFrame frame = frames.get(i);
@@ -182,6 +192,15 @@ public final class LocalProbes {
         }
       }
       return locals;
+    }
+
+    private static List<StackWalker.StackFrame> innermost(Stream<StackWalker.StackFrame> stack) {
+      List<StackWalker.StackFrame> frames = new ArrayList<>();
+      Spliterator<StackWalker.StackFrame> next = stack.spliterator();
+      for (boolean more = true; more && frames.size() < MOST_FRAMES; ) {
+        more = next.tryAdvance(frames::add);
+      }
+      return frames;
     }
 
     private static boolean isProfiler(Class<?> type) {

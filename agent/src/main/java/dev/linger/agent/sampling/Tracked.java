@@ -8,18 +8,22 @@ import dev.linger.events.RootPath;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.hook.Hook;
+import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Objects;
+import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A sample while the profiler follows it. After its thread hands it over, one thread owns it. The
- * root search reads only {@link #referent} and {@link #hash}.
+ * root search reads only what refers to its object, and its {@link #hash}.
  */
 public final class Tracked implements Survivor {
   private static final long NEVER = -1;
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final long REFERENT = UNSAFE.objectFieldOffset(Reference.class, "referent");
 
   final String thread;
   final long threadId;
@@ -27,6 +31,10 @@ public final class Tracked implements Survivor {
   private String type;
   private Category category;
   private @Nullable WeakReference<Object> referent;
+
+  /** Outlasts the weak reference while the object waits for a finalizer, its own or another's. */
+  private @Nullable PhantomReference<Object> remains;
+
   private int hash;
 
   long size;
@@ -57,6 +65,9 @@ public final class Tracked implements Survivor {
 
   /** Whether it is alive although searches miss it. */
   private boolean unseenRoot;
+
+  /** Whether a complete search with the JVM's roots has found nothing that holds it strongly. */
+  private boolean hasNoHiddenRoot;
 
   @Nullable RootPath path;
   private @Nullable RootPath otherPath;
@@ -106,11 +117,22 @@ public final class Tracked implements Survivor {
   /** Sets the object that is sampled, or that owns the sampled native memory. */
   public void follow(WeakReference<Object> reference, int identityHash) {
     referent = reference;
+    remains = new PhantomReference<>(reference.get(), null);
     hash = identityHash;
   }
 
   public @Nullable WeakReference<Object> referent() {
     return referent;
+  }
+
+  public boolean refersTo(Object object) {
+    return remains != null && remains.refersTo(object);
+  }
+
+  /** The class of its object. At worst, asking keeps that alive through a concurrent marking. */
+  public @Nullable Class<?> referentType() {
+    Object object = remains == null ? null : UNSAFE.getReference(remains, REFERENT);
+    return object == null ? null : object.getClass();
   }
 
   public int hash() {
@@ -156,7 +178,25 @@ public final class Tracked implements Survivor {
 
   /** {@code get} would keep the object alive through a concurrent marking. */
   public boolean isCollected() {
+    return remains != null && remains.refersTo(null);
+  }
+
+  /** Whether a collection has found it unreachable, and has kept it at most for a finalizer. */
+  private boolean wasUnreachable() {
     return referent != null && referent.refersTo(null);
+  }
+
+  /**
+   * Whether a local or a JNI reference may hold it, given that fields do not lead to it.
+   *
+   * @param collections how many there have been, or -1 if there has been none of late to tell new
+   *     garbage from new survivors
+   */
+  public boolean mayHaveHiddenRoot(long collections) {
+    return !category.isNative()
+        && !wasUnreachable()
+        && !hasNoHiddenRoot
+        && (collections < 0 || collectionsAtBirth < collections);
   }
 
   public boolean isDecoded() {
@@ -178,7 +218,7 @@ public final class Tracked implements Survivor {
 
   /** Takes note of a whole-heap collection that left it alive. */
   public void survived(long time) {
-    if (missedAt != NEVER && missedAt > time) {
+    if (wasUnreachable() || (missedAt != NEVER && missedAt > time)) {
       return;
     }
     unseenRoot |= missedAt != NEVER;
@@ -190,14 +230,21 @@ public final class Tracked implements Survivor {
   /** Takes note of what a root search says about it. */
   public void judge(Census census) {
     Census.Paths found = census.reached().get(this);
+    boolean survivedNow = bornAt < census.collectedAt() && !wasUnreachable();
+    if (found != null && !found.path().soft()) {
+      hasNoHiddenRoot = false;
+    } else if (census.complete() && census.exactRoots() && bornAt < census.time()) {
+      // One that a full collection has kept has a root all the same, and one miss may be a race.
+      hasNoHiddenRoot = found != null || (!survivedNow && !isProven());
+    }
     if (found != null) {
       path = found.path();
       otherPath = found.other();
       unseenRoot = false;
       missedAt = NEVER;
-      proven = true;
-      aliveAt = Math.max(aliveAt, census.time());
-    } else if (bornAt < census.collectedAt() && !isCollected()) {
+      proven = found.current() || survivedNow;
+      aliveAt = proven ? Math.max(aliveAt, census.time()) : aliveAt;
+    } else if (survivedNow) {
       survived(census.collectedAt());
       unseenRoot |= census.complete();
       missedAt = NEVER;

@@ -3,11 +3,13 @@ package dev.linger.events.verdict;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.Holder;
+import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Holders.Holder;
+import dev.linger.events.verdict.Holders.Key;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -85,7 +87,7 @@ public final class Assessor {
 
   private List<Suspect> suspects() {
     List<Leak> growing = new ArrayList<>();
-    Map<Holder, History> others = new LinkedHashMap<>();
+    Map<Key, History> others = new LinkedHashMap<>();
     Histories.of(emission, holders)
         .forEach(
             (holder, history) ->
@@ -103,7 +105,8 @@ public final class Assessor {
       others.entrySet().removeIf(other -> leak.absorbIfSharing(other.getKey(), other.getValue()));
     }
     Headroom headroom = new Headroom(emission);
-    return withoutBusyPools(growing.stream().map(leak -> leak.describe(run, headroom)).toList());
+    return withoutBusyPools(
+        growing.stream().map(leak -> leak.describe(run, headroom, emission.holders())).toList());
   }
 
   /** A pool that grows because its buffers are not released is not to blame. The buffers are. */
@@ -130,8 +133,9 @@ public final class Assessor {
         .bytes();
   }
 
-  private Optional<Leak> examine(Holder holder, History history) {
+  private Optional<Leak> examine(Key holder, History history) {
     long now = run.elapsed();
+    double floor = NativeParts.floor(history.live(), this.floor);
     if (history.at(now).bytes() < floor) {
       return Optional.empty();
     }
@@ -154,7 +158,8 @@ public final class Assessor {
     }
     List<Sample> proven =
         history.live().stream().filter(s -> s.liveness() == Sample.Liveness.PROVEN).toList();
-    if (2 * Estimate.of(proven).bytes() < Estimate.of(history.live()).bytes()) {
+    if (2 * Math.max(Estimate.of(proven).bytes(), walkedBytes(holder, proven))
+        < Estimate.of(history.live()).bytes()) {
       missing.add(
           what
               + " may be growing, or dead and not yet collected. Dump with gc=true or a longer cutoff.");
@@ -167,7 +172,19 @@ public final class Assessor {
           what
               + " is recent, and no collection shows whether it replaced older data. Run for longer.");
     }
-    return seen.map(growth -> new Leak(holder, history, growth, holders));
+    return seen.map(growth -> new Leak(holder, history, growth, holders, emission.retentions()));
+  }
+
+  /** What a search that ended early found a holder to have. It reached only some of its samples. */
+  private double walkedBytes(Key holder, List<Sample> reached) {
+    RootPath path = Parts.heaviestPath(reached);
+    if (path == null || run.search() == Run.Search.COMPLETE) {
+      return 0;
+    }
+    return emission.holders().stream()
+        .filter(walked -> !walked.path().soft() && walked.name().equals(holder.nameOn(path)))
+        .mapToDouble(Holder::liveBytes)
+        .sum();
   }
 
   /** Whether anything looked at the heap near the start of a span. Else all of it looks new. */

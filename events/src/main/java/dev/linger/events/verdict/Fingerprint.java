@@ -1,6 +1,8 @@
 package dev.linger.events.verdict;
 
+import dev.linger.events.RootPath;
 import dev.linger.events.Site;
+import dev.linger.events.Suspect;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -22,6 +24,15 @@ public final class Fingerprint {
   public static String of(Site site) {
     return of(
         Stream.concat(Stream.of(site.type()), site.stack().stream().map(Site::method)).toList());
+  }
+
+  /**
+   * The fingerprint that the first release gave to a leak, which lists of allowed leaks may still
+   * have. It covered the last three fields of the holder's path.
+   */
+  public static String former(Suspect suspect) {
+    RootPath path = suspect.path();
+    return path == null ? suspect.fingerprint() : Holders.formerFingerprint(path);
   }
 
   /** The fingerprint of a sequence of class, field or method names. */

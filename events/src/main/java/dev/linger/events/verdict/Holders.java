@@ -16,26 +16,43 @@ import java.util.Optional;
 /**
  * Decides which holder a sample belongs to.
  *
- * <p>A path runs from objects of which there are few (a registry, a service) to objects of which
- * there are many (entries, sessions). The holder is the path up to the last field of the few.
- * Memory behind a series of class loaders belongs to whatever pins them, and memory without a path
- * to the code that allocated it.
+ * <p>The holder is the path up to its {@linkplain RootPath#holderStep holding step}. Memory behind
+ * a series of class loaders belongs to whatever pins them, and memory without a path to the code
+ * that allocated it.
  */
 final class Holders {
-  private static final int FEW = 8;
   private static final int SERIES_OF_LOADERS = 3;
 
   private final List<List<String>> pins = new ArrayList<>();
-  private final IdentityHashMap<RootPath, Holder> byPath = new IdentityHashMap<>();
+  private final IdentityHashMap<RootPath, Key> byPath = new IdentityHashMap<>();
 
   /**
    * A holder's identity.
    *
    * @param names its root and named fields, in a form that is the same in every run
+   * @param ending how many of the last names tell it from others, whichever way led to it
    * @param family the names up to the last field's owner, if there are several such owners
    */
-  record Holder(List<String> names, List<String> family, boolean soft, boolean pinsLoaders) {
-    boolean isRelatedTo(Holder other) {
+  record Key(
+      List<String> names, int ending, List<String> family, boolean soft, boolean pinsLoaders) {
+    /** A static field that refers to the holder's owner is part of it, since it cannot vary. */
+    String fingerprint() {
+      boolean underStatic = names.size() == ending + 1 && names.get(0).startsWith("static ");
+      return Fingerprint.of(
+          names.subList(underStatic ? 0 : Math.max(0, names.size() - ending), names.size()));
+    }
+
+    /** What the holder is called on one of its paths. */
+    String nameOn(RootPath path) {
+      for (Step step : path.steps()) {
+        if (pinsLoaders && Fingerprint.stable(step.text()).equals(names.get(names.size() - 1))) {
+          return step.name();
+        }
+      }
+      return path.holder();
+    }
+
+    boolean isRelatedTo(Key other) {
       return startsWith(names, other.names)
           || startsWith(other.names, names)
           || (!family.isEmpty() && family.equals(other.family));
@@ -46,7 +63,11 @@ final class Holders {
     Map<List<String>, List<Sample>> alike = new LinkedHashMap<>();
     for (Sample loader : loaders) {
       RootPath path = loader.path();
-      if (loader.isLive() && path != null && path.kind() != RootPath.Kind.UNSEEN && !path.soft()) {
+      if (loader.isLive()
+          && loader.site().category() == Category.CLASS_LOADER
+          && path != null
+          && path.kind() != RootPath.Kind.UNSEEN
+          && !path.soft()) {
         alike.computeIfAbsent(names(path, path.steps().size()), k -> new ArrayList<>()).add(loader);
       }
     }
@@ -54,12 +75,12 @@ final class Holders {
       var births = series.stream().mapToLong(Sample::bornAt).summaryStatistics();
       if (series.size() >= SERIES_OF_LOADERS && births.getMax() - births.getMin() >= now / 32) {
         RootPath path = Objects.requireNonNull(series.get(0).path());
-        pins.add(names(path, lastOfFew(path, Math.min(FEW, series.size() - 1)) + 1));
+        pins.add(names(path, path.holderStep(Math.min(RootPath.FEW, series.size() - 1)) + 1));
       }
     }
   }
 
-  Holder of(Sample sample) {
+  Key of(Sample sample) {
     RootPath path = sample.path();
     if (path == null || sample.site().category() == Category.THREAD_STACK) {
       return ofCode(sample.site());
@@ -67,28 +88,28 @@ final class Holders {
     return of(path);
   }
 
-  private static Holder ofCode(Site site) {
-    String caller = Fingerprint.stable(Site.method(site.caller()));
-    return new Holder(List.of(site.category() + " " + caller), List.of(), false, false);
+  private static Key ofCode(Site site) {
+    String caller = Fingerprint.stable(site.family());
+    return new Key(List.of(site.category() + " " + caller), 1, List.of(), false, false);
   }
 
-  Holder of(RootPath path) {
+  Key of(RootPath path) {
     return byPath.computeIfAbsent(path, this::classify);
   }
 
-  private Holder classify(RootPath whole) {
+  private Key classify(RootPath whole) {
     List<String> all = names(whole, whole.steps().size());
     for (List<String> pin : pins) {
       if (!whole.soft() && startsWith(all, pin)) {
-        return new Holder(pin, List.of(), false, true);
+        return new Key(pin, 1, List.of(), false, true);
       }
     }
     RootPath path = whole.fromLastStatic();
     List<Step> steps = path.steps();
-    int last = lastOfFew(path, FEW);
+    int last = path.holderStep();
     List<String> names = names(path, last + 1);
     if (last < 0 || !steps.get(last).isNamed()) {
-      return new Holder(names, List.of(), path.soft(), false);
+      return new Key(names, 1, List.of(), path.soft(), false);
     }
     Step field = steps.get(last);
     List<String> owner = names(path, last);
@@ -101,18 +122,18 @@ final class Holders {
       names.add(Fingerprint.stable(link.get().owner()));
     }
     boolean several = field.role() == Step.Role.FIELD && field.instances() > 1;
-    return new Holder(names, several ? owner : List.of(), path.soft(), false);
+    return new Key(
+        names, link.isPresent() ? 2 : 1, several ? owner : List.of(), path.soft(), false);
   }
 
-  /** The index of the last field whose owner is rare, or else of the first step. */
-  private static int lastOfFew(RootPath path, int few) {
-    List<Step> steps = path.steps();
-    for (int i = steps.size() - 1; i > 0; i--) {
-      if (steps.get(i).isNamed() && steps.get(i).instances() <= few && !steps.get(i).repeated()) {
-        return i;
-      }
-    }
-    return steps.isEmpty() ? -1 : 0;
+  /** The fingerprint that the first release gave to a leak with this path. */
+  static String formerFingerprint(RootPath whole) {
+    RootPath path = whole.fromLastStatic();
+    List<Step> steps =
+        path.steps().stream().filter(s -> s.role() != Step.Role.THREAD_LOCAL).toList();
+    RootPath former = new RootPath(path.kind(), path.root(), path.soft(), steps);
+    List<String> names = names(former, Math.max(0, former.holderStep()) + 1);
+    return Fingerprint.of(names.subList(Math.max(0, names.size() - 3), names.size()));
   }
 
   private static List<String> names(RootPath path, int steps) {

@@ -2,18 +2,22 @@ package dev.linger.events.verdict;
 
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
+import dev.linger.events.Holder;
+import dev.linger.events.Retention;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Holders.Holder;
+import dev.linger.events.verdict.Holders.Key;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -30,16 +34,19 @@ final class Leak {
   /** Fewer shared samples than this, or than one in a hundred, may be a common constant. */
   private static final int SHARED = 3;
 
-  private static final int FINGERPRINT_NAMES = 3;
+  private static final int MOST_SITES = 64;
 
-  private final Holder holder;
+  private final Key holder;
   private final Growth growth;
   private final History history;
-  private final Set<Holder> members = new HashSet<>();
-  private final Set<Holder> alsoHeldBy = new HashSet<>();
+  private final Set<Key> members = new HashSet<>();
+  private final Set<Key> alsoHeldBy = new HashSet<>();
+  private final @Nullable RootPath path;
+  private final String name;
+  private final @Nullable Retention retention;
   private double bytesPerSecond;
 
-  Leak(Holder holder, History whole, Growth growth, Holders holders) {
+  Leak(Key holder, History whole, Growth growth, Holders holders, List<Retention> retentions) {
     this.holder = holder;
     this.growth = growth;
     List<Sample> growing = growingPart(whole.live(), growth);
@@ -57,6 +64,12 @@ final class Leak {
                 alsoHeldBy.add(other);
               }
             });
+    path = path(live);
+    name = path == null ? "" : holder.nameOn(path);
+    retention = retentions.stream().filter(r -> r.holder().equals(name)).findFirst().orElse(null);
+    if (retention != null) {
+      retention.alsoHeldBy().forEach(other -> alsoHeldBy.add(holders.of(other)));
+    }
   }
 
   private static List<Sample> growingPart(List<Sample> live, Growth growth) {
@@ -77,9 +90,22 @@ final class Leak {
     return substantial && site.stream().allMatch(sample -> sample.bornAt() < recent);
   }
 
-  /** Whether the two hold the same objects, or one lies inside the other. */
+  /**
+   * Whether the two hold the same objects, or one lies inside the other, or the same field or the
+   * same code is to blame for both.
+   */
   boolean isSameAs(Leak other) {
-    return reaches(other) || other.reaches(this);
+    return reaches(other)
+        || other.reaches(this)
+        || holder.fingerprint().equals(other.holder.fingerprint())
+        || loaderSite().filter(site -> other.loaderSite().equals(Optional.of(site))).isPresent()
+        || NativeParts.leakTogether(history.live(), other.history.live());
+  }
+
+  private Optional<Site> loaderSite() {
+    return Parts.heaviest(only(Category.CLASS_LOADER), Sample::site).stream()
+        .findFirst()
+        .map(Sample::site);
   }
 
   private boolean reaches(Leak other) {
@@ -95,7 +121,7 @@ final class Leak {
   }
 
   /** Takes in a holder of the same objects whose own growth is too small to show by itself. */
-  boolean absorbIfSharing(Holder other, History whole) {
+  boolean absorbIfSharing(Key other, History whole) {
     if (!alsoHeldBy.contains(other) || other.soft()) {
       return false;
     }
@@ -120,21 +146,21 @@ final class Leak {
     return Estimate.of(history.live()).bytes();
   }
 
-  Suspect describe(Run run, Headroom headroom) {
+  Suspect describe(Run run, Headroom headroom, List<Holder> walked) {
     List<Sample> live = history.live();
-    List<Sample> kind = Parts.heaviest(live, sample -> sample.site().category().isNative());
-    List<Sample> largest = Parts.heaviest(kind, Sample::site);
-    Site site = largest.get(0).site();
+    Site site = NativeParts.site(live).orElse(largest(live).get(0).site());
     Estimate estimate = Estimate.of(live);
     double weight = live.stream().mapToDouble(Sample::weight).sum();
     double rate = bytesPerSecond * estimate.bytes() / weight;
     double categoryShare =
         Estimate.of(only(site.category())).bytes() / Math.max(1, estimate.bytes());
     List<Sample> loaders = only(Category.CLASS_LOADER);
+    List<List<Sample>> sites =
+        Parts.byWeight(live, Sample::site).stream().limit(MOST_SITES).toList();
     return new Suspect(
         site,
-        path(largest, loaders),
-        fingerprint(),
+        path == null ? path(live) : path,
+        holder.fingerprint(),
         estimate.value(),
         estimate.low(),
         estimate.high(),
@@ -144,14 +170,32 @@ final class Leak {
         headroom.secondsUntilFull(site.category(), rate * categoryShare),
         headroom.limit(site.category()),
         Math.round(loaders.stream().mapToDouble(Leak::count).sum()),
-        Math.round(loaders.stream().mapToDouble(loader -> count(loader) * loader.length()).sum()),
-        Estimate.of(loaders).value(),
+        Math.round(loaders.stream().mapToDouble(loader -> count(loader) * loader.length()).sum())
+            + NativeParts.classes(live),
+        Estimate.of(loaders).value() + NativeParts.metaspace(live),
         growth.since(),
         run.elapsed(),
         run.trigger(),
         evidence(site),
         curve(run.elapsed(), estimate.bytes() / weight),
-        false);
+        false,
+        name,
+        retention == null ? List.of() : retention.alsoHeldBy(),
+        retention == null ? Emission.UNKNOWN : retention.retainedBytes(),
+        NativeParts.count(live),
+        NativeParts.library(live),
+        walked.stream()
+            .filter(found -> found.name().equals(name))
+            .max(Comparator.comparingLong(Holder::liveBytes))
+            .map(Holder::entries)
+            .orElse(Emission.UNKNOWN),
+        sites.stream().map(part -> part.get(0).site()).toList(),
+        sites.stream().map(part -> Estimate.of(part).value()).toList());
+  }
+
+  private static List<Sample> largest(List<Sample> live) {
+    return Parts.heaviest(
+        Parts.heaviest(live, sample -> sample.site().category().isNative()), Sample::site);
   }
 
   private List<Sample> only(Category category) {
@@ -162,19 +206,13 @@ final class Leak {
     return (double) sample.weight() / (double) Math.max(1, sample.size());
   }
 
-  private @Nullable RootPath path(List<Sample> largest, List<Sample> loaders) {
+  private @Nullable RootPath path(List<Sample> live) {
+    List<Sample> loaders = only(Category.CLASS_LOADER);
     if (holder.pinsLoaders() && !loaders.isEmpty()) {
       return Parts.heaviestPath(loaders);
     }
-    RootPath path = Parts.heaviestPath(largest);
-    return path == null ? null : path.fromLastStatic();
-  }
-
-  /** The far end of a holder's path is the same in every run, even if the way to it is not. */
-  private String fingerprint() {
-    List<String> names = holder.names();
-    return Fingerprint.of(
-        names.subList(Math.max(0, names.size() - FINGERPRINT_NAMES), names.size()));
+    RootPath heaviest = Parts.heaviestPath(largest(live));
+    return heaviest == null || holder.pinsLoaders() ? heaviest : heaviest.fromLastStatic();
   }
 
   private List<Long> curve(long now, double residentShare) {
@@ -205,6 +243,7 @@ final class Leak {
     if (site.category().isEstimated()) {
       lines.add("The size of each item is an estimate, which the interval does not cover.");
     }
+    lines.addAll(NativeParts.evidence(live));
     return lines;
   }
 }

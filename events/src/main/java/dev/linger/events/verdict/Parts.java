@@ -16,11 +16,18 @@ final class Parts {
 
   /** The samples that share the key with the most bytes. */
   static List<Sample> heaviest(List<Sample> samples, Function<Sample, ?> key) {
+    return byWeight(samples, key).stream().findFirst().orElse(List.of());
+  }
+
+  /** The samples by key, the part with the most bytes first. */
+  static List<List<Sample>> byWeight(List<Sample> samples, Function<Sample, ?> key) {
     Map<Object, List<Sample>> parts = new LinkedHashMap<>();
     samples.forEach(s -> parts.computeIfAbsent(key.apply(s), k -> new ArrayList<>()).add(s));
     return parts.values().stream()
-        .max(Comparator.comparingDouble(part -> Estimate.of(part).bytes()))
-        .orElse(List.of());
+        .map(part -> Map.entry(part, Estimate.of(part).bytes()))
+        .sorted(Comparator.comparingDouble(part -> -part.getValue()))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   static @Nullable RootPath heaviestPath(List<Sample> samples) {

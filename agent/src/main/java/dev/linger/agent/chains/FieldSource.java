@@ -1,0 +1,13 @@
+package dev.linger.agent.chains;
+
+import dev.linger.agent.instrument.ClassCatalog;
+import org.jspecify.annotations.Nullable;
+
+/** Names a class's own reference fields without loading their types, which reflection would do. */
+interface FieldSource {
+  /**
+   * The fields in the form of {@link ClassCatalog#fieldsOf}, or null if they are not known. A field
+   * that holds a number must never be among them, since the JVM would crash on reading it.
+   */
+  @Nullable String fieldsOf(Class<?> type);
+}

@@ -1,0 +1,49 @@
+package dev.linger.agent.chains;
+
+import dev.linger.agent.instrument.ClassCatalog;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that the JVM itself has for a class, whoever made or changed it. */
+final class JvmFields implements FieldSource {
+  @Override
+  public @Nullable String fieldsOf(Class<?> type) {
+    String declared = declaredFields(type);
+    return declared == null ? null : references(declared);
+  }
+
+  static String references(String declared) {
+    StringBuilder references = new StringBuilder();
+    Set<String> names = new HashSet<>();
+    Set<String> ambiguous = new HashSet<>();
+    for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
+      String name = declared.substring(at + 3, declared.indexOf('/', at + 3));
+      if (!names.add(name)) {
+        ambiguous.add(name);
+      }
+    }
+    for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
+      String name = declared.substring(at + 3, declared.indexOf('/', at + 3));
+      char first = declared.charAt(at + 1);
+      // Offsets are looked up by name, and an obfuscator may give a number the same one.
+      if (isReference(first) && !ambiguous.contains(name)) {
+        boolean primitiveArray = first == '[' && !isReference(declared.charAt(at + 2));
+        char ofInstance = primitiveArray ? ClassCatalog.PRIMITIVE_ARRAY : ClassCatalog.OBJECT;
+        references.append(declared.charAt(at) == 's' ? ClassCatalog.STATIC : ofInstance);
+        references.append(name).append('/');
+      }
+    }
+    return references.toString();
+  }
+
+  private static boolean isReference(char descriptor) {
+    return descriptor == 'L' || descriptor == '[';
+  }
+
+  /**
+   * For each field: {@code s} if it is static or else {@code i}, the first two characters of its
+   * descriptor, its name and a slash. Null for a class that is not linked yet.
+   */
+  private static native @Nullable String declaredFields(Class<?> type);
+}

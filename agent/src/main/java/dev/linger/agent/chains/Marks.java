@@ -1,0 +1,113 @@
+package dev.linger.agent.chains;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/**
+ * The objects that a search has met, as one bit for each 16 bytes of heap. That is 0.8% of the heap
+ * in use, and writes nothing into the objects.
+ *
+ * <p>A collection may move objects meanwhile, and put others in their place. Collectors empty whole
+ * regions, so each block of addresses remembers one of its objects as a witness. If the witness has
+ * moved, the block's bits are void. An object that lost its mark can be counted twice, but none is
+ * passed over.
+ */
+final class Marks {
+  /** Two objects of at least this size never begin within the same 16 bytes. */
+  static final int SMALLEST_OBJECT = 16;
+
+  /** No collector has regions smaller than 256 KB. */
+  private static final int BLOCK_BITS = 18;
+
+  private static final int WORDS = (1 << BLOCK_BITS) / SMALLEST_OBJECT / Long.SIZE;
+
+  // A block's row: where its witness was, how many bits are set, and the bits.
+  private static final int WITNESS = 0;
+  private static final int COUNT = 1;
+  private static final int BITS = 2;
+  private static final int ROW = BITS + WORDS;
+
+  private final ToLongFunction<Object> addresses;
+  private final LongMap blocks;
+  private final Longs rows;
+  private final List<Object> witnesses = new ArrayList<>();
+  private long latestKey = -1;
+  private int latestBlock;
+  private long lost;
+
+  Marks(Arena arena, ToLongFunction<Object> addresses) {
+    this.addresses = addresses;
+    blocks = new LongMap(arena);
+    rows = new Longs(arena, 0);
+  }
+
+  /** Marks an object. False if it was marked already. */
+  boolean add(Object object) {
+    long address = addresses.applyAsLong(object);
+    long key = address >>> BLOCK_BITS;
+    if (key != latestKey) {
+      enter(key, object, address);
+    }
+    long row = (long) latestBlock * ROW;
+    long word = row + BITS + ((address >>> 10) & (WORDS - 1));
+    long bit = 1L << (address >>> 4);
+    if ((rows.get(word) & bit) != 0) {
+      if (!hasMoved(latestBlock)) {
+        return false;
+      }
+      reset(latestBlock, object, address);
+    }
+    rows.add(word, bit);
+    rows.add(row + COUNT, 1);
+    return true;
+  }
+
+  boolean contains(Object object) {
+    long address = addresses.applyAsLong(object);
+    int block = blocks.get(address >>> BLOCK_BITS);
+    return block != LongMap.ABSENT
+        && (rows.get((long) block * ROW + BITS + ((address >>> 10) & (WORDS - 1)))
+                & (1L << (address >>> 4)))
+            != 0
+        && !hasMoved(block);
+  }
+
+  /** How many marks collections have made void. No more objects than this were met as new twice. */
+  long lost() {
+    long sum = lost;
+    for (int block = 0; block < witnesses.size(); block++) {
+      sum += hasMoved(block) ? rows.get((long) block * ROW + COUNT) : 0;
+    }
+    return sum;
+  }
+
+  private void enter(long key, Object object, long address) {
+    int block = blocks.get(key);
+    if (block == LongMap.ABSENT) {
+      block = witnesses.size();
+      rows.ensure((block + 1L) * ROW);
+      witnesses.add(object);
+      rows.set((long) block * ROW + WITNESS, address);
+      blocks.put(key, block);
+    } else if (hasMoved(block)) {
+      reset(block, object, address);
+    }
+    latestKey = key;
+    latestBlock = block;
+  }
+
+  private boolean hasMoved(int block) {
+    return addresses.applyAsLong(witnesses.get(block)) != rows.get((long) block * ROW + WITNESS);
+  }
+
+  private void reset(int block, Object witness, long address) {
+    long row = (long) block * ROW;
+    lost += rows.get(row + COUNT);
+    for (int i = COUNT; i < ROW; i++) {
+      rows.set(row + i, 0);
+    }
+    rows.set(row + WITNESS, address);
+    witnesses.set(block, witness);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.linger.agent.chains;
+
+import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.agent.sampling.Tracked;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What one search is asked.
+ *
+ * @param targets the samples whose paths are wanted
+ * @param cut the names of holders that are followed last, to see what only they keep
+ */
+public record Query(Goal goal, List<Tracked> targets, Locals locals, Set<String> cut) {
+
+  /** How far a search has to go. */
+  public enum Goal {
+    /** It may end when it has found every target. */
+    PATHS,
+    HOLDERS,
+    /** It ends with what the cut holders keep. */
+    RETAINED
+  }
+
+  /**
+   * The roots that no field leads to.
+   *
+   * @param certain what a thread that waits for this search holds
+   * @param probed what other threads held a while ago
+   */
+  public record Locals(
+      List<LocalProbes.Root> certain, List<LocalProbes.Root> probed, Unexplained unexplained) {}
+
+  /** Decides whether the JVM is asked for its roots, which stops the application briefly. */
+  public interface Unexplained {
+    boolean test(List<Tracked> unreached, long reachedBytes);
+  }
+}

@@ -1,0 +1,295 @@
+package dev.linger.agent.chains;
+
+import dev.linger.events.Step;
+import java.lang.ref.Reference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Meets objects and reads their references. It counts each new object under the shape of its path,
+ * and sorts it into one of the queues below. {@link Walk} decides which queue is served when.
+ */
+final class Scanner {
+  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private static final int REFERENT = (int) UNSAFE.objectFieldOffset(Reference.class, "referent");
+
+  /** Arrays of one shape are put off once they have this many elements between them. */
+  private static final int WIDE = 4096;
+
+  private static final int LONGEST_NARROW = 256;
+
+  /** Ordinary objects, which are scanned first. */
+  final Frontier work;
+
+  /** The next nodes of long lists and large trees. */
+  final Frontier links;
+
+  final Frontier softReferences;
+  final Frontier virtualThreads;
+
+  /** Wide arrays that the walk has not taken over yet. */
+  final Deque<WideArray> wideArrays = new ArrayDeque<>();
+
+  /** The references along edges that are cut. */
+  final List<Postponed> cut = new ArrayList<>();
+
+  private final Tables tables;
+  private final Layouts layouts;
+  private final Edges edges;
+  private final Shapes shapes;
+  private final Sizes sizes;
+  private final Targets targets;
+  private final Marks marks;
+  private final int capacity;
+
+  /** The objects that were met when there was no room to queue them. */
+  private @Nullable Marks dropped;
+
+  private long owed;
+  private int roomForWideArrays;
+  private boolean cutting = true;
+  private boolean sampling;
+  private long bytes;
+  private long objects;
+
+  record Postponed(Object object, int parent, int edge) {}
+
+  Scanner(Tables tables, Targets targets, int capacity) {
+    this.tables = tables;
+    this.targets = targets;
+    this.capacity = capacity;
+    layouts = tables.layouts();
+    edges = tables.edges();
+    shapes = tables.shapes();
+    sizes = tables.sizes();
+    marks = tables.newMarks();
+    work = new Frontier(capacity);
+    links = new Frontier(capacity);
+    softReferences = new Frontier(capacity);
+    virtualThreads = new Frontier(capacity);
+    roomForWideArrays = capacity / 16;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  long objects() {
+    return objects;
+  }
+
+  long lostMarks() {
+    return marks.lost();
+  }
+
+  /** Whether everything that was met has been queued. */
+  boolean hadRoom() {
+    return owed <= 0 && !work.hasOverflowed() && !links.hasOverflowed();
+  }
+
+  void stopCutting() {
+    cutting = false;
+  }
+
+  /** From now on long links are not followed, since they lead to other slices' elements. */
+  void startSampling() {
+    sampling = true;
+  }
+
+  void wideArrayDone() {
+    roomForWideArrays++;
+  }
+
+  /** Meets a class that is a root. Its static fields are roots of their own. */
+  void offerPermanent(Class<?> type, int edge) {
+    if (!Layouts.isProfiler(type)) {
+      Layout layout = layouts.of(Class.class);
+      int shape = shapes.extend(Shapes.NONE, edge, layout.id);
+      count(shape, sizes.of(type, layout));
+      scanStatics(type, Shapes.NONE);
+      scanFields(type, null, layout, shape);
+    }
+  }
+
+  void offer(@Nullable Object object, @Nullable Object referrer, int parent, int edge) {
+    if (object == null) {
+      return;
+    }
+    Layout layout = layouts.of(object.getClass());
+    if (layout.kind == Layout.Kind.OWN) {
+      return;
+    }
+    if (cutting && edges.isCut(edge)) {
+      postpone(object, parent, edge);
+      return;
+    }
+    if (layout.wanted) {
+      targets.check(object, shapes, parent, edge, layout.id);
+    }
+    if (layout.kind == Layout.Kind.CLASS && tables.types().isPermanent((Class<?>) object)) {
+      return;
+    }
+    if ((!layout.shallow || layout.leadsToClass) && (work.isFull() || links.isFull())) {
+      drop(object);
+      return;
+    }
+    long size = sizes.of(object, layout);
+    // Only a compact header with no fields is smaller. It can have no mark, and so is not counted.
+    boolean markable = size >= Marks.SMALLEST_OBJECT;
+    if (markable ? marks.add(object) : layout.leadsToClass) {
+      admit(object, referrer, layout, shapes.extend(parent, edge, layout.id), size);
+    }
+  }
+
+  private void admit(
+      Object object, @Nullable Object referrer, Layout layout, int shape, long size) {
+    boolean linked = shapes.followsLongLink();
+    if (linked && sampling) {
+      return;
+    }
+    count(shape, size);
+    if (layout.sizeField != CollectionSizes.NONE && !shapes.hasFolded()) {
+      shapes.countEntries(shape, CollectionSizes.read(object, layout.sizeField));
+    }
+    if (owed > 0 && dropped != null && dropped.contains(object)) {
+      owed--;
+    }
+    if (layout.shallow) {
+      scanFields(object, referrer, layout, shape);
+    } else {
+      (linked ? links : work).add(object, referrer, shape, 0);
+    }
+    if (layout.leadsToClass) {
+      layout.leadsToClass = false;
+      offer(layout.type, object, shape, edges.of(layout.id, 0, Step.Role.IMPLICIT));
+    }
+  }
+
+  private void count(int shape, long size) {
+    shapes.countObject(shape, size);
+    bytes += size;
+    objects++;
+  }
+
+  private void postpone(Object object, int parent, int edge) {
+    if (cut.size() < capacity) {
+      cut.add(new Postponed(object, parent, edge));
+    } else {
+      drop(object);
+    }
+  }
+
+  /** The search is still complete if it meets the object again when there is room. */
+  private void drop(Object object) {
+    if (!marks.contains(object)) {
+      dropped = dropped == null ? tables.newMarks() : dropped;
+      owed += dropped.add(object) ? 1 : 0;
+    }
+  }
+
+  /** Scans the next object of a frontier. */
+  void scanNext(Frontier frontier) {
+    Object object = frontier.take();
+    int shape = frontier.shape();
+    Layout layout = layouts.of(object.getClass());
+    if (layout.kind == Layout.Kind.PLAIN) {
+      scanFields(object, frontier.referrer(), layout, shape);
+    } else if (layout.kind == Layout.Kind.REFERENCE_ARRAY) {
+      scanArray((Object[]) object, shape, frontier.cursor());
+    } else {
+      scanSpecial(object, layout, shape);
+    }
+  }
+
+  private void scanSpecial(Object object, Layout layout, int shape) {
+    switch (layout.kind) {
+      case CLASS -> scanStatics((Class<?>) object, shape);
+      case THREAD_LOCAL_ENTRY -> scanThreadLocal(object, layout, shape);
+      case VIRTUAL_THREAD -> virtualThreads.add(object, null, shape, 0);
+      case SOFT_REFERENCE -> {
+        if (UNSAFE.getReference(object, REFERENT) != null) {
+          softReferences.add(object, null, shape, 0);
+        }
+      }
+      default -> {}
+    }
+    if (layout.kind != Layout.Kind.THREAD_LOCAL_ENTRY) {
+      scanFields(object, null, layout, shape);
+    }
+  }
+
+  private void scanArray(Object[] array, int shape, int from) {
+    if (from == 0
+        && array.length > LONGEST_NARROW
+        && array.length * shapes.objects(shape) >= WIDE
+        && roomForWideArrays > 0
+        && !sampling) {
+      roomForWideArrays--;
+      wideArrays.add(new WideArray(array, shape));
+      return;
+    }
+    if (array.length - from > WideArray.SLICE) {
+      work.add(array, null, shape, from + WideArray.SLICE);
+    }
+    scanSlice(array, shape, from);
+  }
+
+  void scanSlice(Object[] array, int shape, int from) {
+    int edge = layouts.of(array.getClass()).elements;
+    int to = from + Math.min(array.length - from, WideArray.SLICE);
+    for (int i = from; i < to; i++) {
+      offer(array[i], array, shape, edge);
+    }
+  }
+
+  private void scanFields(Object object, @Nullable Object referrer, Layout layout, int shape) {
+    int[] fields = layout.fields;
+    for (int i = 0; i < fields.length; i += 2) {
+      Object child = UNSAFE.getReference(object, fields[i]);
+      // The referrer may have lost its mark, and the walk would then go back along a whole list.
+      if (child != referrer) {
+        offer(child, object, shape, fields[i + 1]);
+      }
+    }
+  }
+
+  private void scanStatics(Class<?> type, int shape) {
+    int owner = -1;
+    for (Fields.Field field : tables.fields().ofClass(type)) {
+      Object value = UNSAFE.getReference(type, field.offset());
+      if (value != null) {
+        owner = owner < 0 ? tables.types().add(type) : owner;
+        offer(value, type, shape, edges.of(owner, field.offset(), Step.Role.STATIC));
+      }
+    }
+  }
+
+  /** Nothing tells a thread's entries apart but their values, so those name the step. */
+  private void scanThreadLocal(Object entry, Layout layout, int shape) {
+    for (int i = 0; i < layout.fields.length; i += 2) {
+      Object value = UNSAFE.getReference(entry, layout.fields[i]);
+      if (value != null && edges.owner(layout.fields[i + 1]) == layout.id) {
+        int type = layouts.of(value.getClass()).id;
+        offer(value, entry, shape, edges.of(type, 0, Step.Role.THREAD_LOCAL));
+      }
+    }
+  }
+
+  /** Follows the next soft reference. */
+  void scanNextSoftly() {
+    Object reference = softReferences.take();
+    int parent = softReferences.shape();
+    Object referent = UNSAFE.getReference(reference, REFERENT);
+    if (referent != null) {
+      int edge = edges.of(layouts.of(Reference.class).id, REFERENT, Step.Role.INSIDE);
+      if (!marks.contains(referent)) {
+        shapes.extend(parent, edge, layouts.of(referent.getClass()).id, Shapes.SOFT);
+        offer(referent, reference, parent, edge);
+      }
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.linger.agent.chains;
+
+/**
+ * A long array of references that is scanned in slices. They are taken a golden section apart, so
+ * those done at any moment are spread evenly over it, and stand for those that are left.
+ */
+final class WideArray {
+  static final int SLICE = 64;
+
+  private static final double GOLDEN_SECTION = 0.6180339887498949;
+
+  final Object[] elements;
+  final int shape;
+  private final int slices;
+  private final int stride;
+  private int done;
+  private int sampled;
+  private long sampledBytes;
+  private long sampledObjects;
+
+  WideArray(Object[] elements, int shape) {
+    this.elements = elements;
+    this.shape = shape;
+    slices = (elements.length - 1) / SLICE + 1;
+    int step = Math.max(1, (int) (slices * GOLDEN_SECTION));
+    while (!areCoprime(step, slices)) {
+      step++;
+    }
+    stride = step;
+  }
+
+  private static boolean areCoprime(int one, int other) {
+    return other == 0 ? one == 1 : areCoprime(other, one % other);
+  }
+
+  boolean isDone() {
+    return done == slices;
+  }
+
+  /** The index at which the next slice begins. */
+  int nextSlice() {
+    return (int) ((long) done++ * stride % slices) * SLICE;
+  }
+
+  /** Takes note of what the latest slice led to, as a sample of the rest. */
+  void sample(long bytes, long objects) {
+    sampled++;
+    sampledBytes += bytes;
+    sampledObjects += objects;
+  }
+
+  boolean isSampled() {
+    return sampled > 0;
+  }
+
+  double bytesLeft() {
+    return (double) sampledBytes / sampled * (slices - done);
+  }
+
+  double objectsLeft() {
+    return (double) sampledObjects / sampled * (slices - done);
+  }
+}
