@@ -44,7 +44,7 @@ public final class ClassCatalog {
    * Takes note of a class file. The JVM refuses a redefinition that changes fields, but only after
    * the transformer has seen it, so a redefinition never replaces what is known.
    */
-  void add(@Nullable ClassLoader loader, String name, String fields, boolean loadedBefore) {
+  public void add(@Nullable ClassLoader loader, String name, String fields, boolean loadedBefore) {
     Map<String, String> classes = loader == null ? boot : register(loader);
     String earlier = classes.putIfAbsent(name, fields);
     if (earlier != null && !loadedBefore && !fields.equals(earlier)) {
