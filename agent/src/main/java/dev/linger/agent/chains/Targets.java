@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +127,7 @@ final class Targets {
 
   /** Turns the shapes that were found into paths. */
   Map<Tracked, Census.Paths> paths(PathMaker maker) {
-    Map<Tracked, Census.Paths> paths = new IdentityHashMap<>(found);
+    Map<Tracked, Census.Paths> paths = new HashMap<>();
     for (int i = 0; i < samples.size(); i++) {
       if (first[i] != Shapes.NONE) {
         paths.put(

@@ -10,7 +10,7 @@ import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessor;
 import java.time.Duration;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,8 +72,7 @@ final class Inspection {
       RootSearch.Result first = found;
       RootSearch.Result second = find(query);
       boolean better = second.outcome() == Run.Search.COMPLETE && isCalmer(second, first);
-      Map<Tracked, Census.Paths> reached =
-          new IdentityHashMap<>((better ? first : second).reached());
+      Map<Tracked, Census.Paths> reached = new HashMap<>((better ? first : second).reached());
       reached.putAll((better ? second : first).reached());
       found = (better ? second : first).with(reached, first.nanos() + second.nanos());
     }
