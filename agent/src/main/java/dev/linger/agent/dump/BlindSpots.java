@@ -53,6 +53,13 @@ final class BlindSpots {
         .map(NativeTracker::reason)
         .orElse(Optional.of("native=off"))
         .ifPresent(reason -> spots.add("Native memory is not tracked: " + reason + "."));
+    for (String gap : profile.tracker().map(NativeTracker::gaps).orElse(List.of())) {
+      spots.add((gap.startsWith("malloc") ? gap : capitalised(gap)) + ".");
+    }
     return spots;
+  }
+
+  private static String capitalised(String words) {
+    return Character.toUpperCase(words.charAt(0)) + words.substring(1);
   }
 }

@@ -44,13 +44,14 @@ record NativePicture(
   }
 
   static NativePicture of(NativeState state, JvmGauges gauges) {
+    state.refresh();
     Residency residency = new Residency(ProcessGauges.mappings());
     Map<Site, Usage> sites = new HashMap<>();
     for (Sample sample : state.blockSamples()) {
       double count = (double) sample.weight() / (double) Math.max(1, sample.size());
       sites.merge(
           sample.site(),
-          new Usage(sample.weight(), sample.weight(), count, sample.variance() == 0),
+          new Usage(sample.weight(), Math.round((double) sample.weight() * sample.residentShare()), count, sample.variance() == 0),
           Usage::plus);
     }
     List<RegionMap.Region> regions = new ArrayList<>();
@@ -76,10 +77,10 @@ record NativePicture(
         regions);
   }
 
-  /** The sum of a figure over the categories. Netty's buffers lie inside its pools. */
+  /** The sum of a figure over the categories. Netty's buffers lie inside its pools, and descriptors in the kernel. */
   long sum(ToLongFunction<NativeTotal> figure) {
     return totals.stream()
-        .filter(total -> total.category() != Category.NETTY_BUFFER)
+        .filter(total -> total.category() != Category.NETTY_BUFFER && total.category() != Category.DESCRIPTOR)
         .mapToLong(figure)
         .sum();
   }

@@ -22,7 +22,6 @@ final class NativeSamples {
   /** What is freed sooner than this is never decoded, and leaves no history. */
   private static final long SETTLE_MILLIS = 250;
 
-  private static final int LEAST_CAPACITY = 1024;
 
   private final Clock clock;
   private final Sites sites;
@@ -35,7 +34,7 @@ final class NativeSamples {
   NativeSamples(Clock clock, Sites sites, int capacity) {
     this.clock = clock;
     this.sites = sites;
-    this.queue = new SampleQueue(Math.max(LEAST_CAPACITY, capacity), System.nanoTime());
+    this.queue = new SampleQueue(capacity, System.nanoTime());
   }
 
   /** Makes an index by address, from which evicted samples are dropped. */

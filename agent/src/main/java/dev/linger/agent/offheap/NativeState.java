@@ -1,5 +1,10 @@
 package dev.linger.agent.offheap;
 
+import java.util.function.BooleanSupplier;
+import dev.linger.agent.offheap.HookTable.Resource;
+import dev.linger.events.verdict.NativeParts;
+import dev.linger.events.verdict.Assessor;
+import dev.linger.events.Turnover;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.sampling.Sites;
@@ -26,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class NativeState implements Merger.Target {
   private static final int BYTES_PER_REGION = 250;
   private static final int BYTES_PER_SAMPLE = 200;
+  private static final int SAMPLES = 1024;
   private static final int USED_PART_OF_STACK = 16;
 
   /** A thread that is still new this long after it was to start has failed to. */
@@ -33,28 +39,44 @@ final class NativeState implements Merger.Target {
 
   private final Clock clock;
   private final LongSupplier defaultStackSize;
+  private final Sites sites;
   private final NativeSamples samples;
   private final Blocks blocks;
   private final Blocks buffers;
   private final AddressSpace memory;
   private final AddressSpace stacks;
   private final Map<Long, Starting> starting = new HashMap<>();
+  private @Nullable LibrarySamples libraries;
 
   private record Starting(WeakReference<Object> thread, long time) {}
 
   NativeState(Clock clock, Options options, LongSupplier defaultStackSize) {
-    Sites sites = new Sites(options.depth());
+    sites = new Sites(options.depth());
     this.clock = clock;
     this.defaultStackSize = defaultStackSize;
-    samples = new NativeSamples(clock, sites, options.samples());
+    samples = new NativeSamples(clock, sites, options.isSamplesGiven() ? Math.max(SAMPLES, options.samples()) : SAMPLES);
     blocks = new Blocks(samples);
     buffers = new Blocks(samples);
     memory = new AddressSpace(samples, sites);
     stacks = new AddressSpace(samples, sites);
   }
 
+  /** Adds what native libraries allocate and open. */
+  void follow(HookTable table, BooleanSupplier withStacks, Gaps gaps) {
+    libraries = new LibrarySamples(table, clock, sites, withStacks, gaps::unhookedIn);
+  }
+
+  void close() {
+    if (libraries != null) {
+      libraries.close();
+    }
+  }
+
   @Override
   public void apply(Op op, long address, long size, @Nullable Object detail) {
+    if (libraries != null && (op == Op.ALLOCATE_EXTERNAL || op == Op.ALLOCATE_MOVED || op == Op.RESERVE)) {
+      libraries.reportedElsewhere(address, size);
+    }
     switch (op) {
       case ALLOCATE -> allocate(blocks, address, size, Category.UNSAFE, detail);
       case ALLOCATE_POOL -> allocate(blocks, address, size, Category.NETTY_POOL, detail);
@@ -135,6 +157,48 @@ final class NativeState implements Merger.Target {
               return alive || failed;
             });
     samples.settle();
+    if (libraries != null) {
+      libraries.poll();
+    }
+  }
+
+  /** Catches up with the native libraries, which write no records. */
+  void refresh() {
+    if (libraries != null) {
+      libraries.refresh();
+    }
+  }
+
+  /** The samples that a Java object owns. */
+  List<Tracked> owned() {
+    List<Tracked> owned = new ArrayList<>(samples.live());
+    owned.removeIf(sample -> sample.referent() == null);
+    return owned;
+  }
+
+  /** In bytes, where as many descriptors as make a leak weigh as much as the smallest one. */
+  double weightBornSince(long time) {
+    double weight = samples.weightBornSince(time);
+    if (libraries != null) {
+      double descriptors =
+          libraries.weightBornSince(Resource.DESCRIPTORS, time) / HookTable.DESCRIPTOR_BYTES;
+      weight +=
+          libraries.weightBornSince(Resource.MEMORY, time)
+              + descriptors / NativeParts.FEWEST_DESCRIPTORS * (double) Assessor.SMALLEST_LEAK;
+    }
+    return weight;
+  }
+
+  List<Turnover> turnover(long now) {
+    List<Turnover> rows = new ArrayList<>(samples.turnover(now));
+    if (libraries != null) {
+      rows.addAll(libraries.turnover(now));
+    }
+    return rows;
+  }
+
+  int sampleCount() {
+    return samples.size() + (libraries == null ? 0 : libraries.size());
   }
 
   NativeSamples samples() {
@@ -142,7 +206,9 @@ final class NativeState implements Merger.Target {
   }
 
   List<RegionMap.Region> regions() {
-    return Stream.concat(memory.map().regions().stream(), stacks.map().regions().stream()).toList();
+    List<RegionMap.Region> regions = new ArrayList<>(memory.map().regions());
+    regions.addAll(stacks.map().regions());
+    return regions;
   }
 
   boolean hasRegions() {
@@ -158,18 +224,19 @@ final class NativeState implements Merger.Target {
     return blocks.footprint()
         + buffers.footprint()
         + (long) BYTES_PER_REGION * regionCount()
-        + (long) BYTES_PER_SAMPLE * samples.size();
+        + (long) BYTES_PER_SAMPLE * sampleCount();
   }
 
   NativeTracker.Gauges gauges(NativeTracker.Allocator allocator) {
+    LibrarySamples.Levels sampled = libraries == null ? LibrarySamples.Levels.NONE : libraries.levels();
     long direct = blockBytes(Category.DIRECT_BUFFER) + blockBytes(Category.NETTY_POOL);
     long fromMalloc =
-        direct
+        direct + sampled.blocks()
             + blockBytes(Category.UNSAFE)
             + blockBytes(Category.ARENA)
             + blockBytes(Category.ZLIB)
             + blockBytes(Category.EXTERNAL);
-    long mapped = 0;
+    long mapped = sampled.mappings();
     for (RegionMap.Region region : memory.map().regions()) {
       mapped += region.site().category() == Category.MAPPED_FILE ? 0 : region.committed();
     }
@@ -182,7 +249,7 @@ final class NativeState implements Merger.Target {
         footprint(),
         fromMalloc,
         stacks.map().regions().size(),
-        0,
+ sampled.descriptors(),
         allocator);
   }
 
@@ -204,6 +271,13 @@ final class NativeState implements Merger.Target {
                 bytes,
                 bytes == 0 && category.isVirtual() ? 0 : Emission.UNKNOWN));
       }
+    }
+    for (Resource resource : Resource.values()) {
+      totals.put(
+          resource.category,
+          libraries == null
+              ? new NativeTotal(resource.category, 0, 0, 0, Emission.UNKNOWN)
+              : libraries.total(resource));
     }
     for (RegionMap.Region region : regions()) {
       Category category = region.site().category();
@@ -231,7 +305,7 @@ final class NativeState implements Merger.Target {
   }
 
   /** The samples born until {@code time}. A pool counts for the part that no buffer has taken. */
-  List<Sample> snapshot(long time, Residency residency) {
+  List<Sample> snapshot(long time, long lastCollection, Residency residency) {
     IdentityHashMap<Tracked, Double> shares = new IdentityHashMap<>();
     for (AddressSpace space : List.of(memory, stacks)) {
       space
@@ -262,6 +336,9 @@ final class NativeState implements Merger.Target {
         all.add(sample.toSample(samples.liveness(sample), time, 0, share, false));
       }
     }
+    if (libraries != null) {
+      all.addAll(libraries.snapshot(time, lastCollection));
+    }
     return all;
   }
 
@@ -269,9 +346,15 @@ final class NativeState implements Merger.Target {
   List<Sample> blockSamples() {
     Set<Tracked> inRegions = new HashSet<>(memory.sampled().values());
     inRegions.addAll(stacks.sampled().values());
-    return samples.live().stream()
-        .filter(sample -> !inRegions.contains(sample))
-        .map(sample -> sample.toSample(Sample.Liveness.PROVEN, 0, 0, 1, false))
-        .toList();
+    List<Sample> all = new ArrayList<>();
+    for (Tracked sample : samples.live()) {
+      if (!inRegions.contains(sample)) {
+        all.add(sample.toSample(Sample.Liveness.PROVEN, 0, 0, 1, false));
+      }
+    }
+    if (libraries != null) {
+      all.addAll(libraries.snapshot(Long.MAX_VALUE, 0));
+    }
+    return all;
   }
 }

@@ -88,7 +88,7 @@ final class NativeText {
                 + " "
                 + count(total.count(), earlier.count())
                 + ")"
-                + (category.isEstimated()
+                + (category.isSampled() ? " sampled" : category.isEstimated()
                     ? " estimated"
                     : category == Category.NETTY_BUFFER ? " inside the pools" : ""));
       }
@@ -120,8 +120,8 @@ final class NativeText {
       line("");
       line(
           "Unexplained memory grew. Try "
-              + (now.jvmFromNmt() ? "" : "-XX:NativeMemoryTracking=summary for the JVM's own, ")
-              + "MALLOC_ARENA_MAX=2 for fragmentation, and a malloc profiler for native libraries.");
+              + (now.jvmFromNmt() ? "" : "-XX:NativeMemoryTracking=summary for the JVM's own, and ")
+              + "a report's pools to tell fragmentation from memory in use.");
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.linger.agent.offheap;
 
+import dev.linger.agent.host.Paced;
+import dev.linger.agent.host.NativeLibrary;
+import dev.linger.hook.HookNative;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProcessGauges;
@@ -41,6 +44,7 @@ public final class NativeTracker {
   private static final int BYTES_PER_PAGE = Page.RECORDS * 32;
   private static final int PAGES_TO_HURRY = 128;
   private static final long SETTLE_MILLIS = 100;
+  private static final long ALLOCATOR_MILLIS = 400;
   private static final Duration QUERY_PATIENCE = Duration.ofSeconds(2);
 
   private final Surroundings surroundings;
@@ -57,6 +61,8 @@ public final class NativeTracker {
   private final AtomicReference<@Nullable String> shutDownBecause = new AtomicReference<>();
   private volatile Gauges gauges = Gauges.NONE;
   private final AtomicLong skipped = new AtomicLong();
+  private final Gaps gaps;
+  private volatile long lastCollection = -1;
   private int skipsInARow;
 
   // The worker's own.
@@ -66,6 +72,8 @@ public final class NativeTracker {
   private long loadedClasses;
   private long mergeNanos;
   private long settledAt;
+  private @Nullable Paced allocatorPace;
+  private Allocator allocator = Allocator.UNKNOWN;
 
   /** What the tracker needs from the rest of the engine. */
   public interface Surroundings {
@@ -79,6 +87,8 @@ public final class NativeTracker {
     void requestSync();
 
     long defaultStackSize();
+
+    void warn(String message);
 
     /** Disconnects the hooks. The reason is worth a warning unless it was asked for. */
     void shutDown(String reason, boolean asked);
@@ -132,6 +142,7 @@ public final class NativeTracker {
     this.surroundings = surroundings;
     this.lag = options.nativeLag();
     this.clock = clock;
+    this.gaps = new Gaps(surroundings::warn);
     this.memoryLimit = memoryLimit;
     this.mostPages =
         (int) Math.max(2 * PAGES_TO_HURRY, Math.min(8192, memoryLimit / 3 / BYTES_PER_PAGE));
@@ -141,6 +152,50 @@ public final class NativeTracker {
     intake = new NativeIntake(journal, clock, detail);
     merger = new Merger(journal);
     state = new NativeState(clock, options, surroundings::defaultStackSize);
+  }
+
+  /**
+   * Starts to track what native libraries allocate and open, and to read the allocator's figures.
+   * It returns at once, and the worker loads the C library.
+   */
+  public void hookLibraries(NativeLibrary library, Options options) {
+    surroundings.post(
+        new Runnable() {
+          @Override
+          public void run() {
+            NativeState current = state;
+            if (current != null && reason().isEmpty()) {
+              hookLibraries(current, library, options);
+            }
+          }
+        });
+  }
+
+  private void hookLibraries(NativeState current, NativeLibrary library, Options options) {
+    String untracked = "malloc and descriptors are not tracked: ";
+    if (options.malloc() == Options.Malloc.FALSE) {
+      gaps.chosen(untracked + "malloc=false");
+    } else if (!library.load(options.libraryDir())) {
+      gaps.add(untracked + library.problem().orElse(""));
+    } else {
+      Optional<HookTable> table = LibraryHooks.open();
+      if (table.isPresent()) {
+        current.follow(table.get(), intake::takesStacks, gaps);
+        allocatorPace = new Paced(System::nanoTime, ALLOCATOR_MILLIS);
+      } else {
+        gaps.add(untracked + "this JVM does not show the state of its threads");
+      }
+    }
+  }
+
+  /** What it leaves out although it runs, each as a sentence without its full stop. */
+  public List<String> gaps() {
+    return gaps.all();
+  }
+
+  /** Takes note of when the latest collection began. */
+  public void collected(long time) {
+    lastCollection = time;
   }
 
   public NativeIntake intake() {
@@ -239,7 +294,7 @@ public final class NativeTracker {
       if (clock.now() - settledAt >= SETTLE_MILLIS) {
         settledAt = clock.now();
         current.settle();
-        gauges = current.gauges(Allocator.UNKNOWN);
+        publish(current);
       }
     } catch (OutOfMemoryError e) {
       shutDown("the heap is full", false);
@@ -252,12 +307,26 @@ public final class NativeTracker {
     mergeNanos += System.nanoTime() - start;
   }
 
+  private void publish(NativeState current) {
+    gaps.turnedOff(HookNative.turnedOff());
+    // The allocator counts its free blocks one by one, and holds each arena's lock meanwhile.
+    if (allocatorPace != null && allocatorPace.begin()) {
+      long[] bytes = LibraryHooks.allocatorBytes();
+      allocator = new Allocator(bytes[0], bytes[1]);
+      allocatorPace.done();
+    }
+    gauges = current.gauges(allocator);
+  }
+
   public void shutDown(String reason, boolean asked) {
     if (shutDownBecause.compareAndSet(null, reason)) {
       surroundings.shutDown(reason, asked);
       surroundings.post(
           () -> {
             ring.clear();
+            if (state != null) {
+ state.close();
+}
             state = null;
             merger = null;
             gauges = Gauges.NONE;
@@ -311,29 +380,28 @@ public final class NativeTracker {
         mergeNanos / 1_000_000,
         current.footprint(),
         (long) journal.pagesInUse() * BYTES_PER_PAGE,
-        current.samples().size(),
+        current.sampleCount(),
         Math.round(intake.interval()));
   }
 
   /** The samples whose owners a root search should find. */
   public List<Tracked> targets() {
-    return read(current ->
-            current.samples().live().stream().filter(sample -> sample.referent() != null).toList())
-        .orElse(List.of());
+    return read(NativeState::owned).orElse(List.of());
   }
 
   public double weightBornSince(long time) {
-    return peek(current -> current.samples().weightBornSince(time)).orElse(0.0);
+    return peek(current -> current.weightBornSince(time)).orElse(0.0);
   }
 
   public Snapshot snapshot(Census census) {
     return peek(current -> {
+          current.refresh();
           current.samples().live().forEach(sample -> sample.judge(census));
           Residency residency =
               new Residency(current.hasRegions() ? ProcessGauges.mappings() : List.of());
           return new Snapshot(
-              current.snapshot(census.time(), residency),
-              current.samples().turnover(census.time()),
+              current.snapshot(census.time(), Math.max(lastCollection, census.collectedAt()), residency),
+              current.turnover(census.time()),
               current.totals(residency));
         })
         .orElse(Snapshot.EMPTY);

@@ -44,6 +44,11 @@ final class NativeWiring implements NativeTracker.Surroundings {
   }
 
   @Override
+  public void warn(String message) {
+    host.log().warn(message);
+  }
+
+  @Override
   public void shutDown(String reason, boolean asked) {
     host.hooks().connectNative(null);
     if (!asked) {

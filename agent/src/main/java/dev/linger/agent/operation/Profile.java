@@ -54,6 +54,9 @@ public final class Profile {
             ? null
             : new NativeTracker(
                 options, clock, Runtime.getRuntime().maxMemory() / 4, new NativeWiring(host));
+    if (tracker != null) {
+      tracker.hookLibraries(host.library(), options);
+    }
     queries = tracker == null ? null : new NativeQueries(tracker, host.gauges());
   }
 
@@ -127,6 +130,9 @@ public final class Profile {
       collections.add(collection);
     }
     if (tracker != null) {
+      if (collection != null) {
+        tracker.collected(clock.now() - collection.duration());
+      }
       tracker.sync(gauges.loadedClasses());
     }
     if (collection != null || clock.now() - latest.time() >= GENERATION_MILLIS) {

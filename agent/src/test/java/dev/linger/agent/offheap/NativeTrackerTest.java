@@ -55,6 +55,9 @@ class NativeTrackerTest {
               }
 
               @Override
+              public void warn(String message) {}
+
+              @Override
               public void shutDown(String reason, boolean asked) {}
             });
     intake = tracker.intake();

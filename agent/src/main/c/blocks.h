@@ -1,0 +1,77 @@
+/*
+ * The sampled blocks, mappings and descriptors that have not been released.
+ *
+ * Nothing here locks or allocates, so it may be called from a signal handler, from a forked child
+ * or under any library's lock. Java reads the table from time to time and compares it with what it
+ * read before, so a sample that is released in between costs Java nothing.
+ */
+#ifndef LINGER_BLOCKS_H
+#define LINGER_BLOCKS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { BLOCK_SLOTS = 8192, BLOCK_FRAMES = 64, BLOCK_FILTER_BITS = 16 };
+
+/* In the order of HookTable.Kind. */
+enum block_kind {
+  BLOCK_MALLOC,
+  BLOCK_MAPPING,
+  BLOCK_FILE,
+  BLOCK_DIRECTORY,
+  BLOCK_SOCKET,
+  BLOCK_PIPE,
+  BLOCK_EVENT,
+  BLOCK_DUPLICATE
+};
+
+struct block {
+  uintptr_t address;
+  uint64_t size;
+  uint64_t weight;
+  uintptr_t caller;
+  int64_t born_nanos;
+  enum block_kind kind;
+  char thread[16];
+  int32_t depth;
+  uint32_t frames[BLOCK_FRAMES];
+};
+
+/* How many samples have a key with each hash. It spares nearly every release the table. */
+extern _Atomic uint8_t blocks_filter[1 << BLOCK_FILTER_BITS];
+
+/* Blocks are aligned, so the low bits of a key are free to keep the three kinds apart. */
+static inline uintptr_t blocks_mapping_key(uintptr_t address) { return address | 1; }
+
+static inline uintptr_t blocks_descriptor_key(int descriptor) {
+  return (uintptr_t)descriptor << 2 | 2;
+}
+
+static inline uint32_t blocks_hash(uintptr_t key) {
+  return (uint32_t)((key * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - BLOCK_FILTER_BITS));
+}
+
+/* False if there is no room. */
+bool blocks_add(uintptr_t key, const struct block *block);
+
+void blocks_remove(uintptr_t key);
+
+static inline void blocks_forget(uintptr_t key) {
+  if (atomic_load_explicit(&blocks_filter[blocks_hash(key)], memory_order_relaxed) != 0) {
+    blocks_remove(key);
+  }
+}
+
+/* Takes a range out of the sampled mappings. One that is cut in two keeps its larger part. */
+bool blocks_unmap(uintptr_t start, uintptr_t end);
+
+/* A number that no other sample has had lately, or 0 if the slot is empty. */
+uint32_t blocks_serial(int slot);
+
+/* False if the slot no longer holds that sample. */
+bool blocks_read(int slot, uint32_t serial, struct block *copy);
+
+void blocks_drop(int slot, uint32_t serial);
+
+#endif

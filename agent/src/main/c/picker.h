@@ -1,0 +1,48 @@
+/*
+ * Picks a block with the chance size / interval, so that one which is picked stands for the larger
+ * of the two. Each call draws afresh, so the weights stay unbiased however the interval changes.
+ * Java sets the interval and the credit. Once the credit is spent, the interval doubles every few
+ * samples, which bounds what a burst can cost before Java looks again.
+ */
+#ifndef LINGER_PICKER_H
+#define LINGER_PICKER_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum { PICKER_STRIPE_BITS = 8, PICKER_STEP = 32 };
+
+struct picker {
+  /* Zero picks nothing. */
+  _Atomic uint32_t interval;
+  _Atomic int32_t credit;
+};
+
+/* Threads share these without ordering: a lost update only repeats a draw. */
+struct picker_stripe {
+  _Alignas(64) _Atomic uint64_t state;
+};
+
+extern struct picker_stripe picker_stripes[1 << PICKER_STRIPE_BITS];
+
+/* The bytes that a block stands for if it is picked, else 0. */
+static inline uint64_t picker_weigh(struct picker *picker, uint64_t size) {
+  uint64_t interval = atomic_load_explicit(&picker->interval, memory_order_relaxed);
+  /* The stack tells threads apart. Thread-local variables would need the dynamic linker. */
+  uint64_t stack = (uintptr_t)__builtin_frame_address(0) >> 18;
+  uint64_t stripe = (stack * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - PICKER_STRIPE_BITS);
+  _Atomic uint64_t *state = &picker_stripes[stripe].state;
+  uint64_t draw =
+      atomic_load_explicit(state, memory_order_relaxed) * UINT64_C(6364136223846793005) +
+      (stripe << 33 | UINT64_C(0x5851F42D00000001));
+  atomic_store_explicit(state, draw, memory_order_relaxed);
+  if (((draw >> 32) * interval) >> 32 >= size || interval == 0) {
+    return 0;
+  }
+  return size > interval ? size : interval;
+}
+
+/* Pays for a sample of this weight. */
+void picker_charge(struct picker *picker, uint64_t weight);
+
+#endif
