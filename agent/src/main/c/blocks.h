@@ -22,8 +22,7 @@ enum block_kind {
   BLOCK_DIRECTORY,
   BLOCK_SOCKET,
   BLOCK_PIPE,
-  BLOCK_EVENT,
-  BLOCK_DUPLICATE
+  BLOCK_EVENT
 };
 
 struct block {

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -219,7 +221,6 @@ OPENS(openat64, BLOCK_FILE)
 OPENS(creat, BLOCK_FILE)
 OPENS(mkstemp, BLOCK_FILE)
 OPENS(memfd_create, BLOCK_FILE)
-OPENS(dup, BLOCK_DUPLICATE)
 OPENS(socket, BLOCK_SOCKET)
 OPENS(accept, BLOCK_SOCKET)
 OPENS(accept4, BLOCK_SOCKET)
@@ -234,6 +235,21 @@ OPENS_PAIR(pipe2, a, BLOCK_PIPE)
 OPENS_PAIR(socketpair, d, BLOCK_SOCKET)
 OPENS_STREAM(fopen)
 OPENS_STREAM(fopen64)
+
+/* Older C libraries have no symbol for fstat. */
+HOOK(dup) {
+  int copy = (int)FORWARD(dup);
+  struct stat status;
+  if (copy >= 0 && syscall(SYS_fstat, copy, &status) == 0) {
+    opened(copy,
+           S_ISDIR(status.st_mode)    ? BLOCK_DIRECTORY
+           : S_ISSOCK(status.st_mode) ? BLOCK_SOCKET
+           : S_ISFIFO(status.st_mode) ? BLOCK_PIPE
+                                      : BLOCK_FILE,
+           CALLER);
+  }
+  return (word)copy;
+}
 
 /* The C library's own calls are not hooked, as it makes them under locks that the JVM needs. */
 static word listing(word directory, uintptr_t caller) {

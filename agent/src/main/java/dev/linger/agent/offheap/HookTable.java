@@ -31,8 +31,7 @@ interface HookTable {
     DIRECTORY("directory"),
     SOCKET("socket"),
     PIPE("pipe"),
-    EVENT("event queue"),
-    DUPLICATE("duplicated descriptor");
+    EVENT("event queue");
 
     final String descriptorType;
 

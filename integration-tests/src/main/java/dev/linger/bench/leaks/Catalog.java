@@ -1,5 +1,17 @@
 package dev.linger.bench.leaks;
 
+import dev.linger.programs.offheap.SqliteStatements;
+import dev.linger.programs.offheap.ZstdStreams;
+import dev.linger.programs.offheap.JnaStrings;
+import dev.linger.programs.offheap.Indexer;
+import dev.linger.programs.offheap.HealthChecks;
+import dev.linger.programs.offheap.FolderScans;
+import dev.linger.programs.offheap.Accessors;
+import dev.linger.programs.offheap.RemoteStubs;
+import dev.linger.programs.offheap.Formulas;
+import dev.linger.programs.offheap.NativeCache;
+import dev.linger.programs.offheap.ShrunkBuffers;
+import dev.linger.programs.offheap.CleanedMemory;
 import static dev.linger.bench.leaks.KnownLeak.heap;
 import static dev.linger.bench.leaks.KnownLeak.offHeap;
 
@@ -47,7 +59,7 @@ public final class Catalog {
 
   public static List<Case> all() {
     Stream<Case> leakingAndFixed =
-        Stream.of(heapLeaks(), nativeLeaks(), nettyLeaks())
+        Stream.of(heapLeaks(), nativeLeaks(), libraryLeaks(), classLeaks(), nettyLeaks())
             .flatMap(List::stream)
             .flatMap(leaking -> Stream.of(leaking, leaking.fixed()));
     return Stream.concat(leakingAndFixed, healthy().stream()).toList();
@@ -103,6 +115,26 @@ public final class Catalog {
         Case.of(Textures.class, offHeap(30, "Textures.upload", "")));
   }
 
+  private static List<Case> libraryLeaks() {
+    return List.of(
+        Case.of(SqliteStatements.class, offHeap(20, "SqliteStatements.findOrders", "").in("malloc"))
+            .using("sqlite-jdbc"),
+        Case.of(ZstdStreams.class, offHeap(30, "ZstdStreams.unpack", "").in("malloc"))
+            .using("zstd-jni"),
+        Case.of(JnaStrings.class, offHeap(24, "JnaStrings.describe", "").in("malloc")).using("jna"),
+        Case.of(Indexer.class, offHeap(24, "libworkshop.so!", "").in("malloc")),
+        // A descriptor counts 256 bytes.
+        Case.of(HealthChecks.class, offHeap(0.154, "HealthChecks.probe", "").in("descriptor")),
+        Case.of(FolderScans.class, offHeap(10, "FolderScans.isEmpty", "").in("descriptor")));
+  }
+
+  private static List<Case> classLeaks() {
+    return List.of(
+        Case.of(Accessors.class, heap(5, "Accessors.accessor", "").in("classes")),
+        Case.of(RemoteStubs.class, heap(5, "RemoteStubs.stub", "").in("classes")),
+        Case.of(Formulas.class, heap(5, "Formulas.compile", "Formulas.COMPILED").in("classes")));
+  }
+
   private static List<Case> nettyLeaks() {
     Case netty = Case.of(NettyBuffers.class, offHeap(29, "NettyBuffers.reject", ""));
     List<Case> cases = new ArrayList<>();
@@ -140,6 +172,9 @@ public final class Catalog {
         Case.of(TtlCache.class).using("caffeine"),
         Case.of(ReleasedBatches.class),
         Case.of(SoftCache.class),
+        Case.of(NativeCache.class),
+        Case.of(ShrunkBuffers.class),
+        Case.of(CleanedMemory.class).using("jna"),
         Case.of(PromotedGarbage.class).withFlag("-XX:MaxTenuringThreshold=1").withFlag("-Xmn24m"));
   }
 }

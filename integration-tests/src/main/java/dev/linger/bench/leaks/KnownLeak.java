@@ -9,12 +9,14 @@ import java.util.Optional;
 /**
  * What a report must say of one leak.
  *
+ * @param category empty if any will do
  * @param madeAt text in one frame of the stack
  * @param heldBy text in one step of the path; empty if no Java object holds the memory
  * @param growingShare the part of the run during which it grows
  */
 public record KnownLeak(
     String kind,
+    String category,
     String madeAt,
     String heldBy,
     double leastBytes,
@@ -34,16 +36,20 @@ public record KnownLeak(
   private static KnownLeak about(String kind, double megabytes, String madeAt, String heldBy) {
     double bytes = megabytes * 1e6;
     return new KnownLeak(
-        kind, madeAt, heldBy, bytes * (1 - SIZE_TOLERANCE), bytes * (1 + SIZE_TOLERANCE), 1);
+        kind, "", madeAt, heldBy, bytes * (1 - SIZE_TOLERANCE), bytes * (1 + SIZE_TOLERANCE), 1);
   }
 
   /** For a size that depends on the JDK or the operating system. */
   KnownLeak orUpTo(double megabytes) {
-    return new KnownLeak(kind, madeAt, heldBy, leastBytes, megabytes * 1e6, growingShare);
+    return new KnownLeak(kind, category, madeAt, heldBy, leastBytes, megabytes * 1e6, growingShare);
+  }
+
+  KnownLeak in(String name) {
+    return new KnownLeak(kind, name, madeAt, heldBy, leastBytes, mostBytes, growingShare);
   }
 
   KnownLeak growingFor(double share) {
-    return new KnownLeak(kind, madeAt, heldBy, leastBytes, mostBytes, share);
+    return new KnownLeak(kind, category, madeAt, heldBy, leastBytes, mostBytes, share);
   }
 
   /** What is wrong with a suspect as a description of this leak. */
@@ -51,6 +57,9 @@ public record KnownLeak(
     List<String> faults = new ArrayList<>();
     if (!suspect.kind().equals(kind)) {
       faults.add("kind is not " + kind);
+    }
+    if (!category.isEmpty() && !suspect.json().required("category").asText().equals(category)) {
+      faults.add("category is not " + category);
     }
     if (!suspect.madeAt(madeAt)) {
       faults.add("stack lacks " + madeAt);

@@ -1,0 +1,13 @@
+package dev.linger.programs.offheap;
+
+import dev.linger.programs.Workload;
+import com.sun.jna.Memory;
+
+/** Native memory that nobody closes, and that JNA's cleaner frees after each collection. */
+public final class CleanedMemory {
+  private CleanedMemory() {}
+
+  public static void main(String[] args) throws Exception {
+    new Workload(args).run(step -> new Memory(50_000).clear());
+  }
+}
