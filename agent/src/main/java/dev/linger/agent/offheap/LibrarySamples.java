@@ -1,6 +1,5 @@
 package dev.linger.agent.offheap;
 
-import java.util.function.BooleanSupplier;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.Paced;
 import dev.linger.agent.offheap.HookTable.Entry;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -163,7 +163,9 @@ final class LibrarySamples {
     Tracked sample =
         new Tracked(
             resource.category,
-            resource == Resource.MEMORY ? NativeFrames.library(caller) : entry.kind().descriptorType,
+            resource == Resource.MEMORY
+                ? NativeFrames.library(caller)
+                : entry.kind().descriptorType,
             entry.size(),
             (double) entry.weight(),
             Math.max(0, clock.now() - entry.ageMillis()),
@@ -193,7 +195,9 @@ final class LibrarySamples {
             });
   }
 
-  /** A descriptor can be closed by a bare system call, and a mapping can shrink or stay untouched. */
+  /**
+   * A descriptor can be closed by a bare system call, and a mapping can shrink or stay untouched.
+   */
   private void check() {
     hookLibraries(true);
     live.entrySet()

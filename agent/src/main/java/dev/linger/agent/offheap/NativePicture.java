@@ -51,7 +51,11 @@ record NativePicture(
       double count = (double) sample.weight() / (double) Math.max(1, sample.size());
       sites.merge(
           sample.site(),
-          new Usage(sample.weight(), Math.round((double) sample.weight() * sample.residentShare()), count, sample.variance() == 0),
+          new Usage(
+              sample.weight(),
+              Math.round((double) sample.weight() * sample.residentShare()),
+              count,
+              sample.variance() == 0),
           Usage::plus);
     }
     List<RegionMap.Region> regions = new ArrayList<>();
@@ -77,10 +81,16 @@ record NativePicture(
         regions);
   }
 
-  /** The sum of a figure over the categories. Netty's buffers lie inside its pools, and descriptors in the kernel. */
+  /**
+   * The sum of a figure over the categories. Netty's buffers lie inside its pools, and descriptors
+   * in the kernel.
+   */
   long sum(ToLongFunction<NativeTotal> figure) {
     return totals.stream()
-        .filter(total -> total.category() != Category.NETTY_BUFFER && total.category() != Category.DESCRIPTOR)
+        .filter(
+            total ->
+                total.category() != Category.NETTY_BUFFER
+                    && total.category() != Category.DESCRIPTOR)
         .mapToLong(figure)
         .sum();
   }

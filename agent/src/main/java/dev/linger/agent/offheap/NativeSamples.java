@@ -22,7 +22,6 @@ final class NativeSamples {
   /** What is freed sooner than this is never decoded, and leaves no history. */
   private static final long SETTLE_MILLIS = 250;
 
-
   private final Clock clock;
   private final Sites sites;
   private final SampleQueue queue;

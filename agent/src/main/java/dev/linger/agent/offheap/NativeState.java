@@ -1,18 +1,17 @@
 package dev.linger.agent.offheap;
 
-import java.util.function.BooleanSupplier;
-import dev.linger.agent.offheap.HookTable.Resource;
-import dev.linger.events.verdict.NativeParts;
-import dev.linger.events.verdict.Assessor;
-import dev.linger.events.Turnover;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
+import dev.linger.agent.offheap.HookTable.Resource;
 import dev.linger.agent.sampling.Sites;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.Sample;
+import dev.linger.events.Turnover;
+import dev.linger.events.verdict.Assessor;
+import dev.linger.events.verdict.NativeParts;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -23,8 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All the native memory that is known to be live. The worker alone touches it. */
@@ -54,7 +53,11 @@ final class NativeState implements Merger.Target {
     sites = new Sites(options.depth());
     this.clock = clock;
     this.defaultStackSize = defaultStackSize;
-    samples = new NativeSamples(clock, sites, options.isSamplesGiven() ? Math.max(SAMPLES, options.samples()) : SAMPLES);
+    samples =
+        new NativeSamples(
+            clock,
+            sites,
+            options.isSamplesGiven() ? Math.max(SAMPLES, options.samples()) : SAMPLES);
     blocks = new Blocks(samples);
     buffers = new Blocks(samples);
     memory = new AddressSpace(samples, sites);
@@ -74,7 +77,8 @@ final class NativeState implements Merger.Target {
 
   @Override
   public void apply(Op op, long address, long size, @Nullable Object detail) {
-    if (libraries != null && (op == Op.ALLOCATE_EXTERNAL || op == Op.ALLOCATE_MOVED || op == Op.RESERVE)) {
+    if (libraries != null
+        && (op == Op.ALLOCATE_EXTERNAL || op == Op.ALLOCATE_MOVED || op == Op.RESERVE)) {
       libraries.reportedElsewhere(address, size);
     }
     switch (op) {
@@ -228,10 +232,12 @@ final class NativeState implements Merger.Target {
   }
 
   NativeTracker.Gauges gauges(NativeTracker.Allocator allocator) {
-    LibrarySamples.Levels sampled = libraries == null ? LibrarySamples.Levels.NONE : libraries.levels();
+    LibrarySamples.Levels sampled =
+        libraries == null ? LibrarySamples.Levels.NONE : libraries.levels();
     long direct = blockBytes(Category.DIRECT_BUFFER) + blockBytes(Category.NETTY_POOL);
     long fromMalloc =
-        direct + sampled.blocks()
+        direct
+            + sampled.blocks()
             + blockBytes(Category.UNSAFE)
             + blockBytes(Category.ARENA)
             + blockBytes(Category.ZLIB)
@@ -249,7 +255,7 @@ final class NativeState implements Merger.Target {
         footprint(),
         fromMalloc,
         stacks.map().regions().size(),
- sampled.descriptors(),
+        sampled.descriptors(),
         allocator);
   }
 

@@ -88,9 +88,11 @@ final class NativeText {
                 + " "
                 + count(total.count(), earlier.count())
                 + ")"
-                + (category.isSampled() ? " sampled" : category.isEstimated()
-                    ? " estimated"
-                    : category == Category.NETTY_BUFFER ? " inside the pools" : ""));
+                + (category.isSampled()
+                    ? " sampled"
+                    : category.isEstimated()
+                        ? " estimated"
+                        : category == Category.NETTY_BUFFER ? " inside the pools" : ""));
       }
     }
     line("");

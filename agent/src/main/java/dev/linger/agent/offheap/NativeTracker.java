@@ -1,10 +1,9 @@
 package dev.linger.agent.offheap;
 
-import dev.linger.agent.host.Paced;
-import dev.linger.agent.host.NativeLibrary;
-import dev.linger.hook.HookNative;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.NativeLibrary;
+import dev.linger.agent.host.Paced;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
@@ -15,6 +14,7 @@ import dev.linger.events.NativeTotal;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
 import dev.linger.events.verdict.Units;
+import dev.linger.hook.HookNative;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -325,8 +325,8 @@ public final class NativeTracker {
           () -> {
             ring.clear();
             if (state != null) {
- state.close();
-}
+              state.close();
+            }
             state = null;
             merger = null;
             gauges = Gauges.NONE;
@@ -400,7 +400,8 @@ public final class NativeTracker {
           Residency residency =
               new Residency(current.hasRegions() ? ProcessGauges.mappings() : List.of());
           return new Snapshot(
-              current.snapshot(census.time(), Math.max(lastCollection, census.collectedAt()), residency),
+              current.snapshot(
+                  census.time(), Math.max(lastCollection, census.collectedAt()), residency),
               current.turnover(census.time()),
               current.totals(residency));
         })

@@ -28,7 +28,8 @@ public final class Accessors {
   private static ToIntFunction<String> accessor() {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
     try {
-      MethodHandle getter = lookup.findVirtual(String.class, "length", MethodType.methodType(int.class));
+      MethodHandle getter =
+          lookup.findVirtual(String.class, "length", MethodType.methodType(int.class));
       return (ToIntFunction<String>)
           LambdaMetafactory.metafactory(
                   lookup,

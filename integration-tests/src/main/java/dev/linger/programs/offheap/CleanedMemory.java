@@ -1,7 +1,7 @@
 package dev.linger.programs.offheap;
 
-import dev.linger.programs.Workload;
 import com.sun.jna.Memory;
+import dev.linger.programs.Workload;
 
 /** Native memory that nobody closes, and that JNA's cleaner frees after each collection. */
 public final class CleanedMemory {

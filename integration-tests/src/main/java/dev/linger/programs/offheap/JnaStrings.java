@@ -1,8 +1,8 @@
 package dev.linger.programs.offheap;
 
-import dev.linger.programs.Workload;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.linger.programs.Workload;
 
 /** Takes a buffer through JNA for each text, and forgets it when the text is returned early. */
 public final class JnaStrings {

@@ -16,8 +16,15 @@ import java.util.concurrent.Executor;
 public final class RemoteStubs {
   private static final List<Class<?>> INTERFACES =
       List.of(
-          Runnable.class, Closeable.class, Flushable.class, Callable.class, Executor.class,
-          Readable.class, Appendable.class, DataInput.class, Cloneable.class);
+          Runnable.class,
+          Closeable.class,
+          Flushable.class,
+          Callable.class,
+          Executor.class,
+          Readable.class,
+          Appendable.class,
+          DataInput.class,
+          Cloneable.class);
 
   private RemoteStubs() {}
 

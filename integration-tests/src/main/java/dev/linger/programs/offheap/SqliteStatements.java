@@ -11,7 +11,8 @@ import java.util.Collections;
 /** Prepares a long query anew for each use, and leaves the statement open. */
 public final class SqliteStatements {
   private static final String QUERY =
-      "select * from orders where " + String.join(" or ", Collections.nCopies(100, "total > ? * id"));
+      "select * from orders where "
+          + String.join(" or ", Collections.nCopies(100, "total > ? * id"));
 
   private SqliteStatements() {}
 

@@ -15,7 +15,14 @@ public final class Workshop {
   /** A way to take memory. */
   @SuppressWarnings("EnumOrdinal") // The library has the same constants in the same order.
   public enum Way {
-    MALLOC, CALLOC, REALLOC, POSIX_MEMALIGN, ALIGNED_ALLOC, NEW, ALIGNED_NEW, MMAP;
+    MALLOC,
+    CALLOC,
+    REALLOC,
+    POSIX_MEMALIGN,
+    ALIGNED_ALLOC,
+    NEW,
+    ALIGNED_NEW,
+    MMAP;
 
     /** A block that has been written to. */
     public long allocate(long size) {

@@ -1,8 +1,8 @@
 package dev.linger.programs.offheap;
 
-import dev.linger.programs.Workload;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.linger.programs.Workload;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
