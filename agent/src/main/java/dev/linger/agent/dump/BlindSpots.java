@@ -21,8 +21,7 @@ final class BlindSpots {
       boolean attached) {
     List<String> spots = new ArrayList<>();
     if (attached) {
-      spots.add(
-          "Linger was attached to a running JVM. Older memory is not seen, nor are the allocations of a method that was already running, until it is called again.");
+      spots.add("Linger was attached to a running JVM. Older memory has no samples.");
     }
     if (coverage.failed() > 0) {
       spots.add(
@@ -31,9 +30,6 @@ final class BlindSpots {
               + ", the last being "
               + coverage.lastFailure()
               + ".");
-    }
-    if (coverage.skippedMethods() > 0) {
-      spots.add("Methods that are too large to take hooks: " + coverage.skippedMethods() + ".");
     }
     if (!profile.options().include().isEmpty() || !profile.options().exclude().isEmpty()) {
       spots.add("Allocations in classes left out by include or exclude are not seen.");
