@@ -1,6 +1,5 @@
 package dev.linger.agent.offheap;
 
-import dev.linger.agent.sampling.NamePattern;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -39,17 +38,28 @@ final class NativeFrames {
     int mark = described.indexOf('!');
     String library = mark <= 0 ? "(unknown library)" : described.substring(0, mark);
     String symbol = withoutArguments(described.substring(mark + 1));
-    return (looksTemporary(library) ? NamePattern.of(library) : library)
+    return withoutRandomPart(library)
         + "!"
         + (symbol.isEmpty() ? "?" : symbol.substring(0, Math.min(symbol.length(), LONGEST_SYMBOL)));
   }
 
-  private static boolean looksTemporary(String library) {
-    int run = 0;
-    for (int i = 0; i < library.length() && run < RANDOM_DIGITS; i++) {
-      run = Character.digit(library.charAt(i), 16) < 0 ? 0 : run + 1;
+  /** Puts a star for all from the first long number to the last, which covers a UUID too. */
+  private static String withoutRandomPart(String library) {
+    int from = -1;
+    int to = -1;
+    int start = 0;
+    boolean hasDigit = false;
+    for (int i = 0; i < library.length(); i++) {
+      int digit = Character.digit(library.charAt(i), 16);
+      hasDigit = digit >= 0 && (hasDigit || digit < 10);
+      if (digit < 0) {
+        start = i + 1;
+      } else if (hasDigit && i + 1 - start >= RANDOM_DIGITS) {
+        from = from < 0 ? start : from;
+        to = i + 1;
+      }
     }
-    return run >= RANDOM_DIGITS;
+    return from < 0 ? library : library.substring(0, from) + "*" + library.substring(to);
   }
 
   /** Drops a C++ function's parameters and template arguments. */

@@ -97,7 +97,7 @@ public final class LoaderSampler {
     String kind = loader == null ? "" : loader.getClass().getName();
     // Reflection makes a loader for each class that it generates.
     if (unloadsAlone || kind.startsWith("jdk.internal.reflect.")) {
-      classes.defined(type, size + PER_LOADER, ClassSamples.Lifetime.OWN, 0);
+      classes.defined(type, size, ClassSamples.Lifetime.OWN, 0);
     } else if (loader == null || kind.startsWith("jdk.internal.loader.ClassLoaders$")) {
       classes.defined(type, size, ClassSamples.Lifetime.JVM, 0);
     } else {

@@ -1,14 +1,14 @@
 package dev.linger.agent.sampling;
 
 /** Patterns of class names, in which a star stands for the part that varies. */
-public final class NamePattern {
+final class NamePattern {
   /** A run of this many hexadecimal digits is a number, even if it starts with letters. */
   private static final int HASH_LENGTH = 6;
 
   private NamePattern() {}
 
   /** A name without its numbers, and without the address that a hidden class's name ends in. */
-  public static String of(String name) {
+  static String of(String name) {
     int end = name.indexOf('/') < 0 ? name.length() : name.indexOf('/');
     StringBuilder pattern = new StringBuilder(end);
     for (int start = 0; start < end; ) {
