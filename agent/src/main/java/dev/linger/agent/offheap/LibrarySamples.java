@@ -262,7 +262,7 @@ final class LibrarySamples {
    * cleaner will release it, so it is proven alive only once it has outlasted a collection.
    */
   List<Sample> snapshot(long time, long lastCollection) {
-    Map<Tracked, Live> bySample = new IdentityHashMap<>();
+    IdentityHashMap<Tracked, Live> bySample = new IdentityHashMap<>();
     live.values().forEach(held -> bySample.put(held.sample, held));
     List<Sample> samples = new ArrayList<>();
     for (Part part : parts.values()) {
