@@ -21,6 +21,8 @@ final class Scanner {
   private static final int WIDE = 4096;
 
   private static final int LONGEST_NARROW = 256;
+  private static final int ROUTINE = 1024;
+  private static final int DEEPEST_ROUTINE = 6;
 
   /** Ordinary objects, which are scanned first. */
   final Frontier work;
@@ -43,6 +45,7 @@ final class Scanner {
   private final Shapes shapes;
   private final Sizes sizes;
   private final Targets targets;
+  private final Crossings crossings;
   private final Marks marks;
   private final int capacity;
 
@@ -50,6 +53,7 @@ final class Scanner {
   private @Nullable Marks dropped;
 
   private long owed;
+  private int depth;
   private int roomForWideArrays;
   private boolean cutting = true;
   private boolean sampling;
@@ -66,6 +70,7 @@ final class Scanner {
     edges = tables.edges();
     shapes = tables.shapes();
     sizes = tables.sizes();
+    crossings = new Crossings(layouts, edges);
     marks = tables.newMarks();
     work = new Frontier(capacity);
     links = new Frontier(capacity);
@@ -119,11 +124,12 @@ final class Scanner {
     if (object == null) {
       return;
     }
-    Layout layout = layouts.of(object.getClass());
+    Crossings.Crossing crossing = crossings.of(parent, edge, object.getClass());
+    Layout layout = crossing.layout;
     if (layout.kind == Layout.Kind.OWN) {
       return;
     }
-    if (cutting && edges.isCut(edge)) {
+    if (crossing.cut && cutting) {
       postpone(object, parent, edge);
       return;
     }
@@ -139,34 +145,55 @@ final class Scanner {
     }
     long size = sizes.of(object, layout);
     // Only a compact header with no fields is smaller. It can have no mark, and so is not counted.
-    boolean markable = size >= Marks.SMALLEST_OBJECT;
-    if (markable ? marks.add(object) : layout.leadsToClass) {
-      admit(object, referrer, layout, shapes.extend(parent, edge, layout.id), size);
+    if (size >= Marks.SMALLEST_OBJECT ? marks.add(object) : layout.leadsToClass) {
+      admit(object, referrer, crossing, size);
     }
   }
 
   private void admit(
-      Object object, @Nullable Object referrer, Layout layout, int shape, long size) {
-    boolean linked = shapes.followsLongLink();
+      Object object, @Nullable Object referrer, Crossings.Crossing crossing, long size) {
+    Layout layout = crossing.layout;
+    if (crossing.transition == Shapes.NONE) {
+      crossing.transition = shapes.transition(crossing.parent, crossing.edge, layout.id, 0);
+    }
+    int shape = Shapes.shapeOf(crossing.transition);
+    boolean linked = shapes.followsLongLink(crossing.transition);
     if (linked && sampling) {
       return;
     }
     count(shape, size);
-    if (layout.sizeField != CollectionSizes.NONE && !shapes.hasFolded()) {
+    if (layout.sizeField != CollectionSizes.NONE && !Shapes.folds(crossing.transition)) {
       shapes.countEntries(shape, CollectionSizes.read(object, layout.sizeField));
     }
     if (owed > 0 && dropped != null && dropped.contains(object)) {
       owed--;
     }
-    if (layout.shallow) {
-      scanFields(object, referrer, layout, shape);
+    if (linked) {
+      links.add(object, referrer, shape, 0);
+    } else if (layout.shallow || isRoutine(crossing)) {
+      if (layout.fields.length > 0) {
+        depth++;
+        scanFields(object, referrer, layout, shape);
+        depth--;
+      }
     } else {
-      (linked ? links : work).add(object, referrer, shape, 0);
+      work.add(object, referrer, shape, 0);
     }
     if (layout.leadsToClass) {
       layout.leadsToClass = false;
       offer(layout.type, object, shape, edges.of(layout.id, 0, Step.Role.IMPLICIT));
     }
+  }
+
+  /** Repetitive data is scanned depth first, which is quicker, since its paths are known by now. */
+  private boolean isRoutine(Crossings.Crossing crossing) {
+    if (crossing.times < ROUTINE) {
+      crossing.times++;
+      return false;
+    }
+    return depth < DEEPEST_ROUTINE
+        && crossing.layout.kind == Layout.Kind.PLAIN
+        && !Shapes.folds(crossing.transition);
   }
 
   private void count(int shape, long size) {
@@ -287,7 +314,7 @@ final class Scanner {
     if (referent != null) {
       int edge = edges.of(layouts.of(Reference.class).id, REFERENT, Step.Role.INSIDE);
       if (!marks.contains(referent)) {
-        shapes.extend(parent, edge, layouts.of(referent.getClass()).id, Shapes.SOFT);
+        shapes.transition(parent, edge, layouts.of(referent.getClass()).id, Shapes.SOFT);
         offer(referent, reference, parent, edge);
       }
     }

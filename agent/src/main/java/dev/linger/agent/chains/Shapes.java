@@ -52,7 +52,6 @@ final class Shapes {
   private final Longs rows;
   private final LongMap transitions;
   private int count;
-  private int latest;
 
   Shapes(Arena arena, Edges edges) {
     this.edges = edges;
@@ -66,35 +65,38 @@ final class Shapes {
 
   /** The shape of a path that goes on along an edge, to an object of a type. */
   int extend(int parent, int edge, int type) {
-    return extend(parent, edge, type, 0);
+    return shapeOf(transition(parent, edge, type, 0));
   }
 
-  /** The same, for a shape that has some flags from the start. */
-  int extend(int parent, int edge, int type, int flags) {
+  /** The same shape, and how it was come to. A new shape has the given flags from the start. */
+  int transition(int parent, int edge, int type, int flags) {
     long key = ((((parent + 1L) << Edges.BITS) | edge) << Types.BITS) | type;
-    latest = transitions.get(key);
-    if (latest == LongMap.ABSENT) {
+    int transition = transitions.get(key);
+    if (transition == LongMap.ABSENT) {
       if (parent != NONE && (count >= MOST || transitions.size() >= MOST_TRANSITIONS)) {
-        latest = (parent << TRANSITION_BITS) | FOLDED;
-      } else {
-        latest = transition(parent, edge, type, flags);
-        transitions.put(key, latest);
+        return (parent << TRANSITION_BITS) | FOLDED;
       }
+      transition = newTransition(parent, edge, type, flags);
+      transitions.put(key, transition);
     }
-    return latest >>> TRANSITION_BITS;
+    return transition;
   }
 
-  /** Whether the latest extension ended at a shape that other, shorter paths have too. */
-  boolean hasFolded() {
-    return (latest & FOLDED) != 0;
+  static int shapeOf(int transition) {
+    return transition >>> TRANSITION_BITS;
   }
 
-  /** Counts the latest extension if it followed a link, and tells whether that link is long. */
-  boolean followsLongLink() {
-    if ((latest & LINKS) == 0) {
+  /** Whether it ends at a shape that other, shorter paths have too. */
+  static boolean folds(int transition) {
+    return (transition & FOLDED) != 0;
+  }
+
+  /** Counts a transition if it follows a link, and tells whether that link is long. */
+  boolean followsLongLink(int transition) {
+    if ((transition & LINKS) == 0) {
       return false;
     }
-    int shape = latest >>> TRANSITION_BITS;
+    int shape = shapeOf(transition);
     if (has(shape, LONG)) {
       return true;
     }
@@ -105,7 +107,7 @@ final class Shapes {
     return false;
   }
 
-  private int transition(int parent, int edge, int type, int flags) {
+  private int newTransition(int parent, int edge, int type, int flags) {
     if (parent != NONE && depth(parent) >= DEEPEST) {
       return (parent << TRANSITION_BITS) | FOLDED;
     }

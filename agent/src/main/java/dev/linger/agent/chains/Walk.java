@@ -26,7 +26,8 @@ final class Walk {
   /** A slice that leads to more objects is no sample: it holds a large structure of its own. */
   private static final int MOST_IN_SAMPLE = 1 << 18;
 
-  private static final int STEPS_BETWEEN_CHECKS = 1 << 10;
+  /** Steps and objects together, since a step may lead to many objects or to none. */
+  private static final int BETWEEN_CHECKS = 1 << 11;
 
   private final Tables tables;
   private final Scanner scanner;
@@ -34,7 +35,8 @@ final class Walk {
   private final int turn;
   private final Deque<Deque<WideArray>> parties = new ArrayDeque<>();
   private final Map<Integer, Deque<WideArray>> partyOfShape = new HashMap<>();
-  private int steps;
+  private long steps;
+  private long nextCheck;
   private boolean late;
   private boolean seenSkeleton;
 
@@ -75,7 +77,7 @@ final class Walk {
   void finishStrong() {
     scanWork();
     seenSkeleton |= !late;
-    while (!late && (!scanner.links.isEmpty() || hasArrays())) {
+    while (!late && (hasArrays() || !scanner.links.isEmpty())) {
       for (int waiting = parties.size(); waiting > 0 && !late; waiting--) {
         serve(parties.remove());
       }
@@ -209,6 +211,11 @@ final class Walk {
   }
 
   private boolean isTimeToCheck() {
-    return (steps++ & (STEPS_BETWEEN_CHECKS - 1)) == 0;
+    long progress = steps++ + scanner.objects();
+    if (progress < nextCheck) {
+      return false;
+    }
+    nextCheck = progress + BETWEEN_CHECKS;
+    return true;
   }
 }

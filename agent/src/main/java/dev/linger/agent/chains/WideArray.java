@@ -14,9 +14,22 @@ final class WideArray {
   private final int slices;
   private final int stride;
   private int done;
+  private Sample sample = new Sample();
+  private Sample next = new Sample();
   private int sampled;
-  private long sampledBytes;
-  private long sampledObjects;
+
+  /** What some slices led to. */
+  private static final class Sample {
+    int slices;
+    long bytes;
+    long objects;
+
+    void add(long moreBytes, long moreObjects) {
+      slices++;
+      bytes += moreBytes;
+      objects += moreObjects;
+    }
+  }
 
   WideArray(Object[] elements, int shape) {
     this.elements = elements;
@@ -42,11 +55,17 @@ final class WideArray {
     return (int) ((long) done++ * stride % slices) * SLICE;
   }
 
-  /** Takes note of what the latest slice led to, as a sample of the rest. */
+  /**
+   * Takes note of what the latest slice led to, as a sample of the rest. Only the later half or so
+   * of the slices count, because the first ones also meet what all elements share.
+   */
   void sample(long bytes, long objects) {
-    sampled++;
-    sampledBytes += bytes;
-    sampledObjects += objects;
+    if (Integer.bitCount(sampled++) == 1) {
+      sample = sampled == 2 ? new Sample() : next;
+      next = new Sample();
+    }
+    sample.add(bytes, objects);
+    next.add(bytes, objects);
   }
 
   boolean isSampled() {
@@ -54,10 +73,10 @@ final class WideArray {
   }
 
   double bytesLeft() {
-    return (double) sampledBytes / sampled * (slices - done);
+    return (double) sample.bytes / sample.slices * (slices - done);
   }
 
   double objectsLeft() {
-    return (double) sampledObjects / sampled * (slices - done);
+    return (double) sample.objects / sample.slices * (slices - done);
   }
 }

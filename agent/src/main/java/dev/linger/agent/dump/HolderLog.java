@@ -6,7 +6,6 @@ import dev.linger.events.Holder;
 import dev.linger.events.HolderHistory;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,9 +86,13 @@ final class HolderLog {
 
   /** Goes by the peak, so that a holder that has given its memory back is remembered for that. */
   private void forgetSmallest() {
-    List<Map.Entry<String, long[]>> bySize = new ArrayList<>(sizes.entrySet());
-    bySize.sort(Comparator.comparingLong(history -> peak(history.getValue())));
-    for (int i = 0; i < bySize.size() - MOST_HOLDERS; i++) {
+    List<Map.Entry<String, Long>> bySize = new ArrayList<>();
+    sizes.forEach((name, history) -> bySize.add(Map.entry(name, peak(history))));
+    bySize.sort(Map.Entry.comparingByValue());
+    for (int i = 0; i < bySize.size(); i++) {
+      if (i >= bySize.size() - MOST_HOLDERS && bySize.get(i).getValue() > 0) {
+        break;
+      }
       sizes.remove(bySize.get(i).getKey());
     }
   }

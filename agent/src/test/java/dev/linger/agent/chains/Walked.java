@@ -1,0 +1,83 @@
+package dev.linger.agent.chains;
+
+import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Holder;
+import dev.linger.events.RootPath;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+
+/** One walk from one root. Its clock is the number of objects that it has met. */
+record Walked(
+    ReflectedHeap.Total total,
+    List<Holder> holders,
+    Optional<RootPath> path,
+    long retained,
+    boolean complete,
+    long lostMarks) {
+
+  /** What a test may change about a walk. */
+  static final class Setup {
+    int capacity = 1 << 12;
+    long mostObjects = Long.MAX_VALUE / 2;
+    Set<String> cut = Set.of();
+    Object target = new Object();
+    Runnable meanwhile = () -> {};
+
+    /** Walks a heap that no collection disturbs. */
+    Walked from(Object root) {
+      Walked walked;
+      do {
+        walked = once(root);
+      } while (walked.lostMarks() > 0);
+      return walked;
+    }
+
+    Walked once(Object root) {
+      HeapAccess heap = ReflectedHeap.access();
+      Tracked sample = Tracked.standIn(new WeakReference<>(target));
+      try (Arena arena = new Arena(64 << 20)) {
+        Targets targets = new Targets(List.of(sample), heap.headers());
+        Tables tables = Tables.of(arena, heap, cut, targets::includeType);
+        Scanner scanner = new Scanner(tables, targets, capacity);
+        LongSupplier clock =
+            () -> {
+              meanwhile.run();
+              return scanner.objects();
+            };
+        Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects));
+        Walk walk = new Walk(tables, scanner, deadline, 1 << 12);
+        walk.addRoot(RootPath.Kind.LOCAL, "the test", root);
+        walk.finishStrong();
+        long uncut = scanner.bytes();
+        targets.trust(Targets.Trust.NONE);
+        walk.finishCut();
+        long retained = scanner.bytes() - uncut;
+        targets.trust(Targets.Trust.FIRST_PATH_ONLY);
+        walk.finishSoft();
+        List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
+        PathMaker paths = new PathMaker(tables);
+        Map<Tracked, Census.Paths> reached = targets.paths(paths);
+        return new Walked(
+            new ReflectedHeap.Total(scanner.bytes(), scanner.objects()),
+            new Tally(tables, paths, left, Long.MAX_VALUE).holders(Holder.Accuracy.COUNTED),
+            Optional.ofNullable(reached.get(sample)).map(Census.Paths::path),
+            retained,
+            !walk.isLate() && scanner.hadRoom(),
+            scanner.lostMarks());
+      }
+    }
+  }
+
+  Holder holder(String field) {
+    return holders.stream()
+        .filter(holder -> holder.name().endsWith(field))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("no holder " + field + " in " + holders));
+  }
+}

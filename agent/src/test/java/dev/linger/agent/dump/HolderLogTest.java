@@ -1,0 +1,54 @@
+package dev.linger.agent.dump;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
+import dev.linger.events.HolderHistory;
+import dev.linger.events.RootPath;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class HolderLogTest {
+  private static final long MINUTE = 60_000;
+
+  private final HolderLog log = new HolderLog();
+
+  private static Holder holder(String name, long bytes, Holder.Accuracy accuracy) {
+    RootPath path = new RootPath(RootPath.Kind.LOCAL, name, false, List.of());
+    return new Holder(name, path, bytes, 1, -1, accuracy, List.of(), List.of(), List.of());
+  }
+
+  private void search(long time, boolean complete, Holder... holders) {
+    log.add(new HeapTotal(time, 0, 0, 0, 0, false, complete, false), List.of(holders));
+  }
+
+  @Test
+  void aHolderThatHasGoneIsEmptyButOneThatWasNotFinishedIsUnknown() {
+    search(1, true, holder("batch", 500, Holder.Accuracy.COUNTED));
+    search(2, false, holder("batch", 100, Holder.Accuracy.AT_LEAST));
+    search(3, false);
+    search(4, true);
+    assertThat(log.histories())
+        .containsExactly(new HolderHistory("batch", List.of(1L, 4L), List.of(500L, 0L)));
+  }
+
+  @Test
+  void aMonthKeepsItsStartAndItsLastMinutesInBoundedMemory() {
+    long end = 30 * 24 * 60;
+    for (long minute = 1; minute <= end; minute++) {
+      search(
+          minute * MINUTE,
+          true,
+          holder("leak", 1000 + minute, Holder.Accuracy.COUNTED),
+          holder("passing " + minute, 10, Holder.Accuracy.COUNTED));
+    }
+    assertThat(log.totals()).hasSize(HolderLog.MOST_SEARCHES);
+    assertThat(log.histories()).hasSizeLessThanOrEqualTo(HolderLog.MOST_HOLDERS);
+    HolderHistory leak =
+        log.histories().stream().filter(h -> h.holder().equals("leak")).findFirst().orElseThrow();
+    assertThat(leak.times()).startsWith(MINUTE).endsWith((end - 1) * MINUTE, end * MINUTE);
+    assertThat(leak.times()).filteredOn(t -> t > (end - 30) * MINUTE).hasSizeGreaterThan(8);
+    assertThat(leak.bytes()).isEqualTo(leak.times().stream().map(t -> 1000 + t / MINUTE).toList());
+  }
+}
