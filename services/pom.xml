@@ -24,7 +24,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
-        <version>3.5.7</version>
+        <version>3.5.16</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

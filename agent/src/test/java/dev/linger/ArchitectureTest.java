@@ -19,6 +19,7 @@ class ArchitectureTest {
       List.of(
           "host",
           "instrument",
+          "source",
           "sampling",
           "offheap",
           "chains",
@@ -32,16 +33,40 @@ class ArchitectureTest {
     for (int i = 0; i < STEPS.size() - 1; i++) {
       String[] later =
           STEPS.subList(i + 1, STEPS.size()).stream()
-              .map(step -> "dev.linger.agent." + step)
+              .map(step -> "dev.linger.agent." + step + "..")
               .toArray(String[]::new);
       noClasses()
           .that()
-          .resideInAPackage("dev.linger.agent." + STEPS.get(i))
+          .resideInAPackage("dev.linger.agent." + STEPS.get(i) + "..")
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(later)
           .check(AGENT);
     }
+  }
+
+  @Test
+  void onlyTheWiringKnowsWhichSourcesThereAre() {
+    for (String source : List.of("..source.bytecode", "..source.jvm")) {
+      classes()
+          .that()
+          .resideInAPackage(source)
+          .should()
+          .onlyHaveDependentClassesThat()
+          .resideInAnyPackage(source, "..entry")
+          .check(AGENT);
+    }
+  }
+
+  @Test
+  void hookPointsAndTheirSwitchesBelongToTheBytecodeSource() {
+    classes()
+        .that()
+        .haveNameMatching(".*\\.HookAllocation.*")
+        .should()
+        .onlyHaveDependentClassesThat()
+        .resideInAnyPackage("dev.linger.hook", "..source.bytecode", "..entry")
+        .check(AGENT);
   }
 
   @Test
@@ -75,7 +100,7 @@ class ArchitectureTest {
   void theVmThreadNeverCallsJfr() {
     noClasses()
         .that()
-        .resideInAnyPackage("..operation", "..sampling", "..offheap")
+        .resideInAnyPackage("..operation", "..source..", "..sampling", "..offheap")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("jdk.jfr..", "..recording")

@@ -31,13 +31,10 @@ final class Commands implements BiFunction<String, Object[], Object> {
     HookNative.freeing(0);
     Engine engine = new Engine(instrumentation, hooks, options, attached);
     Commands commands = new Commands(engine);
-    engine.instrument(attached);
+
     hooks.connect(engine, commands);
     commands.offerJmx(options);
-    if (!attached && options.start()) {
-      engine.start(options);
-    }
-    engine.finishInstrumenting();
+    engine.launch(attached);
     return commands;
   }
 
@@ -93,7 +90,7 @@ final class Commands implements BiFunction<String, Object[], Object> {
 
   private boolean start(Options options) {
     offerJmx(options);
-    engine.awaitInstrumented();
+
     return engine.start(options);
   }
 

@@ -4,11 +4,13 @@ import dev.linger.Options;
 import dev.linger.agent.dump.Dumper;
 import dev.linger.agent.dump.Inspector;
 import dev.linger.agent.dump.Request;
+import dev.linger.agent.dump.TrialDump;
+import dev.linger.agent.dump.WarmUp;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.host.SharedClasses;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.instrument.Instrumenter;
@@ -31,6 +33,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -64,6 +67,7 @@ final class Engine implements HookSink {
   private final AtomicBoolean exiting = new AtomicBoolean();
   private volatile Options defaults;
   private volatile boolean unused;
+  private volatile boolean warmedUp;
   private boolean listening;
   private boolean failureReported;
   private volatile @Nullable Session session;
@@ -85,26 +89,18 @@ final class Engine implements HookSink {
             new Once<>(() -> new Worker("Linger Native", this::failed)),
             new VmThread(this::failed),
             log);
-    sources = new Sources(host, options);
+    sources = new Sources(host);
     instrumenter = sources.instrumenter();
     inspector = new Inspector(host, instrumenter, attached);
   }
 
-  /** Only a JVM that is already running waits for all of its classes. {@code main} need not. */
-  void instrument(boolean attached) {
-    sources.install(defaults);
-    if (attached) {
-      instrumenter.catchUp();
+  /** Installs the hooks. With {@code -javaagent} it also starts, unless the options say not to. */
+  void launch(boolean attached) {
+    sources.install(defaults, attached);
+    if (!attached && defaults.start()) {
+      start(defaults);
     }
-  }
-
-  /** Has the remaining classes instrumented, after what a start has queued. */
-  void finishInstrumenting() {
-    dumpThread.post(instrumenter::catchUp);
-  }
-
-  void awaitInstrumented() {
-    instrumenter.catchUp();
+    sources.installed();
   }
 
   Optional<Profile> profile() {
@@ -127,14 +123,7 @@ final class Engine implements HookSink {
       Profile profile = host.vmThread().execute(new Start(options, host, sources.open(options)));
       Dumper dumper = new Dumper(profile, host, inspector);
       session = new Session(profile, dumper);
-      host.vmThread()
-          .tick(
-              safepoint -> {
-                safepoint.profile().ifPresent(Profile::maintain);
-                return true;
-              });
-      dumpThread.post(() -> prepare(profile, dumper));
-      dumpThread.repeat(POLL, dumper::poll);
+      keepWatch(profile, dumper);
       log.info("sampling; the recording goes to " + dumper.file());
       return true;
     } finally {
@@ -142,9 +131,42 @@ final class Engine implements HookSink {
     }
   }
 
+  /**
+   * Starts the periodic work of both threads, which waits for the warm-up while the heap is full.
+   */
+  private void keepWatch(Profile profile, Dumper dumper) {
+    List<Runnable> steps = new ArrayList<>();
+    steps.add(() -> prepare(profile, dumper));
+    if (!warmedUp) {
+      steps.addAll(TrialDump.steps(profile, inspector, dumper.file()));
+      steps.add(() -> warmedUp = true);
+    }
+    WarmUp warmUp = new WarmUp(steps);
+    host.vmThread()
+        .tick(
+            safepoint -> {
+              if (warmUp.isSafe()) {
+                safepoint.profile().ifPresent(Profile::maintain);
+              }
+              return true;
+            });
+    dumpThread.repeat(
+        POLL,
+        () -> {
+          if (warmUp.advance()) {
+            dumper.poll();
+          }
+        });
+    if (HeapRoom.canFillQuickly()) {
+      dumpThread.call(warmUp::advance);
+    } else {
+      dumpThread.post(warmUp::advance);
+    }
+  }
+
   /** What need not hold up {@code main}. */
   private void prepare(Profile profile, Dumper dumper) {
-    SharedClasses.initialise();
+    sources.addCompilerDirectives();
     dumper.prepare();
     inspector.prepare();
     try {
@@ -278,7 +300,9 @@ final class Engine implements HookSink {
                             s ->
                                 s.survivors()
                                     + " of "
-                                    + profile.options().samples()
+                                    + s.capacity()
+                                    + "\nsource: "
+                                    + s.source().status().source().name().toLowerCase(Locale.ROOT)
                                     + "\nquiet switches: "
                                     + s.source().status().switchedOff())
                         .orElse("none"));

@@ -16,14 +16,21 @@ public final class CompilerDirectives {
   private static final String DIRECTIVES =
       """
       [{match: "@/shaded/asm/*.*", c2: {Exclude: true}},
-       {match: "@/instrument/*.*", c2: {Exclude: true}},
-       {match: "@/chains/*.*", c2: {inline: ["-@/chains/Walk.offer", "-@/chains/Walk.scan*",
-         "-@/chains/Walk.drain", "-@/chains/Layouts.*", "-@/chains/Targets.*", "-@/chains/Shapes.fold"]}}]
+       {match: ["@/instrument/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
+                "@/source/bytecode/NewTracker.*"], c2: {Exclude: true}},
+       {match: "@/chains/*.*", c2: {inline: [
+         "-@/chains/Scanner.offer", "-@/chains/Scanner.scan*", "-@/chains/Layouts.add",
+         "-@/chains/Targets.*", "-@/chains/Shapes.transition", "-@/chains/Marks.reset",
+         "-@/chains/LongMap.put", "-@/chains/Frontier.grow"]}}]
       """;
 
-  private CompilerDirectives() {}
+  private boolean added;
 
-  public static void add() {
+  public synchronized void addOnce() {
+    if (added) {
+      return;
+    }
+    added = true;
     try {
       Path file = PrivateFiles.createIn(Path.of(System.getProperty("java.io.tmpdir")));
       try {

@@ -53,12 +53,6 @@ public final class ClassCatalog {
     }
   }
 
-  /** The size is not needed. */
-  void add(
-      @Nullable ClassLoader loader, String name, String fields, int size, boolean loadedBefore) {
-    add(loader, name, fields, loadedBefore);
-  }
-
   private Map<String, String> register(ClassLoader loader) {
     Map<String, String> known = loaders.get(new Key(loader, null));
     if (known != null) {

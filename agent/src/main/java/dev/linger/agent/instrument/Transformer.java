@@ -3,39 +3,43 @@ package dev.linger.agent.instrument;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntConsumer;
 import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites each class as it loads. A class that cannot be rewritten loads unchanged. */
+/**
+ * Rewrites classes as they load. Unless a source hooks every class, it reads no more than the names
+ * of all but a few. A class that cannot be rewritten loads unchanged.
+ */
 final class Transformer implements ClassFileTransformer {
-  private final ClassCatalog catalog;
-  private final IntConsumer points;
   private final AtomicLong instrumented = new AtomicLong();
   private final AtomicLong failed = new AtomicLong();
-  private final AtomicLong skippedMethods = new AtomicLong();
-  private volatile Scope scope;
+  private volatile boolean tracksNative;
+  private volatile @Nullable ClassHooks everyClass;
   private volatile String lastFailure = "";
 
-  Transformer(ClassCatalog catalog, IntConsumer points, Scope scope) {
-    this.catalog = catalog;
-    this.points = points;
-    this.scope = scope;
+  boolean tracksNative() {
+    return tracksNative;
   }
 
-  Scope scope() {
-    return scope;
+  void trackNative(boolean on) {
+    tracksNative = on;
   }
 
-  void scope(Scope scope) {
-    this.scope = scope;
+  void hookEveryClass(ClassHooks hooks) {
+    everyClass = hooks;
+  }
+
+  /** Whether a class is one of the few that have hooks with any source. */
+  static boolean isTarget(String name, boolean tracksNative) {
+    return name.equals(ExitHook.TARGET) || NativeHooks.targetOf(name, tracksNative) != null;
   }
 
   @Override
   public byte @Nullable [] transform(
       @Nullable Module module,
       @Nullable ClassLoader loader,
-      @Nullable String givenName,
+      @Nullable String name,
       @Nullable Class<?> loaded,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
@@ -43,32 +47,35 @@ final class Transformer implements ClassFileTransformer {
       return null;
     }
     try {
-      ClassReader reader = new ClassReader(bytes);
-      String name = reader.getClassName();
-      ClassOutline outline = new ClassOutline(reader, bytes);
-      catalog.add(loader, name, outline.fields(), bytes.length, loaded != null);
-      Scope current = scope;
-      ClassRewriter rewriter =
-          new ClassRewriter(
-              name, outline, current.samples(name) ? points : null, current.tracksNative());
-      byte[] rewritten = rewriter.rewrite(reader);
+      ClassHooks hooks = everyClass;
+      byte[] rewritten = hooks == null ? null : hooks.rewrite(loader, loaded, bytes);
+      if (name != null && isTarget(name, tracksNative)) {
+        rewritten = rewriteTarget(name, rewritten == null ? bytes : rewritten);
+      }
       instrumented.addAndGet(rewritten == null ? 0 : 1);
-      skippedMethods.addAndGet(rewriter.skippedMethods());
       return rewritten;
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       // No logging here: standard error may be application code that loads classes.
-      failed(String.valueOf(givenName), e);
+      failed(String.valueOf(name), e.getClass().getSimpleName());
       return null;
     }
   }
 
-  void failed(String name, Throwable cause) {
+  private static byte[] rewriteTarget(String name, byte[] bytes) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    NativeHooks.Target target = NativeHooks.targetOf(name);
+    reader.accept(
+        target == null ? new ExitHook(writer) : new NativeHookVisitor(writer, target, name), 0);
+    return writer.toByteArray();
+  }
+
+  void failed(String name, String cause) {
     failed.incrementAndGet();
-    lastFailure = name.replace('/', '.') + " (" + cause.getClass().getSimpleName() + ")";
+    lastFailure = name.replace('/', '.') + " (" + cause + ")";
   }
 
   Instrumenter.Coverage coverage() {
-    return new Instrumenter.Coverage(
-        instrumented.get(), failed.get(), skippedMethods.get(), lastFailure);
+    return new Instrumenter.Coverage(instrumented.get(), failed.get(), lastFailure);
   }
 }

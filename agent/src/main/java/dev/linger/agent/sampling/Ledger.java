@@ -1,5 +1,6 @@
 package dev.linger.agent.sampling;
 
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.events.Category;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
@@ -20,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
   private static final int PERIODS = 96;
-  private static final int MOST_ROWS = 768;
+
+  /** A row takes about 1.5 KB, so the rows take at most a seventh of Linger's heap. */
+  private static final long MOST_ROWS = HeapRoom.allowance() / 11_000;
+
   private static final Site OTHER = new Site(Category.HEAP, "(other)", List.of());
 
   private Map<Key, Row> rows = new HashMap<>();

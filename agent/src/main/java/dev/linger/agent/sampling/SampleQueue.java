@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  * each other (pivotal sampling), which keeps the total exact and each stretch of time nearly so.
  */
 public final class SampleQueue {
-  private final int capacity;
+  private int capacity;
   private final SplittableRandom random;
   private final ArrayList<Tracked> samples = new ArrayList<>();
 
@@ -33,6 +33,11 @@ public final class SampleQueue {
     if (samples.size() >= 2 * capacity) {
       trim();
     }
+  }
+
+  /** Changes the capacity, which takes effect at the next {@link #trim}. */
+  public void capacity(int capacity) {
+    this.capacity = capacity;
   }
 
   /** The samples in arrival order. */
@@ -53,9 +58,13 @@ public final class SampleQueue {
   }
 
   public double weight() {
+    return weightBornSince(Long.MIN_VALUE);
+  }
+
+  public double weightBornSince(long time) {
     double sum = 0;
     for (int i = 0; i < samples.size(); i++) {
-      sum += samples.get(i).weight;
+      sum += samples.get(i).bornAt >= time ? samples.get(i).weight : 0;
     }
     return sum;
   }

@@ -3,6 +3,7 @@ package dev.linger.agent.sampling;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.sampling.Distributions.Measure;
 import dev.linger.agent.source.AllocationSource;
@@ -21,7 +22,14 @@ import org.jspecify.annotations.Nullable;
  * collection or a search has seen them, so garbage never competes with survivors for the queue.
  */
 public final class Sampler {
-  private static final int LEAST_NURSERY = 4096;
+  /** The heap that a place in the queue takes, with one in the nursery and their share of names. */
+  private static final int BYTES_PER_PLACE = 2048;
+
+  /** While the host's heap is nearly full, the queue and the nursery shrink by this factor. */
+  private static final int GIVE_WAY = 4;
+
+  /** With fewer small survivors than this, their median weight says little. */
+  private static final int FEWEST_FOR_MEDIAN = 32;
 
   /** An undecoded stack pins class loaders, but most samples die before they are this old. */
   private static final long DECODE_AFTER = 1_000;
@@ -40,6 +48,8 @@ public final class Sampler {
 
   private final LoaderSampler loaders;
   private final Sites sites;
+  private final int capacity;
+  private final int nurseryCapacity;
   private final SampleQueue nursery;
   private final SampleQueue queue;
   private final Canaries canaries = new Canaries();
@@ -75,8 +85,12 @@ public final class Sampler {
     intake = new Intake(probes);
     source.connect(intake, clock);
     sites = new Sites(options.depth());
-    nursery = new SampleQueue(Math.max(LEAST_NURSERY, options.samples()), System.nanoTime());
-    queue = new SampleQueue(options.samples(), System.nanoTime());
+    int affordable = (int) (HeapRoom.allowance() / BYTES_PER_PLACE);
+    capacity =
+        options.isSamplesGiven() ? options.samples() : Math.min(options.samples(), affordable);
+    nurseryCapacity = Math.max(affordable, capacity);
+    nursery = new SampleQueue(nurseryCapacity, System.nanoTime());
+    queue = new SampleQueue(capacity, System.nanoTime());
     loaders = new LoaderSampler(clock);
     canaries.poll(0, 0);
   }
@@ -119,8 +133,17 @@ public final class Sampler {
     nursery.removeIf(sample -> now - sample.bornAt >= DECODE_AFTER && !sample.decode(sites));
     if (collection != null) {
       intake.collected(collection.after(), collections);
+      resize(HeapRoom.isShort(collection.after()) ? GIVE_WAY : 1);
     }
     source.steer(now, collection, queue.samples());
+  }
+
+  /** Eviction preserves weight, so a smaller queue only makes the estimates coarser. */
+  private void resize(int divisor) {
+    queue.capacity(Math.max(1, capacity / divisor));
+    nursery.capacity(nurseryCapacity / divisor);
+    queue.trim();
+    nursery.trim();
   }
 
   private void observed(long now) {
@@ -231,7 +254,7 @@ public final class Sampler {
     AllocationSource.Status status = source.status();
     long resolution = resolution(objects, status.resolution());
     for (Tracked sample : emitAll ? nursery.samples() : List.<Tracked>of()) {
-      if (objects.size() < options.samples() && !sample.isCollected() && sample.decode(sites)) {
+      if (objects.size() < capacity && !sample.isCollected() && sample.decode(sites)) {
         objects.add(sample.toSample(Sample.Liveness.FRESH, time, collections, 1, false));
       }
     }
@@ -254,19 +277,14 @@ public final class Sampler {
             .toArray();
 
     return Math.max(
-        Math.round(finest), weights.length < LEAST_NURSERY / 128 ? 0 : weights[weights.length / 2]);
+        Math.round(finest), weights.length < FEWEST_FOR_MEDIAN ? 0 : weights[weights.length / 2]);
   }
 
   /** The weight that may have been added since a time. Without a collection, anything may have. */
   public double weightBornSince(long time) {
-    Stream<SampleQueue> parts =
-        lastObservation > time ? Stream.of(queue) : Stream.of(queue, nursery);
     return loaders.weightBornSince(time)
-        + parts
-            .flatMap(part -> part.samples().stream())
-            .filter(sample -> sample.bornAt >= time)
-            .mapToDouble(Tracked::weight)
-            .sum();
+        + queue.weightBornSince(time)
+        + (lastObservation > time ? 0 : nursery.weightBornSince(time));
   }
 
   public long observations() {
@@ -275,6 +293,10 @@ public final class Sampler {
 
   public long survivingBytes() {
     return Math.round(queue.weight());
+  }
+
+  public int capacity() {
+    return capacity;
   }
 
   public int survivors() {

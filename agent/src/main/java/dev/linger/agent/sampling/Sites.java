@@ -5,13 +5,12 @@ import dev.linger.agent.source.Stacks;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes stacks into shared sites and frames. Those that no sample uses are collected. */
+/** Decodes stacks into shared sites. Those that no sample uses are collected. */
 public final class Sites {
   private static final Site OWN = new Site(Category.HEAP, "Linger", List.of());
 
@@ -19,7 +18,7 @@ public final class Sites {
       List.of("boolean", "byte", "char", "short", "int", "long", "float", "double");
 
   private final int depth;
-  private final Map<String, WeakReference<String>> frames = new WeakHashMap<>();
+
   private final Map<Site, WeakReference<Site>> sites = new WeakHashMap<>();
 
   public Sites(int depth) {
@@ -42,21 +41,19 @@ public final class Sites {
     if (Stacks.isOwn(all)) {
       return OWN;
     }
-    List<String> stack = new ArrayList<>();
-    for (String frame : Stacks.cut(all, depth)) {
-      stack.add(intern(frames, frame));
-    }
+
     return intern(
-        sites,
-        new Site(category, category == Category.HEAP ? typeName(type) : type, List.copyOf(stack)));
+        new Site(
+            category,
+            category == Category.HEAP ? typeName(type) : type,
+            List.copyOf(Stacks.cut(all, depth))));
   }
 
   /** The frames between a hook and the code that asked for the memory. */
   private static boolean isPlumbing(String frame, Category category) {
-    return (category == Category.CLASS_LOADER && frame.startsWith("sun.instrument."))
-        || (category == Category.EXTERNAL
-            && (frame.startsWith("dev.linger.NativeMemory")
-                || frame.startsWith("dev.linger.EngineLink.")));
+    return category == Category.EXTERNAL
+        && (frame.startsWith("dev.linger.NativeMemory")
+            || frame.startsWith("dev.linger.EngineLink."));
   }
 
   /** Turns what {@code Class.getName} gives into what the source would say. */
@@ -72,13 +69,13 @@ public final class Sites {
     return element + "[]".repeat(dimensions);
   }
 
-  private static <T> T intern(Map<T, WeakReference<T>> table, T value) {
-    WeakReference<T> reference = table.get(value);
-    T shared = reference == null ? null : reference.get();
+  private Site intern(Site site) {
+    WeakReference<Site> reference = sites.get(site);
+    Site shared = reference == null ? null : reference.get();
     if (shared != null) {
       return shared;
     }
-    table.put(value, new WeakReference<>(value));
-    return value;
+    sites.put(site, new WeakReference<>(site));
+    return site;
   }
 }

@@ -19,7 +19,7 @@ public final class FrameTable {
       int slot = (stack[i] * 0x9E3779B9) >>> (Integer.SIZE - BITS);
       String name = names[slot];
       if (name == null || ids[slot] != stack[i]) {
-        name = readable(nameOf(stack[i]));
+        name = readable(nameOf(stack[i])).intern();
         names[slot] = name;
         ids[slot] = stack[i];
       }

@@ -32,7 +32,9 @@ public final class Trace extends Throwable implements CapturedStack, Cloneable {
     for (StackTraceElement element : getStackTrace()) {
       if (!frames.isEmpty() || !isHook(element)) {
         String method = element.getClassName() + "." + element.getMethodName();
-        frames.add(element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber());
+        frames.add(
+            (element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber())
+                .intern());
       }
     }
     return frames;

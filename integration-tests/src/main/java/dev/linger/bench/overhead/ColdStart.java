@@ -8,12 +8,14 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** What the agent costs a JVM that has just started, beside JFR's profile settings. */
 record ColdStart(Launcher launcher, int forks, Duration span) {
-  private static final List<Column> COLUMNS = List.of(Column.PLAIN, Column.PROFILE, Column.LINGER);
+  private static final List<Column> COLUMNS =
+      List.of(Column.PLAIN, Column.EMPTY, Column.LINGER, Column.BYTECODE, Column.PROFILE);
   private static final int STARTS_PER_FORK = 3;
 
   private interface Measurement {
@@ -56,8 +58,8 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
   Table table() throws IOException {
     List<String> heads = new ArrayList<>(List.of(""));
     COLUMNS.forEach(column -> heads.add(column.label()));
-    heads.add("Linger to JFR");
-    Table table = new Table("Start-up", heads);
+
+    Table table = new Table("Start-up, and its ratio to JFR's", heads);
     table.add(line("Time until main", forks * STARTS_PER_FORK, this::untilMain));
     table.add(line("CPU time of the first " + span.toSeconds() + " s", forks, this::cpu));
     return table;
@@ -72,14 +74,14 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
       }
     }
     List<String> cells = new ArrayList<>(List.of(name));
+    double[] jfr = seconds[COLUMNS.indexOf(Column.PROFILE)];
     for (double[] column : seconds) {
       cells.add(
-          format("%.2f s", Row.median(IntStream.range(0, count).mapToDouble(i -> column[i]))));
+          format(
+              "%.2f s (%.2f)",
+              Row.median(Arrays.stream(column)),
+              Row.median(IntStream.range(0, count).mapToDouble(i -> column[i] / jfr[i]))));
     }
-    double[] linger = seconds[COLUMNS.indexOf(Column.LINGER)];
-    double[] jfr = seconds[COLUMNS.indexOf(Column.PROFILE)];
-    cells.add(
-        format("%.2f", Row.median(IntStream.range(0, count).mapToDouble(i -> linger[i] / jfr[i]))));
     return cells;
   }
 

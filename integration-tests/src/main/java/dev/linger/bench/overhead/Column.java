@@ -5,7 +5,9 @@ enum Column {
   /** What every ratio is taken to. */
   PLAIN("Plain JVM"),
   NOISE("Second plain JVM"),
+  EMPTY("Empty agent"),
   LINGER("Linger"),
+  BYTECODE("Linger, bytecode"),
   STOPPED("Linger stopped"),
   JFR("JFR OldObjectSample"),
   ASYNC("async-profiler"),
@@ -15,6 +17,10 @@ enum Column {
 
   Column(String label) {
     this.label = label;
+  }
+
+  boolean samplesWithLinger() {
+    return this == LINGER || this == BYTECODE;
   }
 
   String label() {

@@ -83,24 +83,34 @@ record Footprint(Launcher launcher, Duration span) {
 
   Table table() throws IOException {
     Table table =
-        new Table("The agent's own heap", List.of("After", "Loaded classes", "Agent's heap"));
+        new Table(
+            "The agent's own heap",
+            List.of("After", "Loaded classes", Column.LINGER.label(), Column.BYTECODE.label()));
     try (Fork plain = launcher.start(Column.PLAIN, Large.class, List.of());
-        Fork linger = launcher.start(Column.LINGER, Large.class, List.of())) {
+        Fork linger = launcher.start(Column.LINGER, Large.class, List.of());
+        Fork bytecode = launcher.start(Column.BYTECODE, Large.class, List.of())) {
       Duration done = Duration.ZERO;
       for (Duration after : List.of(span.dividedBy(6), span.dividedBy(2), span)) {
         plain.send(after.minus(done));
         linger.send(after.minus(done));
+        bytecode.send(after.minus(done));
         done = after;
         long[] without = plain.receive();
-        long extra = linger.receive()[0] - without[0];
+
         table.add(
             List.of(
                 after.toSeconds() + " s",
                 format("%,d", without[1]),
-                format("%.1f MB", extra / (double) (1 << 20))));
+                extra(linger, without),
+                extra(bytecode, without)));
       }
       linger.finish();
+      bytecode.finish();
     }
     return table;
+  }
+
+  private static String extra(Fork agent, long[] without) {
+    return format("%.1f MB", (double) (agent.receive()[0] - without[0]) / (1 << 20));
   }
 }

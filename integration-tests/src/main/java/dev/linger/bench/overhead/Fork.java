@@ -37,7 +37,7 @@ final class Fork implements AutoCloseable {
   /** Ends the conversation. An agent that has turned itself off must not pass for a cheap one. */
   void finish() {
     Outcome outcome = process.finish().orFail();
-    if (Boolean.parseBoolean(outcome.value("running")) != (column == Column.LINGER)) {
+    if (Boolean.parseBoolean(outcome.value("running")) != column.samplesWithLinger()) {
       throw new IllegalStateException("Linger is in the wrong state: " + outcome);
     }
   }

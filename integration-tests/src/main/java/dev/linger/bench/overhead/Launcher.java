@@ -3,6 +3,7 @@ package dev.linger.bench.overhead;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.ShopService;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,8 +18,9 @@ import one.profiler.AsyncProfiler;
  * Starts measured JVMs that differ only by their column, in a folder that it removes at the end.
  */
 final class Launcher implements AutoCloseable {
-  private static final List<String> COMMON =
-      List.of("-XX:+UseG1GC", "-Xms512m", "-Xmx512m", "-XX:-UsePerfData");
+  private static final List<String> COMMON = List.of("-XX:+UseG1GC", "-Xms512m", "-Xmx512m");
+
+  private static final String EMPTY_AGENT = "empty-agent.jar";
 
   private final Path folder = Files.createTempDirectory("linger-overhead");
   private final Jdk jdk;
@@ -29,27 +31,38 @@ final class Launcher implements AutoCloseable {
     this.jdk = jdk;
     this.agentOptions = agentOptions;
     this.flags = flags;
+    EmptyAgent.writeJar(folder.resolve(EMPTY_AGENT));
   }
 
   Fork start(Column column, Class<?> main, List<String> arguments) throws IOException {
     Jvm jvm =
-        Jvm.of(jdk, main)
-            .in(folder)
-            .flags(COMMON)
-            .flags(flags)
-            .flags(flagsOf(column))
-            .flags("-Djava.io.tmpdir=" + folder)
+        configure(Jvm.of(jdk, main), column)
             .classPath(Build.AGENT_JAR)
             .libraries("linger-events", "HdrHistogram", "jackson-*", "h2", "tomcat-*", "netty-*")
             .arguments(arguments.toArray());
     return new Fork(jvm.start(), column);
   }
 
+  /** The Spring Boot service. Its whole heap is resident, so that resident sizes compare. */
+  ShopService startShop(Column column) throws IOException {
+    return ShopService.start(configure(ShopService.jvm(jdk), column).flags("-XX:+AlwaysPreTouch"));
+  }
+
+  private Jvm configure(Jvm jvm, Column column) throws IOException {
+    return jvm.in(folder)
+        .flags(COMMON)
+        .flags(flags)
+        .flags(flagsOf(column))
+        .flags("-Djava.io.tmpdir=" + folder);
+  }
+
   private List<String> flagsOf(Column column) throws IOException {
     String agent = "-javaagent:" + Build.AGENT_JAR + "=" + agentOptions;
     return switch (column) {
       case PLAIN, NOISE -> List.of();
-      case LINGER -> List.of(agent);
+      case EMPTY -> List.of("-javaagent:" + folder.resolve(EMPTY_AGENT));
+      case LINGER -> List.of(agent + ",sampler=jvm");
+      case BYTECODE -> List.of(agent + ",sampler=bytecode");
       case STOPPED -> List.of(agent + ",start=false");
       case JFR ->
           List.of(

@@ -27,7 +27,8 @@ public final class OverheadBenchmark implements Callable<Integer> {
   private enum Part {
     STEADY,
     STARTUP,
-    HEAP
+    HEAP,
+    SPRING
   }
 
   @Option(names = "--jdk", description = "The feature version of the JDK to measure.")
@@ -44,7 +45,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
 
   @Option(names = "--columns", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
   private List<Column> columns =
-      List.of(Column.NOISE, Column.LINGER, Column.STOPPED, Column.JFR, Column.ASYNC);
+      List.of(Column.NOISE, Column.EMPTY, Column.LINGER, Column.BYTECODE, Column.JFR, Column.ASYNC);
 
   @Option(names = "--forks", description = "Fresh JVMs for each cell.")
   private int forks = 3;
@@ -63,6 +64,9 @@ public final class OverheadBenchmark implements Callable<Integer> {
 
   @Option(names = "--heap-seconds", description = "When the agent's heap is last measured.")
   private int heapSeconds = 30;
+
+  @Option(names = "--service-seconds", description = "How long Spring warms up, and is measured.")
+  private int serviceSeconds = 60;
 
   @Option(names = "--agent-options", description = "As after -javaagent:linger-agent.jar=")
   private String agentOptions = "";
@@ -117,6 +121,9 @@ public final class OverheadBenchmark implements Callable<Integer> {
               case STEADY -> steadyState(launcher);
               case STARTUP ->
                   List.of(new ColdStart(launcher, forks, Duration.ofSeconds(coldSeconds)).table());
+              case SPRING ->
+                  List.of(
+                      new SpringCost(launcher, forks, Duration.ofSeconds(serviceSeconds)).table());
               case HEAP ->
                   List.of(new Footprint(launcher, Duration.ofSeconds(heapSeconds)).table());
             };

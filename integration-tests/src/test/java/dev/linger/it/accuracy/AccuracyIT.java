@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.linger.events.verdict.Estimate;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
 import dev.linger.it.harness.Report;
+import dev.linger.it.harness.Setup;
 import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.SoftAssertions;
@@ -31,39 +33,39 @@ class AccuracyIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void everyWayToAllocateIsCountedOnceWhenCompiled(Jdk jdk) {
-    assertEachWay(run(jdk, "platform", DENSE, "-Xmn32m"));
+  @MethodSource(Setup.ALL)
+  void everyWayToAllocateIsCountedOnceWhenCompiled(Setup setup) {
+    assertEachWay(run(setup, "platform", DENSE, "-Xmn32m"));
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void estimatesHoldOnZgc(Jdk jdk) {
-    assertEachWay(run(jdk, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2"));
+  @MethodSource(Setup.ALL)
+  void estimatesHoldOnZgc(Setup setup) {
+    assertEachWay(run(setup, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2"));
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void estimatesHoldOnVirtualThreads(Jdk jdk) {
-    assumeTrue(jdk.feature() >= 21);
-    assertEachWay(run(jdk, "virtual", DENSE, "-Xmn32m"));
+  @MethodSource(Setup.ALL)
+  void estimatesHoldOnVirtualThreads(Setup setup) {
+    assumeTrue(setup.jdk().feature() >= 21);
+    assertEachWay(run(setup, "virtual", DENSE, "-Xmn32m"));
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void estimatesHoldWithAQueueFarSmallerThanTheNumberOfSamples(Jdk jdk) {
-    assertTotals(run(jdk, "platform", "interval=4k,samples=4096", "-Xmn32m"));
+  @MethodSource(Setup.ALL)
+  void estimatesHoldWithAQueueFarSmallerThanTheNumberOfSamples(Setup setup) {
+    assertTotals(run(setup, "platform", "interval=4k,samples=4096", "-Xmn32m"));
     assertThat(Emissions.lastIn(recording()).objects().size()).isBetween(512, 4_096);
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void estimatesHoldWhenCollectionsAreRare(Jdk jdk) {
+  @MethodSource(Setup.ALL)
+  void estimatesHoldWhenCollectionsAreRare(Setup setup) {
     Measurement measured =
         run(
-            jdk,
+            setup,
             "platform",
             "interval=16k,samples=16384",
             "-XX:+UseSerialGC",
@@ -72,6 +74,29 @@ class AccuracyIT {
             "-Xmn1500m");
     assertThat(measured.truth().number("collections")).isLessThanOrEqualTo(2);
     assertTotals(measured);
+  }
+
+  /**
+   * Before JDK 25, the JVM's sampler gives some of the arrays' samples to the small objects. The
+   * stated interval is one of 95%, so it is doubled here, for about one miss in 10,000.
+   */
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void theStatedIntervalCoversTheBiasBesideLargeArrays(Jdk jdk) {
+    Outcome truth =
+        Jvm.of(jdk, BesideLargeArrays.class)
+            .agent("file=" + recording(), "sampler=jvm", "interval=512k")
+            .flags("-Xmx600m", "-XX:+UseG1GC")
+            .run()
+            .orFail();
+
+    Estimate small =
+        Estimate.of(Emissions.madeAt(Emissions.lastIn(recording()), "BesideLargeArrays.keepSmall"));
+    double widened = 2;
+    assertThat((double) truth.number("kept"))
+        .isBetween(
+            small.bytes() - widened * (small.bytes() - small.low()),
+            small.bytes() + widened * (small.high() - small.bytes()));
   }
 
   private record Measurement(Outcome truth, Report report) {
@@ -83,11 +108,11 @@ class AccuracyIT {
     }
   }
 
-  private Measurement run(Jdk jdk, String threads, String options, String... flags) {
+  private Measurement run(Setup setup, String threads, String options, String... flags) {
     Outcome truth =
-        Jvm.of(jdk, Retention.class)
+        Jvm.of(setup.jdk(), Retention.class)
             // So many samples can take longer to write than the default lets the exit wait.
-            .agent("file=" + recording(), "cutoff=90s", options)
+            .agent("file=" + recording(), "cutoff=90s", setup.option(), options)
             .flags("-Xmx600m", "-XX:CompileCommand=quiet")
             .flags("-XX:CompileCommand=dontinline," + Ways.class.getName() + "::*")
             .flags(flags)

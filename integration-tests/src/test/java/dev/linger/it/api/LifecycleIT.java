@@ -14,8 +14,8 @@ import dev.linger.events.Emission;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Emissions;
-import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,15 +27,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Starting, suspending, resuming and stopping through {@code LeakProfiler}. */
 @ParameterizedClass
-@MethodSource(Jdk.ALL)
+@MethodSource(Setup.ALL)
 class LifecycleIT {
-  @Parameter Jdk jdk;
+  @Parameter Setup setup;
   @TempDir Path folder;
 
   @Test
   void suspendingKeepsTheSamplesAndStoppingFreesThem() throws IOException {
     Path file = folder.resolve("dump.jfr");
-    try (Child puppet = puppet().agent("start=false", Puppet.INTERVAL).start()) {
+    try (Child puppet = puppet().agent("start=false", setup.option(), Puppet.INTERVAL).start()) {
       assertState(puppet, STOPPED, "stopped");
       assertThat(puppet.ask("startSamples 0")).isEqualTo("false");
       assertThat(puppet.ask("startSamples -1")).isEqualTo("false");
@@ -74,7 +74,7 @@ class LifecycleIT {
   @Test
   void anInterruptedCallerIsServedAndStaysInterrupted() {
     Path file = folder.resolve("dump.jfr");
-    try (Child puppet = puppet().agent("start=false", Puppet.INTERVAL).start()) {
+    try (Child puppet = puppet().agent("start=false", setup.option(), Puppet.INTERVAL).start()) {
       assertThat(puppet.ask("interrupted start")).isEqualTo("true interrupted=true");
       perform(puppet, "keepFirst", "gc");
       assertThat(puppet.ask("interrupted dump " + file)).isEqualTo("ok interrupted=true");
@@ -91,7 +91,11 @@ class LifecycleIT {
       assertThat(puppet.ask("startWith depth=none")).startsWith("IllegalArgumentException");
       assertThat(puppet.ask("dump none.jfr")).startsWith("IllegalStateException");
 
-      perform(puppet, "startWith depth=3," + Puppet.INTERVAL, "keepFirst", "keepHuge");
+      perform(
+          puppet,
+          "startWith depth=3," + setup.option() + "," + Puppet.INTERVAL,
+          "keepFirst",
+          "keepHuge");
       assertState(puppet, RUNNING, "running");
       Emission emission = dump(puppet, folder.resolve("dump.jfr"));
       assertKept(emission, "keepFirst");
@@ -104,7 +108,7 @@ class LifecycleIT {
   }
 
   private Jvm puppet() {
-    return Jvm.of(jdk, Puppet.class).flags("-Xmx256m").in(folder);
+    return Jvm.of(setup.jdk(), Puppet.class).flags("-Xmx256m").in(folder);
   }
 
   private static void assertState(Child puppet, String state, String status) {

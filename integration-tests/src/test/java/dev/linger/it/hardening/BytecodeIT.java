@@ -28,7 +28,8 @@ class BytecodeIT extends WithHost {
     Path asm = Build.locationOf(ClassWriter.class);
     Outcome expected = host.plain(jdk, OddBytecode.class).classPath(asm).run().orFail();
 
-    Outcome outcome = host.watched(jdk, OddBytecode.class).classPath(asm).run().orFail();
+    Outcome outcome =
+        host.watched(jdk, OddBytecode.class, "sampler=bytecode").classPath(asm).run().orFail();
 
     assertThat(outcome.out()).isEqualTo(expected.out());
     assertThat(outcome.value("MERGE_OF_MISSING_CLASSES")).doesNotContain("missing");
@@ -52,7 +53,7 @@ class BytecodeIT extends WithHost {
 
   private void verify(Jdk jdk, String modules, List<Path> jars, int leastClasses) {
     Outcome outcome =
-        host.watched(jdk, LinkEverything.class)
+        host.watched(jdk, LinkEverything.class, "sampler=bytecode")
             .flags(VERIFY_THE_JDK_TOO)
             .flags("--add-modules=ALL-DEFAULT")
             .classPath(jars.toArray(Path[]::new))

@@ -6,31 +6,35 @@ import static org.assertj.core.api.Assertions.linesOf;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Setup;
 import dev.linger.programs.hardening.Forgetful;
 import dev.linger.programs.hardening.HotSwap;
 import dev.linger.programs.hardening.LateConfiguration;
+import dev.linger.programs.hardening.LateNetworkSetting;
 import dev.linger.programs.hardening.Sandboxed;
 import dev.linger.programs.hardening.Stampede;
 import java.io.IOException;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
 
 /** The agent leaves the host's loaders, start-up, classes and objects as it found them. */
 class GoodGuestIT extends WithHost {
-  @Test
-  void aLoaderThatSeesOnlyTheJdkIsSampledAndAskedForNothing() {
-    Outcome outcome = host.assertUnharmed(host.watched(Jdk.newest(), Sandboxed.class).run());
+  @ParameterizedTest
+  @ValueSource(strings = {"sampler=jvm", "sampler=bytecode"})
+  void aLoaderThatSeesOnlyTheJdkIsSampledAndAskedForNothing(String source) {
+    Outcome outcome =
+        host.assertUnharmed(host.watched(Jdk.newest(), Sandboxed.class, source).run());
 
     assertThat(outcome.value("refused")).isEqualTo("[]");
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void threadsThatInitialiseClassesDuringStartUpMeetNoCircularityAndNoDeadlock(Jdk jdk) {
+  @MethodSource(Setup.ALL)
+  void threadsThatInitialiseClassesDuringStartUpMeetNoCircularityAndNoDeadlock(Setup setup) {
     Outcome outcome =
-        host.watched(jdk, Stampede.class, "interval=256")
+        host.watched(setup.jdk(), Stampede.class, setup.option(), "interval=256")
             .flags("-Xshare:off", "-Xlog:exceptions:file=thrown.log::filecount=0")
             .run();
 
@@ -50,21 +54,32 @@ class GoodGuestIT extends WithHost {
     assertThat(outcome.value("beans")).isEqualTo("own");
   }
 
-  @Test
-  void classesGainNoMembersAndOthersCanRedefineThem() throws IOException {
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void theApplicationCanStillConfigureNetworking(Setup setup) {
+    Outcome outcome =
+        host.watched(setup.jdk(), LateNetworkSetting.class, setup.option(), "dump-every=500ms")
+            .run();
+
+    assertThat(outcome.orFail().value("ipv6")).isEqualTo("off");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sampler=jvm", "sampler=bytecode"})
+  void classesGainNoMembersAndOthersCanRedefineThem(String source) throws IOException {
     String swapper = host.flagForAgent(HotSwap.class);
     Outcome expected = host.unwatched(Jdk.newest(), HotSwap.class).flags(swapper).run().orFail();
 
-    Outcome outcome = host.watched(Jdk.newest(), HotSwap.class).flags(swapper).run();
+    Outcome outcome = host.watched(Jdk.newest(), HotSwap.class, source).flags(swapper).run();
 
     assertThat(host.assertUnharmed(outcome).out()).isEqualTo(expected.out());
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void nothingThatTheApplicationDropsStaysAlive(Jdk jdk) {
+  @MethodSource(Setup.ALL)
+  void nothingThatTheApplicationDropsStaysAlive(Setup setup) {
     Outcome outcome =
-        host.watched(jdk, Forgetful.class, "start=false")
+        host.watched(setup.jdk(), Forgetful.class, setup.option(), "start=false")
             .classPath(Build.locationOf(ClassWriter.class))
             .run();
 

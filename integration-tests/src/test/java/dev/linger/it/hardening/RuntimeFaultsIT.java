@@ -9,6 +9,7 @@ import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Setup;
 import dev.linger.programs.hardening.Churn;
 import dev.linger.programs.hardening.Exhaustion;
 import dev.linger.programs.hardening.Obedient;
@@ -30,10 +31,10 @@ class RuntimeFaultsIT extends WithHost {
   private static final Duration HANG = Duration.ofSeconds(45);
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void samplingGoesOnAfterStackOverflowsInsideHooks(Jdk jdk) {
+  @MethodSource(Setup.ALL)
+  void samplingGoesOnAfterStackOverflowsInsideHooks(Setup setup) {
     Outcome outcome =
-        host.watched(jdk, Exhaustion.class, "quiet=false")
+        host.watched(setup.jdk(), Exhaustion.class, setup.option(), "quiet=false")
             .flags("-Xss256k")
             .arguments("stack")
             .run();
@@ -47,9 +48,13 @@ class RuntimeFaultsIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void samplingGoesOnAfterTheHeapRanOutInsideHooks(Jdk jdk) {
-    Outcome outcome = host.watched(jdk, Exhaustion.class).flags("-Xmx64m").arguments("heap").run();
+  @MethodSource(Setup.ALL)
+  void samplingGoesOnAfterTheHeapRanOutInsideHooks(Setup setup) {
+    Outcome outcome =
+        host.watched(setup.jdk(), Exhaustion.class, setup.option())
+            .flags("-Xmx64m")
+            .arguments("heap")
+            .run();
 
     assertThat(outcome.orFail().number("recoveries")).isEqualTo(5);
     Host.assertOnlyAgentSpoke(complaints(outcome), 5);
@@ -74,7 +79,9 @@ class RuntimeFaultsIT extends WithHost {
     assumeTrue(oldest.feature() < 20, "no JDK here can suspend a thread");
 
     Outcome outcome =
-        host.watched(oldest, Stall.class, "cutoff=1s", "quiet=false").timeout(HANG).run();
+        host.watched(oldest, Stall.class, "sampler=bytecode", "cutoff=1s", "quiet=false")
+            .timeout(HANG)
+            .run();
 
     assertThat(outcome.status()).as("%s", outcome).isEqualTo(Obedient.STATUS);
     assertThat(outcome.value("dump")).matches("written|java.lang.IllegalStateException.*");

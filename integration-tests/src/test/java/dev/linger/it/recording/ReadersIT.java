@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.linger.bench.leaks.Catalog;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Setup;
 import dev.linger.programs.heap.Sessions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,19 +35,23 @@ import org.openjdk.jmc.flightrecorder.rules.Severity;
 import org.openjdk.jmc.flightrecorder.rules.jdk.memory.IncreasingLiveSetRule;
 import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
 
-/** One recording of a leak from each JDK, as other people's tools read it. */
+/** One recording of a leak from each JDK and source, as other people's tools read it. */
 @ParameterizedClass
-@MethodSource(Jdk.ALL)
+@MethodSource(Setup.ALL)
 class ReadersIT {
   private static final String OLD_OBJECT = "jdk.OldObjectSample";
   private static final String PROGRAM = Sessions.class.getName();
 
   @TempDir static Path folder;
-  @Parameter Jdk writer;
+  @Parameter Setup writer;
 
   @BeforeParameterizedClassInvocation
-  static void recordALeak(Jdk jdk) {
-    Catalog.named("Sessions").jvm(jdk).agent("file=" + recordingOf(jdk)).run().orFail();
+  static void recordALeak(Setup setup) {
+    Catalog.named("Sessions")
+        .jvm(setup.jdk())
+        .agent("file=" + recordingOf(setup), setup.option())
+        .run()
+        .orFail();
   }
 
   @Test
@@ -114,7 +119,7 @@ class ReadersIT {
 
   @Test
   void jfrPrintShowsTheStackAndTheChain() {
-    String printed = writer.run("jfr", "print", recordingOf(writer)).orFail().out();
+    String printed = writer.jdk().run("jfr", "print", recordingOf(writer)).orFail().out();
     for (String text :
         List.of(
             OLD_OBJECT + " {",
@@ -127,15 +132,15 @@ class ReadersIT {
 
   @Test
   void jfrViewListsTheSite() {
-    Jdk reader = writer.feature() >= 21 ? writer : Jdk.newest();
+    Jdk reader = writer.jdk().feature() >= 21 ? writer.jdk() : Jdk.newest();
     assumeTrue(reader.feature() >= 21, "jfr view came with JDK 21");
     Outcome view =
         reader.run("jfr", "view", "--width", 200, "memory-leaks-by-site", recordingOf(writer));
     assertThat(view.orFail().out()).contains("Sessions.open");
   }
 
-  private static Path recordingOf(Jdk jdk) {
-    return folder.resolve(jdk.feature() + ".jfr");
+  private static Path recordingOf(Setup setup) {
+    return folder.resolve(setup.jdk().feature() + "-" + setup.sampler() + ".jfr");
   }
 
   private IItemCollection loadInJmc() throws Exception {

@@ -53,7 +53,7 @@ class QuietPointIT {
   private void assertFound(Jdk jdk, int secondsOfGarbage, int keepOneIn, int secondsOfLeak) {
     Outcome outcome =
         Jvm.of(jdk, HotPoint.class)
-            .agent()
+            .agent("sampler=bytecode")
             .flags("-Xmx256m")
             .arguments(secondsOfGarbage, keepOneIn, secondsOfLeak)
             .timeout(Duration.ofSeconds(300 + 3L * secondsOfGarbage))

@@ -11,6 +11,7 @@ import dev.linger.events.Run;
 import dev.linger.events.verdict.Assessor;
 import dev.linger.hook.HookAllocation;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +19,15 @@ import org.jspecify.annotations.Nullable;
  * Runs the hooks: it switches off the points that make only garbage, and wakes them and samples
  * densely when the heap grows by more than the samples explain.
  */
-public final class BytecodeSource implements AllocationSource {
+final class BytecodeSource implements AllocationSource {
   private static final long REVIEW_MILLIS = 500;
 
   private final boolean mayQuiet;
   private final String reason;
   private final HookAllocation.Control hooks;
   private final Instrumentation instrumentation;
+  private final AllocationRewriting rewriting;
+  private final boolean hookedBeforeMain;
   private final Log log;
   private final Throttle throttle;
   private final QuietPoints quiet;
@@ -33,16 +36,20 @@ public final class BytecodeSource implements AllocationSource {
   private long nextReview;
 
   /** Makes a source, which says in its status that it runs for this reason. */
-  public BytecodeSource(
+  BytecodeSource(
       Options options,
       String reason,
       HookAllocation.Control hooks,
       Instrumentation instrumentation,
+      AllocationRewriting rewriting,
+      boolean hookedBeforeMain,
       Log log) {
     this.mayQuiet = options.quiet();
     this.reason = reason;
     this.hooks = hooks;
     this.instrumentation = instrumentation;
+    this.rewriting = rewriting;
+    this.hookedBeforeMain = hookedBeforeMain;
     this.log = log;
     throttle = new Throttle(options.interval(), Runtime.getRuntime().maxMemory());
     quiet = new QuietPoints(hooks::flip);
@@ -133,16 +140,25 @@ public final class BytecodeSource implements AllocationSource {
     int off = quiet.count();
     double hidden = off == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES;
     return new Status(
-        Run.Source.BYTECODE,
-        reason,
-        Math.max(throttle.interval(), hidden),
-        off,
-        off == 0
-            ? List.of()
-            : List.of(
-                "Hot hook points that made only garbage, and are off until the heap grows: "
-                    + off
-                    + "."));
+        Run.Source.BYTECODE, reason, Math.max(throttle.interval(), hidden), off, blindSpots());
+  }
+
+  private List<String> blindSpots() {
+    List<String> spots = new ArrayList<>();
+    if (!hookedBeforeMain) {
+      spots.add(
+          "A method that was running when it got its hooks is not sampled until it is called again.");
+    }
+    if (rewriting.skippedMethods() > 0) {
+      spots.add("Methods that are too large to take hooks: " + rewriting.skippedMethods() + ".");
+    }
+    if (quiet.count() > 0) {
+      spots.add(
+          "Hot hook points that made only garbage, and are off until the heap grows: "
+              + quiet.count()
+              + ".");
+    }
+    return spots;
   }
 
   @Override

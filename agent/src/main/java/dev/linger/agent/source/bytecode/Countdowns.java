@@ -2,8 +2,7 @@ package dev.linger.agent.source.bytecode;
 
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.instrument.HookPoints;
-import dev.linger.agent.sampling.Dice;
+import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.agent.source.Trace;
@@ -56,7 +55,7 @@ final class Countdowns implements HookAllocationSink {
       double chance = throttle.expired(point, nominal, expiryChance);
       long now = clock.now();
       if (uniform(stripe) * expiryChance <= chance) {
-        throttle.sampled(point, nominal);
+        throttle.sampled(point);
         sink.sampled(describe(object, point, chance, now));
       }
       if (!HookPoints.isDelicate(point)) {
@@ -89,6 +88,6 @@ final class Countdowns implements HookAllocationSink {
   /** In (0, 1], by the SplitMix64 generator. */
   private double uniform(int stripe) {
     countdowns[stripe + RANDOM] += 0x9E3779B97F4A7C15L;
-    return Dice.uniform(countdowns[stripe + RANDOM]);
+    return SplitMix.uniform(countdowns[stripe + RANDOM]);
   }
 }

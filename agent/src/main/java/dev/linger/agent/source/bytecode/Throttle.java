@@ -1,5 +1,6 @@
 package dev.linger.agent.source.bytecode;
 
+import dev.linger.agent.source.LargeObjectBudget;
 import dev.linger.hook.HookAllocation;
 import java.util.OptionalLong;
 
@@ -28,14 +29,8 @@ final class Throttle {
   /** A point that takes this many samples between two updates is slowed at once. */
   private static final int BURST = 4_000;
 
-  /**
-   * A weak reference keeps an object this large from being freed by a young collection on some
-   * collectors, so the bytes of such samples are rationed.
-   */
-  private static final long LARGE = 256 << 10;
-
   private final boolean automatic;
-  private final double largeRation;
+  private final LargeObjectBudget large;
   private final float[] intervals = new float[HookAllocation.POINTS];
   private final float[] bytes = new float[HookAllocation.POINTS];
   private final float[] objects = new float[HookAllocation.POINTS];
@@ -44,15 +39,15 @@ final class Throttle {
   private final float[] objectRates = new float[HookAllocation.POINTS];
   private final long[] preferredUntil = new long[HookAllocation.POINTS];
   private volatile double interval;
-  private double largeCredit;
+  private long largeBytes;
+  private long largeOneIn = 1;
   private double byteRate;
   private long updatedAt;
 
   Throttle(OptionalLong fixed, long maxHeap) {
     automatic = fixed.isEmpty();
     interval = automatic ? FINEST : (double) fixed.getAsLong();
-    largeRation = (double) maxHeap / 4;
-    largeCredit = largeRation;
+    large = new LargeObjectBudget(maxHeap);
   }
 
   /** The countdown's mean. */
@@ -76,15 +71,14 @@ final class Throttle {
         intervals[point] == 0
             ? expiryChance
             : Math.min(expiryChance, chance(nominal, intervals[point]));
-    return nominal < LARGE
-        ? chance
-        : chance * Math.max(1.0 / 256, Math.min(1, 2 * largeCredit / largeRation));
+    if (nominal < LargeObjectBudget.LARGE) {
+      return chance;
+    }
+    largeBytes += Math.round((double) nominal * chance / expiryChance);
+    return chance / (double) largeOneIn;
   }
 
-  void sampled(int point, long nominal) {
-    if (nominal >= LARGE) {
-      largeCredit = Math.max(0, largeCredit - (double) nominal);
-    }
+  void sampled(int point) {
     if (++taken[point] >= BURST) {
       taken[point] = 0;
       intervals[point] = 2 * Math.max(intervals[point], (float) interval);
@@ -132,7 +126,8 @@ final class Throttle {
         budget = Math.max(budget, Math.min(MOST_WHILE_HUNTING, byteRate / INTERVAL_WHILE_HUNTING));
       }
       interval = Math.max(FINEST, byteRate / Math.max(EXPIRIES_PER_SECOND, budget * 1.5));
-      largeCredit = Math.min(largeRation, largeCredit + largeRation * millis / 8_000);
+      largeOneIn = large.update(now, largeBytes);
+      largeBytes = 0;
       for (int point = 0; point < HookAllocation.POINTS; point++) {
         if (byteRates[point] != 0) {
           intervals[point] = (float) (byteRates[point] / (budget * share(point, now) / shares));

@@ -1,4 +1,4 @@
-package dev.linger.agent.instrument;
+package dev.linger.agent.source.bytecode;
 
 import java.util.function.IntConsumer;
 import net.bytebuddy.jar.asm.ClassReader;
@@ -8,7 +8,7 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
-/** Adds all hooks to one class. It adds no members, so it works on loaded classes too. */
+/** Adds allocation hooks to one class. It adds no members, so it works on loaded classes too. */
 final class ClassRewriter extends ClassVisitor {
   /** HotSpot never compiles a longer method, so hooks must not push one past this. */
   private static final int HUGE_METHOD = 8000;
@@ -16,34 +16,27 @@ final class ClassRewriter extends ClassVisitor {
   /** Past this a jump may need a wider instruction, and with it new stack map frames. */
   private static final int LONGEST_JUMP = Short.MAX_VALUE;
 
-  private static final String SHUTDOWN = "java/lang/Shutdown";
-
   private final String name;
   private final ClassOutline outline;
-  private final @Nullable IntConsumer points;
-  private final NativeHooks.@Nullable Target nativeTarget;
+  private final IntConsumer points;
   private int methods;
   private int skipped;
 
-  /** Makes a rewriter, which adds no allocation hooks if {@code points} is null. */
-  ClassRewriter(
-      String name, ClassOutline outline, @Nullable IntConsumer points, boolean trackNative) {
+  /** Makes a rewriter that tells {@code points} of each switch that it uses. */
+  ClassRewriter(String name, ClassOutline outline, IntConsumer points) {
     super(Opcodes.ASM9);
     this.name = name;
     this.outline = outline;
     this.points = points;
-    this.nativeTarget = NativeHooks.targetOf(name, trackNative);
   }
 
   /** The new class file, or null if it needs no hooks. */
   byte @Nullable [] rewrite(ClassReader reader) {
-    if ((points == null || !outline.allocates())
-        && nativeTarget == null
-        && !name.equals(SHUTDOWN)) {
+    if (!outline.allocates()) {
       return null;
     }
     ClassWriter writer = new ClassWriter(reader, 0);
-    cv = nativeTarget == null ? writer : new NativeHookVisitor(writer, nativeTarget, name);
+    cv = writer;
     reader.accept(this, 0);
     return writer.toByteArray();
   }
@@ -58,12 +51,7 @@ final class ClassRewriter extends ClassVisitor {
       int access, String method, String descriptor, String signature, String[] exceptions) {
     int index = methods++;
     MethodVisitor visitor = super.visitMethod(access, method, descriptor, signature, exceptions);
-    if (name.equals(SHUTDOWN) && method.equals("runHooks")) {
-      visitor = new ExitHook(visitor);
-    }
-    if (points == null
-        || outline.allocations(index) == 0
-        || AllocatingCalls.countedByCallers(name, method)) {
+    if (outline.allocations(index) == 0 || AllocatingCalls.countedByCallers(name, method)) {
       return visitor;
     }
     int before = outline.codeLength(index);
@@ -74,18 +62,5 @@ final class ClassRewriter extends ClassVisitor {
       return visitor;
     }
     return new AllocationHooks(visitor, name, method, descriptor, points);
-  }
-
-  /** Shutdown hooks run in parallel, so one of Linger's own could not see what the others free. */
-  private static final class ExitHook extends MethodVisitor {
-    ExitHook(MethodVisitor next) {
-      super(Opcodes.ASM9, next);
-    }
-
-    @Override
-    public void visitCode() {
-      super.visitCode();
-      mv.visitMethodInsn(Opcodes.INVOKESTATIC, AllocationHooks.HOOK, "exiting", "()V", false);
-    }
   }
 }

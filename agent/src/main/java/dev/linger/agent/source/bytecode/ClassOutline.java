@@ -1,5 +1,6 @@
-package dev.linger.agent.instrument;
+package dev.linger.agent.source.bytecode;
 
+import dev.linger.agent.instrument.ClassCatalog;
 import java.util.HashSet;
 import java.util.Set;
 import net.bytebuddy.jar.asm.ClassReader;

@@ -1,4 +1,4 @@
-package dev.linger.agent.instrument;
+package dev.linger.agent.source.bytecode;
 
 import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.linger.agent.instrument;
+package dev.linger.agent.source.bytecode;
 
 import java.util.function.IntConsumer;
 import net.bytebuddy.jar.asm.Handle;
@@ -13,7 +13,7 @@ final class AllocationHooks extends NewTracker {
   /** The most bytes that one hook adds. */
   static final int HOOK_SIZE = 7;
 
-  static final String HOOK = "java/lang/LingerHook";
+  private static final String HOOK = "java/lang/LingerHookAllocation";
 
   private static final String OBJECT = "Ljava/lang/Object;";
   private static final String PRIMITIVES = "ZCFDBSIJ";
@@ -36,7 +36,7 @@ final class AllocationHooks extends NewTracker {
     points.accept(point);
     mv.visitInsn(Opcodes.DUP);
     mv.visitIntInsn(Opcodes.SIPUSH, point);
-    mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOK + "Allocation", name, "(" + type + "I)V", false);
+    mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOK, name, "(" + type + "I)V", false);
   }
 
   @Override

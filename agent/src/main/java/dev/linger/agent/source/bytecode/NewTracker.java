@@ -1,4 +1,4 @@
-package dev.linger.agent.instrument;
+package dev.linger.agent.source.bytecode;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;

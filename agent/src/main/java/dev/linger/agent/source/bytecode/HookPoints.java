@@ -1,9 +1,9 @@
-package dev.linger.agent.instrument;
+package dev.linger.agent.source.bytecode;
 
 import dev.linger.hook.HookAllocation;
 
 /** Assigns hook points to switches, the same way in every run and on every retransformation. */
-public final class HookPoints {
+final class HookPoints {
   /** The switches below this belong to the JDK's own machinery. */
   private static final int DELICATE = HookAllocation.POINTS / 8;
 
@@ -20,7 +20,7 @@ public final class HookPoints {
   }
 
   /** Whether a point may lie inside class loading, linking or a lock's implementation. */
-  public static boolean isDelicate(int point) {
+  static boolean isDelicate(int point) {
     return point < DELICATE;
   }
 }

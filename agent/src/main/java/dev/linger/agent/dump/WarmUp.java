@@ -1,0 +1,44 @@
+package dev.linger.agent.dump;
+
+import dev.linger.agent.host.HeapRoom;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Runs each part of a dump once, early, and only while the heap has room.
+ *
+ * <p>A JDK class whose initialiser runs out of memory is broken for good, for the application too.
+ * Dumps come when the heap is nearly full, so by then they must need no class for the first time.
+ * Running the real code finds those classes on any JDK, which no list could.
+ */
+public final class WarmUp {
+  private final BooleanSupplier hasRoom;
+  private final Deque<Runnable> steps;
+  private volatile boolean done;
+
+  public WarmUp(List<Runnable> steps) {
+    this(steps, HeapRoom::hasSome);
+  }
+
+  WarmUp(List<Runnable> steps, BooleanSupplier hasRoom) {
+    this.steps = new ArrayDeque<>(steps);
+    this.hasRoom = hasRoom;
+  }
+
+  /** Runs steps while there is room, and tells whether all have run. One that throws runs again. */
+  public boolean advance() {
+    while (!done && hasRoom.getAsBoolean()) {
+      steps.element().run();
+      steps.remove();
+      done = steps.isEmpty();
+    }
+    return done;
+  }
+
+  /** Whether work that nobody asked for may run now. Any thread may ask. */
+  public boolean isSafe() {
+    return done || hasRoom.getAsBoolean();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.linger.agent.host;
+
+/** Random numbers without shared state, for hooks. */
+public final class SplitMix {
+  private SplitMix() {}
+
+  /** Scrambles a number, with SplitMix64's finaliser. */
+  public static long mix(long value) {
+    long z = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
+    z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
+    return z ^ (z >>> 31);
+  }
+
+  /** A number in (0, 1] that looks independent for different seeds. */
+  public static double uniform(long seed) {
+    return (double) ((mix(seed) >>> 11) + 1) * 0x1p-53;
+  }
+}

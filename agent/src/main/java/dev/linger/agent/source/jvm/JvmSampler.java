@@ -1,0 +1,56 @@
+package dev.linger.agent.source.jvm;
+
+import org.jspecify.annotations.Nullable;
+
+/** The functions of {@code allocations.c}. One thread at a time may call them. */
+final class JvmSampler {
+  static final int DEEPEST_STACK = 1024;
+
+  /** JVMTI's error for a capability that another agent holds. */
+  static final int NOT_AVAILABLE = 98;
+
+  // The indexes of a sample's references.
+  static final int OBJECT = 0;
+  static final int THREAD = 1;
+  static final int REFERENCES = 2;
+
+  // The indexes of its figures. It stands for ONE_IN events, and COST is nanoseconds of CPU.
+  static final int SIZE = 0;
+  static final int INTERVAL = 1;
+  static final int ONE_IN = 2;
+  static final int NANO_TIME = 3;
+  static final int COST = 4;
+  static final int FIGURES = 5;
+
+  private JvmSampler() {}
+
+  /** Takes the JVM's one sampler. Gives 0, or JVMTI's error. */
+  static native int acquire();
+
+  /** Gives the sampler back, and drops the samples that wait. */
+  static native void release();
+
+  static native void enable(boolean on);
+
+  static native void setInterval(int bytes);
+
+  /** Keeps one in so many samples of objects of at least this size. */
+  static native void thinLarge(long size, long oneIn);
+
+  /** The bytes of the large objects that the JVM has reported since the last call. */
+  static native long takeLargeBytes();
+
+  /** Sets aside the samples that wait, for {@link #next}. */
+  static native void takeWaiting();
+
+  /**
+   * Reads and removes a sample that was set aside. Its object is null if it has been collected.
+   *
+   * @return the number of its frames, or -1 if there is no more
+   */
+  static native int next(@Nullable Object[] references, long[] figures, int[] frames);
+
+  static native long threadCpuNanos();
+
+  static native long processCpuNanos();
+}

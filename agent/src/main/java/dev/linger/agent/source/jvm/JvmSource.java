@@ -1,0 +1,171 @@
+package dev.linger.agent.source.jvm;
+
+import dev.linger.Options;
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.NativeLibrary;
+import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.source.Allocation;
+import dev.linger.agent.source.AllocationSource;
+import dev.linger.agent.source.CapturedStack;
+import dev.linger.agent.source.ClassFilter;
+import dev.linger.agent.source.FrameTable;
+import dev.linger.agent.source.LargeObjectBudget;
+import dev.linger.agent.source.Stacks;
+import dev.linger.agent.source.Survivor;
+import dev.linger.events.Run;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the JVM's samples from the C library, weighs them, and steers the JVM's interval. */
+public final class JvmSource implements AllocationSource {
+  /** What a sample costs out of sight: the JVM's slow path, and the collector's work on it. */
+  private static final long UNMEASURED_NANOS = 1_500;
+
+  private final boolean automatic;
+  private final int depth;
+  private final ClassFilter filter;
+  private final String reason;
+  private final FrameTable frameTable = new FrameTable();
+  private final IntervalControl control = new IntervalControl(JvmSampler.processCpuNanos());
+  private final LargeObjectBudget large = new LargeObjectBudget(Runtime.getRuntime().maxMemory());
+  private final SamplerBias bias = new SamplerBias(Runtime.version().feature());
+  private final @Nullable Object[] references = new Object[JvmSampler.REFERENCES];
+  private final long[] figures = new long[JvmSampler.FIGURES];
+  private final int[] frames = new int[JvmSampler.DEEPEST_STACK];
+  private int interval;
+  private @Nullable Sink sink;
+  private @Nullable Clock clock;
+
+  private JvmSource(Options options, String reason) {
+    this.automatic = options.interval().isEmpty();
+    this.interval = (int) options.interval().orElse(IntervalControl.FINEST);
+    this.depth = options.depth();
+    this.filter = new ClassFilter(options);
+    this.reason = reason;
+    JvmSampler.setInterval(interval);
+    JvmSampler.thinLarge(LargeObjectBudget.LARGE, 1);
+  }
+
+  /**
+   * Takes the JVM's sampler, until {@link #close}.
+   *
+   * @param reason what its status gives as the reason why it runs
+   * @throws IllegalStateException with the cause in the user's words, if it cannot be had
+   */
+  public static JvmSource open(Options options, NativeLibrary library, String reason) {
+    if (!library.load(options.libraryDir())) {
+      throw new IllegalStateException(library.problem().orElseThrow());
+    }
+    int error = JvmSampler.acquire();
+    if (error != 0) {
+      throw new IllegalStateException(
+          error == JvmSampler.NOT_AVAILABLE
+              ? "another profiler holds the JVM's allocation sampler"
+              : "the JVM refused its allocation sampler with JVMTI error " + error);
+    }
+    return new JvmSource(options, reason);
+  }
+
+  @Override
+  public void connect(Sink sink, Clock clock) {
+    this.sink = sink;
+    this.clock = clock;
+  }
+
+  @Override
+  public void enable(boolean on) {
+    JvmSampler.enable(on);
+  }
+
+  @Override
+  public void flush() {
+    if (sink == null || clock == null) {
+      return;
+    }
+    long start = JvmSampler.threadCpuNanos();
+    JvmSampler.takeWaiting();
+    long now = clock.now();
+    long nanoTime = System.nanoTime();
+    try {
+      for (int count; (count = JvmSampler.next(references, figures, frames)) >= 0; ) {
+        // Linger's own allocations neither count, nor make the application's sampling coarser.
+        if (references[JvmSampler.THREAD] instanceof Thread thread
+            && !(thread instanceof ProfilerThread)) {
+          control.spent(
+              (double) (figures[JvmSampler.COST] + UNMEASURED_NANOS), figures[JvmSampler.INTERVAL]);
+          long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
+          handOver(sink, thread, Math.max(0, now - age), count);
+        }
+      }
+    } finally {
+      references[JvmSampler.OBJECT] = null;
+      references[JvmSampler.THREAD] = null;
+    }
+    control.spent((double) (JvmSampler.threadCpuNanos() - start), interval);
+  }
+
+  private void handOver(Sink receiver, Thread thread, long time, int count) {
+    long size = figures[JvmSampler.SIZE];
+    long drawnWith = figures[JvmSampler.INTERVAL];
+    double chance =
+        -Math.expm1((double) -size / (double) drawnWith) / (double) figures[JvmSampler.ONE_IN];
+    double weight = (double) size / chance;
+    double largestBias = bias.of(size, weight, drawnWith);
+    Object object = references[JvmSampler.OBJECT];
+    if (object != null && isIncluded(count)) {
+      receiver.sampled(
+          new Allocation(object, size, weight, largestBias, thread, time, stack(count), 0));
+    }
+  }
+
+  private boolean isIncluded(int count) {
+    if (filter.acceptsAll()) {
+      return true;
+    }
+    List<String> stack = new NumberedStack(frameTable, Arrays.copyOf(frames, count)).frames();
+    return !stack.isEmpty() && filter.accepts(stack.get(0));
+  }
+
+  /** Most samples die unnamed. A deep stack is cut at once, since it would take too much room. */
+  private CapturedStack stack(int count) {
+    CapturedStack numbered = new NumberedStack(frameTable, Arrays.copyOf(frames, count));
+    if (count <= 2 * depth) {
+      return numbered;
+    }
+    List<String> all = numbered.frames();
+    return new NamedStack(Stacks.isOwn(all) ? all : List.copyOf(Stacks.cut(all, depth)));
+  }
+
+  private record NamedStack(List<String> frames) implements CapturedStack {}
+
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record NumberedStack(FrameTable table, int[] ids) implements CapturedStack {
+    @Override
+    public List<String> frames() {
+      return AllocatorFrames.strip(table.frames(ids, ids.length));
+    }
+  }
+
+  @Override
+  public void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors) {
+    if (automatic) {
+      interval = control.update(now, JvmSampler.processCpuNanos());
+      JvmSampler.setInterval(interval);
+      JvmSampler.thinLarge(LargeObjectBudget.LARGE, large.update(now, JvmSampler.takeLargeBytes()));
+    }
+  }
+
+  @Override
+  public Status status() {
+    return new Status(Run.Source.JVM, reason, interval, 0, List.of());
+  }
+
+  @Override
+  public void close() {
+    sink = null;
+    JvmSampler.enable(false);
+    JvmSampler.release();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.linger.it.hardening;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Setup;
+import dev.linger.programs.hardening.EarlyExhaustion;
+import dev.linger.programs.hardening.NearlyFull;
+import dev.linger.programs.hardening.ShortLivedGiants;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A host whose heap is full, or nearly so, fares as it would without the agent. */
+class FullHeapIT extends WithHost {
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void aHeapThatFillsRightAfterTheStartBreaksNothing(Setup setup) {
+    assertRecovers(setup, "-Xmx64m", 150);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void norDoesItAtAnyOtherMomentOrWithALargerHeap(Setup setup) {
+    for (int round = 0; round < 20; round++) {
+      assertRecovers(setup, round % 2 == 0 ? "-Xmx64m" : "-Xmx256m", 30 * round);
+    }
+  }
+
+  private void assertRecovers(Setup setup, String heap, int afterMillis) {
+    Outcome outcome =
+        withDefaults(setup, EarlyExhaustion.class).flags(heap).arguments(afterMillis).run();
+
+    assertThat(outcome.orFail().value("outcome")).isEqualTo("Outcome[state=recovered]");
+    assertThat(outcome.err()).doesNotContain("internal error", "Could not initialize");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"jvm", "bytecode"})
+  void aSmallHeapThatTheApplicationNearlyFillsIsEnough(String sampler) {
+    assertFits(new Setup(Jdk.current(), sampler), 32, 20);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void soItIsOnEveryJdkAndWithALargerOne(Setup setup) {
+    assertFits(setup, 32, 20);
+    assertFits(setup, 64, 51);
+  }
+
+  private void assertFits(Setup setup, int heap, int live) {
+    Outcome outcome =
+        withDefaults(setup, NearlyFull.class).flags("-Xmx" + heap + "m").arguments(live).run();
+
+    assertThat(outcome.orFail().number("entries")).isEqualTo(live * 1024L);
+    assertThat(Host.read(host.recording()).objects()).isNotEmpty();
+  }
+
+  /** Sampled, each array would wait for an old collection, and sixteen of them fill the heap. */
+  @ParameterizedTest
+  @ValueSource(strings = {"jvm", "bytecode"})
+  void largeArraysThatDieYoungSeldomReachTheOldGeneration(String sampler) {
+    assumeTrue(Jdk.newest().feature() >= 23, "no JDK here has generational ZGC by default");
+
+    Outcome outcome =
+        withDefaults(new Setup(Jdk.newest(), sampler), ShortLivedGiants.class)
+            .flags("-Xmx256m", "-XX:+UseZGC")
+            .run();
+
+    assertThat(outcome.orFail().value("running")).isEqualTo("true");
+    assertThat(outcome.number("oldCollections")).isLessThan(10);
+  }
+
+  private Jvm withDefaults(Setup setup, Class<?> program) {
+    return host.plain(setup.jdk(), program).agent("file=" + host.recording(), setup.option());
+  }
+}
