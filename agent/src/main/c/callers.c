@@ -39,25 +39,28 @@ static bool contains(const struct ranges *ranges, uintptr_t address) {
   return false;
 }
 
-static void add(struct ranges *ranges, const struct module *module) {
+/* Gives a handle if the library is new. That is never closed, so the range stays the library's. */
+static void *add(struct ranges *ranges, const struct module *module) {
   int count = atomic_load(&ranges->count);
-  /* The range must stay this library's, so it is never closed again. */
-  if (count < MOST_RANGES && !contains(ranges, module->start) &&
-      dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD) != NULL) {
+  void *handle = count < MOST_RANGES && !contains(ranges, module->start)
+                     ? dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD)
+                     : NULL;
+  if (handle != NULL) {
     ranges->starts[count] = module->start;
     ranges->ends[count] = module->end;
     atomic_store(&ranges->count, count + 1);
   }
+  return handle;
 }
 
 void callers_look_through(const struct module *runtime) {
-  void *handle = atomic_load(&unwind) == NULL ? dlopen(runtime->path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  if (handle != NULL) {
+  void *handle = add(&runtimes, runtime);
+  void *walk = handle == NULL ? NULL : dlsym(handle, "_Unwind_Backtrace");
+  if (walk != NULL && atomic_load(&unwind) == NULL) {
     atomic_store(&demangle, (demangle_function)(uintptr_t)dlsym(handle, "__cxa_demangle"));
     atomic_store(&frame_address, (address_function)(uintptr_t)dlsym(handle, "_Unwind_GetIP"));
-    atomic_store(&unwind, (backtrace_function)(uintptr_t)dlsym(handle, "_Unwind_Backtrace"));
+    atomic_store(&unwind, (backtrace_function)(uintptr_t)walk);
   }
-  add(&runtimes, runtime);
 }
 
 void callers_ignore(const struct module *module) { add(&ignored, module); }

@@ -4,10 +4,10 @@
 
 #include "modules.h"
 
-/* The C++ runtime allocates for others, so the caller is looked for beyond it. */
+/* A runtime allocates for others, so the caller is looked for beyond it. */
 void callers_look_through(const struct module *runtime);
 
-/* What this library allocates through the C++ runtime is not sampled. */
+/* What this library allocates through a runtime is not sampled. */
 void callers_ignore(const struct module *module);
 
 /* The caller, given a hook's return address. Zero if its block is not to be sampled. */

@@ -360,7 +360,13 @@ static void hook_module(const struct module *module, void *context) {
     return;
   }
   const char *name = module_name(module);
-  if (strncmp(name, "libstdc++.", 10) == 0 || strncmp(name, "libc++", 6) == 0) {
+  /* The JDK's zlib streams are tracked in Java, with the objects that own them. */
+  if (strcmp(name, "libzip.so") == 0) {
+    callers_ignore(module);
+    return;
+  }
+  if (strncmp(name, "libstdc++.", 10) == 0 || strncmp(name, "libc++", 6) == 0 ||
+      strncmp(name, "libz.", 5) == 0) {
     callers_look_through(module);
   }
   hook_resource(module, RESOURCE_MEMORY, memory, COUNT(memory));

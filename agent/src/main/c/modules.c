@@ -66,7 +66,7 @@ static bool visit_pinned(const struct module *seen, void (*visit)(const struct m
   struct link_map *map = NULL;
   bool pinned = !unloads || (handle != NULL && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 &&
                              map->l_addr == seen->base);
-  struct module module;
+  struct module module = {0};
   pinned = pinned && find(seen->start, 0, &module) && module.base == seen->base;
   if (pinned) {
     module.handle = handle;
@@ -81,14 +81,14 @@ static bool visit_pinned(const struct module *seen, void (*visit)(const struct m
 }
 
 void modules_each(void (*visit)(const struct module *, void *), void *context) {
-  struct module seen;
+  struct module seen = {0};
   for (int index = 1; find(0, index, &seen); index++) {
     visit_pinned(&seen, visit, context);
   }
 }
 
 bool modules_at(uintptr_t address, void (*visit)(const struct module *, void *), void *context) {
-  struct module seen;
+  struct module seen = {0};
   return address != 0 && find(address, 0, &seen) && visit_pinned(&seen, visit, context);
 }
 
@@ -136,6 +136,6 @@ const char *module_name(const struct module *module) {
 }
 
 bool modules_same(const void *one, const void *other) {
-  struct module module;
+  struct module module = {0};
   return one != NULL && find((uintptr_t)one, 0, &module) && module_holds(&module, (uintptr_t)other);
 }

@@ -1,8 +1,9 @@
 /*
  * Picks a block with the chance size / interval, so that one which is picked stands for the larger
  * of the two. Each call draws afresh, so the weights stay unbiased however the interval changes.
- * Java sets the interval and the credit. Once the credit is spent, the interval doubles every few
- * samples, which bounds what a burst can cost before Java looks again.
+ * Java sets the interval and the credit. Once the credit is spent, each sample lengthens the
+ * interval by a small part of its weight. A burst then costs samples in proportion to the logarithm
+ * of its size, and is still estimated to a few percent.
  */
 #ifndef LINGER_PICKER_H
 #define LINGER_PICKER_H
@@ -10,7 +11,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-enum { PICKER_STRIPE_BITS = 8, PICKER_STEP = 32 };
+enum { PICKER_STRIPE_BITS = 8, PICKER_SAMPLES_PER_E = 1024 };
 
 struct picker {
   /* Zero picks nothing. */

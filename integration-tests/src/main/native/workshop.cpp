@@ -135,7 +135,7 @@ METHOD(void, keepOnThreads)(JNIEnv *, jclass, jint threads, jint blocks, jlong s
       pthread_setname_np(pthread_self(), "keeper");
       for (int block = 0; block < blocks; block++) {
         allocate(MALLOC, size);
-        release(NEW, allocate(NEW, size), size);
+        release(NEW, allocate(NEW, size / 2), size / 2);
       }
     });
   }

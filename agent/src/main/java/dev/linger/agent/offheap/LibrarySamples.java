@@ -176,7 +176,7 @@ final class LibrarySamples {
     part.samples().add(sample, null);
   }
 
-  /** Those have a category of their own, with the object that owns them. */
+  /** Those have a category of their own. Without a C++ runtime, the hooks cannot tell them. */
   private static boolean isZlibStream(Entry entry) {
     String top = entry.frames().isEmpty() ? "" : entry.frames().get(0);
     return top.startsWith("java.util.zip.Deflater.") || top.startsWith("java.util.zip.Inflater.");

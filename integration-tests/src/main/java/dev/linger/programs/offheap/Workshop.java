@@ -47,7 +47,7 @@ public final class Workshop {
 
   public static native void submit(long indexer);
 
-  /** Each thread keeps that many blocks, and frees as many more. */
+  /** Each thread keeps that many blocks, and frees as many of half the size. */
   public static native void keepOnThreads(int threads, int blocks, long size);
 
   public static native void churnInCriticalRegion(byte[] array);

@@ -1,0 +1,89 @@
+package dev.linger.it.offheap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.linger.bench.leaks.Catalog;
+import dev.linger.bench.leaks.Trial;
+import dev.linger.events.Pool;
+import dev.linger.events.verdict.Account;
+import dev.linger.it.harness.Emissions;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Report;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Leaks outside the heap, and the accounts beside them. {@code CatalogIT} has all the cases. */
+class LibraryLeaksIT {
+  @TempDir Path folder;
+
+  @Test
+  void descriptorsAndTheirMemoryAreOneLeakThatExplainsBothPools() {
+    Report.Entry leak = run("FolderScans", Jdk.newest()).suspects().get(0);
+
+    assertThat(leak.json().required("count").asLong()).isCloseTo(600, withinPercentage(10));
+    assertThat(leak.json().required("library").asText()).isEqualTo("libnio.so");
+    assertThat(leak.json().required("secondsUntilFull").asLong()).isPositive();
+    expectExplained(Pool.Kind.DESCRIPTORS);
+    assertThat(account(Pool.Kind.MALLOC).explainedPerSecond()).isPositive();
+  }
+
+  @Test
+  void proxyClassesAreALeakThatExplainsMetaspace() {
+    Report.Entry leak = run("RemoteStubs", Jdk.current()).suspects().get(0);
+
+    assertThat(leak.type()).isEqualTo("jdk.proxy*.$Proxy*");
+    assertThat(leak.json().required("count").asLong()).isCloseTo(600, withinPercentage(25));
+    expectExplained(Pool.Kind.METASPACE);
+  }
+
+  @Test
+  void fragmentationIsNamedAndIsNoLeak() {
+    Report report = run("ShrunkBuffers", Jdk.current());
+
+    assertThat(report.json().required("notes").toString()).contains("This is fragmentation");
+    assertThat(account(Pool.Kind.MALLOC_FREE).growthPerSecond()).isPositive();
+  }
+
+  @Tag("slow")
+  @Test
+  void aHeapThatZgcMapsThreeTimesCountsOnce() {
+    Trial trial =
+        Trial.run(
+            Catalog.named("StartupData"),
+            Jdk.current(),
+            recording(),
+            List.of("-XX:+UseZGC", "-Xms256m", "-XX:+AlwaysPreTouch"),
+            List.of());
+
+    assertThat(trial.faults()).as("%s", trial).isEmpty();
+    assertThat(account(Pool.Kind.PROCESS).level()).isBetween(256L << 20, 512L << 20);
+  }
+
+  private Report run(String name, Jdk jdk) {
+    Trial trial = Trial.run(Catalog.named(name), jdk, recording(), List.of(), List.of());
+    assertThat(trial.faults()).as("%s", trial).isEmpty();
+    return Report.of(recording());
+  }
+
+  private Path recording() {
+    return folder.resolve("case.jfr");
+  }
+
+  private void expectExplained(Pool.Kind kind) {
+    Account account = account(kind);
+    assertThat(account.explainedPerSecond())
+        .as("%s", account)
+        .isGreaterThan(account.growthPerSecond() / 2);
+  }
+
+  private Account account(Pool.Kind kind) {
+    return Account.of(Emissions.lastIn(recording())).stream()
+        .filter(account -> account.kind() == kind)
+        .findFirst()
+        .orElseThrow();
+  }
+}
