@@ -23,11 +23,7 @@ public final class Instrumenter {
   private boolean installed;
 
   /** How many classes have hooks, and how many could not be given theirs. */
-  public record Coverage(long instrumented, long failed, String lastFailure) {
-    public long skippedMethods() {
-      return 0;
-    }
-  }
+  public record Coverage(long instrumented, long failed, String lastFailure) {}
 
   public Instrumenter(
       Instrumentation instrumentation, NativeLibrary library, ClassCatalog catalog) {

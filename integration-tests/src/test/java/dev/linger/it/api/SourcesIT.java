@@ -89,7 +89,7 @@ class SourcesIT {
     try (Child puppet = puppet().agent(Puppet.INTERVAL).start()) {
       perform(puppet, "stop");
       Jdk.current()
-          .run("jcmd", puppet.pid(), "JVMTI.agent_load", asyncProfiler(), "\"start,alloc=64k\"")
+          .run("jcmd", puppet.pid(), "JVMTI.agent_load", asyncProfiler(), "\"start,alloc=64k,quiet\"")
           .orFail();
       perform(puppet, "start");
 
@@ -115,7 +115,7 @@ class SourcesIT {
   }
 
   private String otherProfiler() throws IOException {
-    return "-agentpath:" + asyncProfiler() + "=start,alloc=512k";
+    return "-agentpath:" + asyncProfiler() + "=start,alloc=512k,quiet";
   }
 
   private Path asyncProfiler() throws IOException {
