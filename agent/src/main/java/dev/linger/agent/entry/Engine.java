@@ -187,6 +187,7 @@ final class Engine implements HookSink {
     lifecycle.lock();
     try {
       session = null;
+      inspector.hurry();
       dumpThread.stopRepeating();
       host.vmThread().execute(new Stop(host));
       return true;

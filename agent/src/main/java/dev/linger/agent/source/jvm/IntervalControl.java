@@ -28,6 +28,7 @@ final class IntervalControl {
   private static final double WINDOW_NANOS = 1e6;
 
   private double interval = FINEST;
+  private double intervalTimesMillis;
   private long lastMillis;
   private long lastCpuNanos;
 
@@ -52,6 +53,7 @@ final class IntervalControl {
     double wall = (double) (now - lastMillis) * 1e6;
     double cpu = (double) (cpuNanos - lastCpuNanos);
     double headStart = now <= HEAD_START_MILLIS ? HEAD_START * wall : 0;
+    intervalTimesMillis += interval * (double) (now - lastMillis);
     lastMillis = now;
     lastCpuNanos = cpuNanos;
     earned += SHARE * cpu + headStart;
@@ -66,5 +68,10 @@ final class IntervalControl {
       earned = 0;
     }
     return (int) interval;
+  }
+
+  /** The bytes that a sample stands for now, or on average over the run if that is more. */
+  double resolution() {
+    return Math.max(interval, intervalTimesMillis / (double) Math.max(1, lastMillis));
   }
 }

@@ -159,7 +159,8 @@ public final class JvmSource implements AllocationSource {
 
   @Override
   public Status status() {
-    return new Status(Run.Source.JVM, reason, interval, 0, List.of());
+    return new Status(
+        Run.Source.JVM, reason, automatic ? control.resolution() : interval, 0, List.of());
   }
 
   @Override

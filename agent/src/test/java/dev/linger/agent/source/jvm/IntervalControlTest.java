@@ -56,6 +56,16 @@ class IntervalControlTest {
   }
 
   @Test
+  void aCoarseStretchOfTheRunStaysInItsResolution() {
+    run(60, 1, GIGABYTE);
+    int coarse = interval;
+    run(60, 1, 1e6);
+
+    assertThat(interval).isEqualTo(IntervalControl.FINEST);
+    assertThat(control.resolution()).isBetween(0.4 * coarse, 0.6 * coarse);
+  }
+
+  @Test
   void theFirstSecondsAreSampledMoreFinelyThanTheRest() {
     run(6, 0.2, 1e8);
     int early = interval;
