@@ -6,7 +6,13 @@ import jdk.jfr.Label;
 import jdk.jfr.Timespan;
 import jdk.jfr.Timestamp;
 
-/** The JVM, the moment and the profiler's state. A limit that does not exist is {@code -1}. */
+/**
+ * The JVM, the moment and the profiler's state. A limit that does not exist is {@code -1}.
+ *
+ * @param packages those of the user's own code, as in {@link OwnCode}
+ * @param resumptions two entries for each pause of sampling: the milliseconds sampled before it,
+ *     and the time at which it ended, in milliseconds since the epoch
+ */
 public record Run(
     @Label("JVM Identity") String jvmId,
     @Label("Process Identifier") long pid,
@@ -86,6 +92,15 @@ public record Run(
         "",
         List.of(),
         List.of());
+  }
+
+  /** When this many milliseconds had been sampled, in milliseconds since the epoch. */
+  public long epochMillis(long sampled) {
+    long origin = startedAt;
+    for (int i = 0; i + 1 < resumptions.size() && resumptions.get(i) <= sampled; i += 2) {
+      origin = resumptions.get(i + 1) - resumptions.get(i);
+    }
+    return origin + sampled;
   }
 
   /** Why an emission was made. */
