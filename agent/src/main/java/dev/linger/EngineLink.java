@@ -10,7 +10,9 @@ final class EngineLink {
 
   /** Loads the agent if need be, without starting it. */
   static boolean load(String options) {
-    return Agent.engine() != null || SelfAttach.load(options + ",start=false");
+    // The options serve the loading, but are not the agent's own, so no later start gets them.
+    return Agent.engine() != null
+        || (SelfAttach.load(options + ",start=false") && ask(false, "forgetOptions"));
   }
 
   /** The engine's answer, or {@code fallback} where there is no engine. */

@@ -1,5 +1,6 @@
 package dev.linger;
 
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Options {
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) *([a-z]*)");
   private static final Pattern SEPARATOR = Pattern.compile(",(?=\\s*(?:[\\w-]+\\s*=|,|$))");
+  private static final Pattern WRONG_SEPARATOR = Pattern.compile("[;&:\\s]+([\\w-]+)\\s*=");
+  private static final String DEFAULT_FILE = "linger-%p.jfr";
 
   private static final List<String> KEYS =
       List.of(
@@ -107,7 +110,8 @@ public final class Options {
 
   private Options(Map<String, String> given) {
     this.given = given;
-    file = path("file", "linger-%p.jfr");
+    String named = path("file", DEFAULT_FILE);
+    file = named.endsWith("/") || named.endsWith(File.separator) ? named + DEFAULT_FILE : named;
     sampler = choice("sampler", Sampler.AUTO);
     libraryDir = given.containsKey("library-dir") ? path("library-dir", "") : "";
     malloc = choice("malloc", Malloc.AUTO);
@@ -142,9 +146,36 @@ public final class Options {
       if (!KEYS.contains(key)) {
         throw refusal("unknown option '" + key + "'; the options are " + String.join(", ", KEYS));
       }
-      given.put(key, equals < 0 ? "" : unquote(pair.substring(equals + 1)));
+      String value = equals < 0 ? "" : unquote(pair.substring(equals + 1));
+      requireOneOption(key, value);
+      given.put(key, value);
     }
     return new Options(given);
+  }
+
+  /** Refuses a value that swallows the next option, as a file name or a prefix silently would. */
+  private static void requireOneOption(String key, String value) {
+    Matcher next = WRONG_SEPARATOR.matcher(value);
+    StringBuilder mended = new StringBuilder();
+    int end = 0;
+    while (next.find()) {
+      if (KEYS.contains(next.group(1).toLowerCase(Locale.ROOT))) {
+        mended.append(value, end, next.start()).append(',').append(next.group(1)).append('=');
+        end = next.end();
+      }
+    }
+    if (end > 0) {
+      throw refusal(
+          "bad value '"
+              + value
+              + "' for "
+              + key
+              + "; options are separated by commas, so write "
+              + key
+              + "="
+              + mended
+              + value.substring(end));
+    }
   }
 
   /** These options, with those that were given to {@code changes} replaced. */

@@ -14,6 +14,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OptionsTest {
   @Test
@@ -112,5 +113,23 @@ class OptionsTest {
 
     assertThat(List.of(options.depth(), options.samples())).containsExactly(8, 20);
     assertThat(options.exclude()).containsExactly("com.shop.", "org.h2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {";", " ", "; ", "&", ":"})
+  void anotherSeparatorIsRefusedWithTheRightSpelling(String separator) {
+    assertThatThrownBy(
+            () -> Options.parse(String.join(separator, "file=x.jfr", "dump-every=5m", "gc=true")))
+        .hasMessageEndingWith("separated by commas, so write file=x.jfr,dump-every=5m,gc=true");
+  }
+
+  @Test
+  void aFileNameMayStillHaveSpacesAndEqualsSigns() {
+    assertThat(Options.parse("file=my runs/a;pod=7.jfr").file()).isEqualTo("my runs/a;pod=7.jfr");
+  }
+
+  @Test
+  void aFileThatEndsInASlashIsAFolder() {
+    assertThat(Options.parse("file=dumps/").file()).isEqualTo("dumps/linger-%p.jfr");
   }
 }
