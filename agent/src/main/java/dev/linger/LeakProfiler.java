@@ -4,6 +4,7 @@ import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Controls the profiler in this JVM. All methods are thread-safe. */
@@ -33,8 +34,8 @@ public final class LeakProfiler {
   }
 
   /**
-   * Like {@link #start()}. The options that were given replace the agent's own, unless sampling is
-   * already on.
+   * Like {@link #start()}. The options that were given replace the agent's own until the next stop,
+   * unless sampling is already on.
    */
   public static boolean start(Options options) {
     return options.samples() > 0
@@ -70,6 +71,11 @@ public final class LeakProfiler {
   /** A few lines on the profiler's state. The first is running, suspended or stopped. */
   public static String status() {
     return EngineLink.ask("stopped", "status");
+  }
+
+  /** The latest verdict. It starts no search and does not wait for one, so it may be polled. */
+  public static Summary summary() {
+    return Summary.of(EngineLink.ask(Map.of(), "summary"));
   }
 
   /**

@@ -65,6 +65,11 @@ public final class Dumper {
     return files.file();
   }
 
+  /** Any thread may ask. */
+  public LatestVerdict latestVerdict() {
+    return findings.latest();
+  }
+
   public void prepare() {
     files.prepare();
     descriptorLimit = host.gauges().get().process().descriptorLimit();
@@ -141,13 +146,7 @@ public final class Dumper {
         inspector
             .inspect(profile, request, findings.all(), holders)
             .map(
-                contents ->
-                    new Look(
-                        contents,
-                        findings.update(
-                            Assessor.assess(contents.emission()),
-                            request.trigger(),
-                            files.file())));
+                contents -> new Look(contents, findings.update(contents.emission(), files.file())));
     long now = profile.clock().now();
     // The first look also loads the code for it, which the next need not.
     long cost = (JvmGauges.currentThreadCpuMillis() - cpuStart) / (lastLook == 0 ? 2 : 1);
@@ -212,9 +211,7 @@ public final class Dumper {
             findings.all(),
             holders);
     contents.ifPresent(files::write);
-    contents.ifPresent(
-        written ->
-            findings.update(Assessor.assess(written.emission()), Run.Trigger.EXIT, files.file()));
+    contents.ifPresent(written -> findings.update(written.emission(), files.file()));
     return contents;
   }
 }

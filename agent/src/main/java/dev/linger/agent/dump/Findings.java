@@ -1,11 +1,11 @@
 package dev.linger.agent.dump;
 
 import dev.linger.agent.host.Log;
-import dev.linger.events.RootPath;
+import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.Assessor;
 import dev.linger.events.verdict.Verdict;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -22,6 +22,7 @@ final class Findings {
   private final Map<String, Suspect> found = new LinkedHashMap<>();
   private final Set<String> logged = new HashSet<>();
   private Set<String> standing = Set.of();
+  private volatile LatestVerdict latest = LatestVerdict.NONE;
 
   Findings(Log log) {
     this.log = log;
@@ -35,8 +36,16 @@ final class Findings {
     return !standing.isEmpty();
   }
 
-  /** Takes in a verdict, and tells whether it shows a leak that the one before did not. */
-  boolean update(Assessment assessment, Run.Trigger trigger, Path file) {
+  /** Any thread may ask. */
+  LatestVerdict latest() {
+    return latest;
+  }
+
+  /** Judges an emission, and tells whether it shows a leak that the one before did not. */
+  boolean update(Emission emission, Path file) {
+    Run run = emission.run();
+    Assessment assessment = Assessor.assess(emission);
+    latest = LatestVerdict.of(run, assessment);
     if (assessment.verdict() == Verdict.INCONCLUSIVE) {
       return false;
     }
@@ -45,9 +54,9 @@ final class Findings {
       String key = suspect.fingerprint();
       now.add(key);
       // Seen once, growth may still be a cache that is about to be full.
-      boolean confirmed = standing.contains(key) || trigger == Run.Trigger.EXIT;
+      boolean confirmed = standing.contains(key) || run.trigger() == Run.Trigger.EXIT;
       if (confirmed && logged.size() < MOST && logged.add(key)) {
-        log.warn(describe(suspect) + "; see " + file);
+        log.warn(LatestVerdict.describe(suspect, run) + "; see " + file);
       }
       found.remove(key);
       found.put(key, suspect);
@@ -59,16 +68,5 @@ final class Findings {
     boolean isNew = !standing.containsAll(now);
     standing = now;
     return isNew;
-  }
-
-  private static String describe(Suspect suspect) {
-    RootPath path = suspect.path();
-    return "leak of "
-        + Units.bytes((double) suspect.liveBytes())
-        + ", growing "
-        + Units.bytes(60.0 * (double) suspect.growthBytesPerSecond())
-        + "/min, made at "
-        + suspect.site().caller()
-        + (path == null || path.lines().isEmpty() ? "" : ", held by " + path.lines().get(0));
   }
 }

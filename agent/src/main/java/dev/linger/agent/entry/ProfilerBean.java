@@ -1,10 +1,16 @@
 package dev.linger.agent.entry;
 
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.jmx.LeakData;
 import dev.linger.agent.jmx.LeakProfilerMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import javax.management.JMException;
@@ -61,6 +67,56 @@ final class ProfilerBean implements LeakProfilerMXBean {
   @Override
   public String getStatus() {
     return (String) send("status");
+  }
+
+  private Map<?, ?> summary() {
+    return (Map<?, ?>) send("summary");
+  }
+
+  @Override
+  public String getVerdict() {
+    return summary().get("verdict") instanceof String verdict
+        ? verdict.toLowerCase(Locale.ROOT)
+        : "inconclusive";
+  }
+
+  @Override
+  public long getJudgedAt() {
+    return summary().get("judgedAt") instanceof Instant time ? time.toEpochMilli() : -1;
+  }
+
+  @Override
+  public List<LeakData> getLeaks() {
+    List<LeakData> leaks = new ArrayList<>();
+    if (summary().get("leaks") instanceof List<?> items) {
+      for (Object item : items) {
+        Map<?, ?> leak = (Map<?, ?>) item;
+        leaks.add(
+            new LeakData(
+                String.valueOf(leak.get("fingerprint")),
+                String.valueOf(leak.get("category")),
+                String.valueOf(leak.get("holder")),
+                String.valueOf(leak.get("ownFrame")),
+                number(leak, "liveBytes"),
+                number(leak, "growthBytesPerSecond"),
+                number(leak, "secondsUntilFull")));
+      }
+    }
+    return leaks;
+  }
+
+  @Override
+  public long getSearchMillis() {
+    return number(summary(), "searchMillis");
+  }
+
+  @Override
+  public long getCpuMillis() {
+    return number(summary(), "cpuMillis");
+  }
+
+  private static long number(Map<?, ?> figures, String name) {
+    return figures.get(name) instanceof Long value ? value : 0;
   }
 
   @Override

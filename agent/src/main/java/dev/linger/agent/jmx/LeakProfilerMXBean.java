@@ -1,5 +1,7 @@
 package dev.linger.agent.jmx;
 
+import java.util.List;
+
 /** The profiler's controls for JMC and JConsole, as {@code dev.linger:type=LeakProfiler}. */
 public interface LeakProfilerMXBean {
   boolean isRunning();
@@ -7,6 +9,21 @@ public interface LeakProfilerMXBean {
   boolean isSuspended();
 
   String getStatus();
+
+  /** The latest verdict: {@code leak}, {@code healthy} or {@code inconclusive}. */
+  String getVerdict();
+
+  /** When it was given, in milliseconds since the epoch, or {@code -1} if there is none yet. */
+  long getJudgedAt();
+
+  /** Its leaks, the largest first. */
+  List<LeakData> getLeaks();
+
+  /** How long the search behind it took. */
+  long getSearchMillis();
+
+  /** The CPU time of Linger's own threads so far. */
+  long getCpuMillis();
 
   boolean start();
 
