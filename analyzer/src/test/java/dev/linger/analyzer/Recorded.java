@@ -5,7 +5,10 @@ import dev.linger.analyzer.model.Report;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
 import dev.linger.events.NativeTotal;
+import dev.linger.events.Retention;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
@@ -14,6 +17,8 @@ import dev.linger.events.Step;
 import dev.linger.events.jfr.LiveEvents;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,6 +29,7 @@ import jdk.jfr.Recording;
 /** A made-up JVM, which can be written as a real JFR file. */
 public final class Recorded {
   public static final int SAMPLE_WEIGHT = 100_000;
+  public static final long STARTED = Instant.parse("2026-01-05T09:41:00Z").toEpochMilli();
   public static final Site SESSIONS =
       new Site(
           Category.HEAP,
@@ -48,6 +54,12 @@ public final class Recorded {
   private final List<Sample> objects = new ArrayList<>();
   private final List<Sample> garbage = new ArrayList<>();
 
+  private final List<Sample> blocks = new ArrayList<>();
+  private final List<Holder> holders = new ArrayList<>();
+  private final List<Retention> retentions = new ArrayList<>();
+  private List<String> packages = List.of();
+  private List<Long> resumptions = List.of();
+
   public Recorded(String id, long elapsed) {
     this.id = id;
     this.elapsed = elapsed;
@@ -67,7 +79,13 @@ public final class Recorded {
   public static Recorded hostile() {
     Site site = new Site(Category.HEAP, "T" + HOSTILE, List.of("a.B.m" + HOSTILE + ":3"));
     return new Recorded("thread" + HOSTILE, 60_000)
-        .growing(site, "a.B" + HOSTILE.replace('.', '_') + ".F", 400);
+        .growing(site, "a.B" + HOSTILE.replace('.', '_') + ".F", 400)
+        .holding(
+            "a.B" + HOSTILE.replace('.', '_') + ".F",
+            40_000_000,
+            Holder.Accuracy.COUNTED,
+            "T" + HOSTILE)
+        .packages("a");
   }
 
   public static Report report(Recorded... jvms) {
@@ -87,6 +105,63 @@ public final class Recorded {
     for (int i = 0; i < samples; i++) {
       objects.add(sample(site, 0, -1, heldBy(holder)));
     }
+    return this;
+  }
+
+  /** Native blocks that are never freed, each of which is a sample. */
+  public Recorded growingNatively(Site site, long size, int count) {
+    for (int i = 0; i < count; i++) {
+      blocks.add(
+          new Sample(
+              site,
+              size,
+              size,
+              1,
+              elapsed * i / count,
+              -1,
+              id,
+              1,
+              0,
+              3,
+              -1,
+              false,
+              Sample.Liveness.PROVEN,
+              null,
+              null));
+    }
+    return this;
+  }
+
+  /** What the search counted under a static field: 4,100 entries of one type. */
+  public Recorded holding(String field, long bytes, Holder.Accuracy accuracy, String type) {
+    RootPath path =
+        new RootPath(RootPath.Kind.STATIC, "", false, heldBy(field).steps().subList(0, 1));
+    holders.add(
+        new Holder(
+            field,
+            path,
+            bytes,
+            8_200,
+            4_100,
+            accuracy,
+            List.of(type),
+            List.of(bytes),
+            List.of(8_200L)));
+    return this;
+  }
+
+  public Recorded alsoHeld(String holder, String other, long retained) {
+    retentions.add(new Retention(holder, List.of(heldBy(other)), retained));
+    return this;
+  }
+
+  public Recorded packages(String... own) {
+    packages = List.of(own);
+    return this;
+  }
+
+  public Recorded suspended(long after, Duration length) {
+    resumptions = List.of(after, STARTED + after + length.toMillis());
     return this;
   }
 
@@ -116,8 +191,8 @@ public final class Recorded {
             4711,
             "Test VM 17",
             "G1",
-            1_000_000,
-            1_000_000,
+            STARTED,
+            STARTED,
             elapsed,
             Run.Trigger.REQUEST,
             256 << 20,
@@ -133,20 +208,39 @@ public final class Recorded {
             120,
             50_000,
             300,
-            List.of("A blind spot."));
+            List.of("A blind spot."),
+            Run.Source.BYTECODE,
+            "the JVM's sampler is taken",
+            packages,
+            resumptions);
     List<Generation> generations = IntStream.rangeClosed(1, 20).mapToObj(this::generation).toList();
     List<NativeTotal> totals = List.of(new NativeTotal(Category.DIRECT_BUFFER, 2, 8192, 8192, -1));
+    long found = holders.stream().mapToLong(Holder::liveBytes).sum();
+    long estimated =
+        holders.stream()
+            .filter(h -> h.accuracy() == Holder.Accuracy.ESTIMATED)
+            .mapToLong(Holder::liveBytes)
+            .sum();
+    // A tenth of the heap is in holders too small to list, and the search missed a further fifth.
+    HeapTotal total =
+        new HeapTotal(
+            elapsed, found * 10 / 9, 50_000, estimated, found * 25 / 18, true, true, false);
     return new Emission(
         run,
         objects,
         List.of(),
-        List.of(),
+        blocks,
         garbage,
         List.of(),
         generations,
         totals,
         List.of(),
-        List.of());
+        List.of(),
+        holders,
+        List.of(),
+        holders.isEmpty() ? List.of() : List.of(total),
+        List.of(),
+        retentions);
   }
 
   private Generation generation(int index) {

@@ -6,9 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -18,7 +17,9 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  linger attach 4711 start",
       "  linger attach 4711 start samples=8192 native=summary",
-      "  linger attach 4711 dump -o app.jfr",
+      "  linger attach 4711 status",
+      "  linger attach 4711 report -o app.html",
+      "  linger attach 4711 dump gc=true cutoff=60s -o app.jfr",
       "  linger attach 4711 stop"
     })
 final class AttachCommand implements Runnable {
@@ -28,7 +29,8 @@ final class AttachCommand implements Runnable {
     SUSPEND,
     RESUME,
     STATUS,
-    DUMP
+    DUMP,
+    REPORT
   }
 
   private final Terminal terminal;
@@ -39,17 +41,16 @@ final class AttachCommand implements Runnable {
   @Parameters(
       index = "1",
       paramLabel = "ACTION",
-      description = "start, stop, suspend, resume, status or dump.")
+      description = "start, stop, suspend, resume, status, dump or report.")
   Action action = Action.STATUS;
 
-  @Parameters(index = "2..*", paramLabel = "KEY=VALUE", description = "Agent options, for start.")
+  @Parameters(
+      index = "2..*",
+      paramLabel = "KEY=VALUE",
+      description = "Agent options for start; gc and cutoff for dump and report.")
   List<String> options = new ArrayList<>();
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Where dump writes. Default: the agent's own file.")
-  @Nullable Path file;
+  @Mixin Output output = new Output();
 
   AttachCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -65,15 +66,30 @@ final class AttachCommand implements Runnable {
 
   @Override
   public void run() {
-    if (file == null) {
-      terminal.relay(agentIn(pid, options).send(action.name().toLowerCase(Locale.ROOT)));
-      return;
+    Path file = output.file;
+    if (action == Action.REPORT) {
+      output.check(terminal, List.of());
+      output.write(
+          terminal,
+          terminal.fetch(
+              pid,
+              "JVM " + pid + " is searching its heap",
+              dump -> agentIn(pid, options).dump(dump)));
+    } else if (output.format != null || !output.packages.isEmpty()) {
+      throw new Refusal("--format and --packages go with report");
+    } else if (file == null) {
+      String command = action.name().toLowerCase(Locale.ROOT);
+      terminal.relay(
+          terminal.during("waiting for JVM " + pid, () -> agentIn(pid, options).send(command)));
+    } else if (action == Action.DUMP) {
+      Output.requireWritable(file);
+      try (Progress unused = terminal.progress("JVM " + pid + " is searching its heap")) {
+        agentIn(pid, options).dump(file.toAbsolutePath());
+      }
+      terminal.relay(file.toAbsolutePath().toString());
+    } else {
+      throw new Refusal(
+          "-o goes with dump and report; for the agent's own file, use start file=" + file);
     }
-    if (action != Action.DUMP) {
-      throw new Refusal("-o goes with dump; for the agent's own file, use start file=" + file);
-    }
-    Output.requireWritable(file);
-    agentIn(pid, options).dump(file.toAbsolutePath());
-    terminal.relay(file.toAbsolutePath().toString());
   }
 }

@@ -30,6 +30,10 @@ final class DiffCommand implements Runnable {
   @Override
   public void run() {
     output.check(terminal, List.of(before, after));
-    output.write(terminal, Diff.of(terminal.read(List.of(before)), terminal.read(List.of(after))));
+    output.write(
+        terminal,
+        Diff.of(
+            output.mark(terminal.read(List.of(before))),
+            output.mark(terminal.read(List.of(after)))));
   }
 }

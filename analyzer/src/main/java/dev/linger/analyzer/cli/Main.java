@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     footerHeading = "%nExamples:%n",
     footer = {
       "  linger run -- java -jar app.jar",
+      "  linger heap 4711",
       "  linger attach 4711 start",
       "  linger attach 4711 dump -o app.jfr",
       "  linger report app.jfr --format html -o app.html",
@@ -63,6 +64,7 @@ public final class Main {
             .addSubcommand(new DiffCommand(terminal))
             .addSubcommand(new RunCommand(terminal, command))
             .addSubcommand(new AttachCommand(terminal))
+            .addSubcommand(new HeapCommand(terminal))
             .addSubcommand(new NativeCommand(terminal))
             .registerConverter(Path.class, TypedPath::of)
             .setExpandAtFiles(false)

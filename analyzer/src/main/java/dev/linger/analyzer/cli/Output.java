@@ -8,7 +8,9 @@ import dev.linger.analyzer.model.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -26,8 +28,27 @@ final class Output {
       description = "Write to this file. Default: standard output.")
   @Nullable Path file;
 
-  @Option(names = "--top", paramLabel = "N", description = "Sites in a text report. Default: 10.")
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      description = "Sites and holders in text. Default: 10.")
   int top = 10;
+
+  @Option(
+      names = "--packages",
+      paramLabel = "PREFIX,...",
+      description = "The packages of your own code. Default: those that the agent detected.")
+  List<String> packages = new ArrayList<>();
+
+  /** The report with the packages that were given, which are spelled as for the agent's option. */
+  Report mark(Report report) {
+    return report.withPackages(
+        packages.stream()
+            .flatMap(
+                given -> Stream.of(given.replace("*", "").replace('/', '.').split("[,:;\\s]+", -1)))
+            .filter(prefix -> !prefix.isEmpty())
+            .toList());
+  }
 
   /** Refuses before any long work what would fail, or do harm, after it. */
   void check(Terminal terminal, List<Path> inputs) {
@@ -71,7 +92,11 @@ final class Output {
   }
 
   void write(Terminal terminal, Report report) {
-    write(terminal, format().write(report, ink(terminal), top));
+    write(terminal, format().write(mark(report), ink(terminal), top));
+  }
+
+  void writeHolders(Terminal terminal, Report report) {
+    write(terminal, format().writeHolders(mark(report), ink(terminal), top));
   }
 
   private void write(Terminal terminal, byte[] bytes) {
@@ -91,7 +116,7 @@ final class Output {
     return file == null || file.toString().equals("-") ? null : file;
   }
 
-  private Format format() {
+  Format format() {
     return format != null ? format : Format.forFileName(String.valueOf(target()));
   }
 

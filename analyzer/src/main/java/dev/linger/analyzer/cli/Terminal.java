@@ -11,8 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -93,6 +96,22 @@ final class Terminal {
   <T> T during(String activity, Supplier<T> work) {
     try (Progress unused = progress(activity)) {
       return work.get();
+    }
+  }
+
+  /** Has a JVM's recording written to a scratch file, and reads it. */
+  Report fetch(long pid, String activity, Consumer<Path> dump) {
+    try (Progress unused = progress(activity)) {
+      Path scratch = Files.createTempDirectory("linger").resolve("fetched.jfr");
+      try {
+        dump.accept(scratch);
+        return Recordings.read(scratch, "JVM " + pid);
+      } finally {
+        Files.deleteIfExists(scratch);
+        Files.delete(Objects.requireNonNull(scratch.getParent()));
+      }
+    } catch (IOException e) {
+      throw Refusal.of("cannot use a scratch file in " + System.getProperty("java.io.tmpdir"), e);
     }
   }
 

@@ -2,103 +2,88 @@ package dev.linger.analyzer.format;
 
 import dev.linger.analyzer.model.Finding;
 import dev.linger.analyzer.model.Instance;
-import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.Generation;
-import dev.linger.events.Site;
+import dev.linger.events.Run;
 import dev.linger.events.Suspect;
-import java.util.ArrayList;
+import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The numbers behind the HTML report's charts and flame graph, as JSON. Times are in seconds. */
+/**
+ * The numbers behind the page's charts. An age is in seconds, and a time of day in seconds since
+ * the epoch in the report's zone. No time comes twice, since a chart's cursor goes by time.
+ */
 final class Charts {
   private Charts() {}
 
-  static String of(Report report, List<Finding> findings) {
+  static Map<String, Object> of(Report report, List<Finding> findings) {
     Instance jvm = report.leading();
+    ZoneOffset zone = Phrases.zone(report);
     Map<String, Object> charts = new LinkedHashMap<>();
     for (int i = 0; i < findings.size(); i++) {
-      charts.put("suspect-" + i, curve(findings.get(i).suspect()));
+      Finding finding = findings.get(i);
+      charts.put("suspect-" + i, curve(finding.suspect(), report.largestIn(finding).run(), zone));
     }
-    List<Generation> generations = jvm.generations();
-    List<Double> times = generations.stream().map(g -> seconds(g.time())).toList();
+    Map<Double, Generation> byTime = new TreeMap<>();
+    jvm.generations().forEach(point -> byTime.put(time(jvm.run(), point.time(), zone), point));
+    Collection<Generation> points = byTime.values();
     charts.put(
         "heap",
         chart(
             "bytes",
-            times,
-            series("After collection", generations, Generation::heapAfterCollection),
-            series("Sampled", generations, Generation::sampledHeap),
-            series("Metaspace", generations, Generation::metaspace)));
+            byTime.keySet(),
+            series("After collection", points, Generation::heapAfterCollection),
+            series("Sampled", points, Generation::sampledHeap)));
     charts.put(
         "native",
         chart(
             "bytes",
-            times,
-            series("Resident", generations, Generation::resident),
-            series("Tracked", generations, Generation::nativeBytes),
-            series("Unexplained", generations, Generation::unexplained)));
+            byTime.keySet(),
+            series("Resident, with the heap", points, Generation::resident),
+            series("Tracked", points, Generation::nativeBytes),
+            series("Unexplained", points, Generation::unexplained)));
+    charts.put(
+        "metaspace",
+        chart("bytes", byTime.keySet(), series("Metaspace", points, Generation::metaspace)));
     List<Double> ages =
         IntStream.range(0, Instance.AGE_BANDS)
-            .mapToObj(i -> seconds(jvm.run().elapsed()) * (i + 0.5) / Instance.AGE_BANDS)
+            .mapToObj(i -> (double) jvm.run().elapsed() / 1000 * (i + 0.5) / Instance.AGE_BANDS)
             .toList();
     String unit = jvm.sampler() == Instance.Sampler.JDK ? "samples" : "bytes";
     charts.put("ages", chart(unit, ages, series("Live", jvm.ages(), Long::longValue)));
-    return new Json().put("charts", charts).put("flame", flame(report)).compact();
+    return charts;
   }
 
-  private static Object curve(Suspect suspect) {
+  private static Object curve(Suspect suspect, Run run, ZoneOffset zone) {
     int steps = Math.max(1, suspect.curve().size() - 1);
-    List<Double> times =
-        IntStream.range(0, suspect.curve().size())
-            .mapToObj(i -> seconds(suspect.foundAt()) * i / steps)
-            .toList();
+    Map<Double, Long> points = new TreeMap<>();
+    for (int i = 0; i < suspect.curve().size(); i++) {
+      points.put(time(run, suspect.foundAt() * i / steps, zone), suspect.curve().get(i));
+    }
     String unit = suspect.liveBytes() < 0 ? "samples" : "bytes";
-    return chart(unit, times, series("Live", suspect.curve(), Long::longValue));
+    return chart(unit, points.keySet(), series("Live", points.values(), Long::longValue));
   }
 
-  private static Object chart(String unit, List<Double> x, Object... series) {
-    return new Json().put("unit", unit).put("x", x).put("series", List.of(series)).members();
+  private static Object chart(String unit, Collection<Double> x, Object... series) {
+    return new Json()
+        .put("unit", unit)
+        .put("x", List.copyOf(x))
+        .put("series", List.of(series))
+        .members();
   }
 
-  private static <T> Object series(String label, List<T> points, ToLongFunction<T> value) {
+  private static <T> Object series(String label, Collection<T> points, ToLongFunction<T> value) {
     List<Long> values = points.stream().map(value::applyAsLong).toList();
     return new Json().put("label", label).put("values", values).members();
   }
 
-  /** Stacks as indexes into one table of names, since most frames come many times. */
-  private static Object flame(Report report) {
-    Set<Site> leaking =
-        report.suspects().stream().map(f -> f.suspect().site()).collect(Collectors.toSet());
-    Map<String, Integer> names = new LinkedHashMap<>();
-    List<Object> stacks = new ArrayList<>();
-    for (LiveSite site : report.sites()) {
-      List<Integer> frames =
-          Collapsed.frames(site.site()).stream()
-              .map(frame -> names.computeIfAbsent(frame, name -> names.size()))
-              .toList();
-      stacks.add(
-          new Json()
-              .put("frames", frames)
-              .put("value", Collapsed.value(report, site))
-              .put("suspect", leaking.contains(site.site()))
-              .members());
-    }
-    return new Json()
-        .put("unit", report.hasSizes() ? "bytes" : "samples")
-        .put("names", names.keySet().stream().map(Ink::inert).toList())
-        .put("platform", names.keySet().stream().map(Site::isPlatform).toList())
-        .put("stacks", stacks)
-        .members();
-  }
-
-  private static double seconds(long millis) {
-    return (double) millis / 1000;
+  private static double time(Run run, long sampled, ZoneOffset zone) {
+    return (double) run.epochMillis(sampled) / 1000 + zone.getTotalSeconds();
   }
 }

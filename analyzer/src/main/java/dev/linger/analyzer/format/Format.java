@@ -3,6 +3,7 @@ package dev.linger.analyzer.format;
 import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.model.Diff;
 import dev.linger.analyzer.model.Report;
+import dev.linger.events.HeapTotal;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -50,9 +51,33 @@ public enum Format {
     return switch (this) {
       case TEXT -> utf8(TextDiff.of(diff, ink, top));
       case JSON -> utf8(JsonDiff.of(diff));
-      case HTML -> utf8(HtmlReport.of(diff));
+      case HTML -> utf8(HtmlDiff.of(diff));
       case PPROF -> Pprof.of(diff);
       case COLLAPSED -> utf8(Collapsed.of(diff));
+    };
+  }
+
+  /** Whether {@link #writeHolders} takes this format. */
+  public boolean showsHolders() {
+    return this != PPROF && this != COLLAPSED;
+  }
+
+  /** Only what holds the heap. Text shows no more than {@code top} holders. */
+  public byte[] writeHolders(Report report, Ink ink, int top) {
+    HeapTotal total =
+        report
+            .leading()
+            .heapTotal()
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        report.leading().name()
+                            + " made no search of its heap; give a cutoff above 0"));
+    return switch (this) {
+      case TEXT -> utf8(TextHolders.of(report, total, ink, top));
+      case JSON -> utf8(JsonHolders.of(report, total));
+      case HTML -> utf8(HtmlHolders.of(report, total));
+      case PPROF, COLLAPSED -> throw new IllegalStateException("holders have no stacks");
     };
   }
 

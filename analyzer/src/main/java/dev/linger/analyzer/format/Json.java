@@ -27,6 +27,11 @@ final class Json {
     return put(name, value < 0 ? null : value);
   }
 
+  /** A text, for which an empty one means that it is not known. */
+  Json text(String name, String value) {
+    return put(name, value.isEmpty() ? null : value);
+  }
+
   Map<String, @Nullable Object> members() {
     return members;
   }

@@ -7,11 +7,13 @@ import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Distribution;
 import dev.linger.events.NativeTotal;
+import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Account;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -31,9 +33,13 @@ public final class JsonReport {
         .put("reasons", report.reasons())
         .put("notes", report.notes())
         .put("warnings", report.warnings())
-        .put("suspects", each(report.suspects(), JsonReport::finding))
-        .put("earlierFindings", each(report.earlierFindings(), JsonReport::finding))
-        .put("sites", each(report.sites(), JsonReport::site))
+        .put("suspects", each(report.suspects(), leak -> finding(report, leak)))
+        .put("earlierFindings", each(report.earlierFindings(), leak -> finding(report, leak)))
+        .put("sites", each(report.sites(), site -> site(site, report.ownCode())))
+        .put("holders", JsonHolders.holders(report))
+        .put("heap", report.leading().heapTotal().map(JsonHolders::total).orElse(null))
+        .put("pools", each(report.leading().pools(), JsonReport::pool))
+        .put("packages", report.ownCode().packages())
         .put("native", each(report.nativeTotals(), JsonReport::total))
         .put("garbage", each(report.leading().garbage(), JsonReport::garbage))
         .put("profiler", profiler(report.leading()).members())
@@ -60,11 +66,21 @@ public final class JsonReport {
         .put("category", Phrases.word(site.category()));
   }
 
-  private static Json finding(Finding finding) {
+  private static Json finding(Report report, Finding finding) {
     Suspect suspect = finding.suspect();
+    Run run = report.largestIn(finding).run();
     long growth = suspect.growthBytesPerSecond();
     return shape(suspect.site(), suspect.path(), Size.of(suspect), growth < 0 ? null : growth)
         .put("fingerprint", suspect.fingerprint())
+        .text("holder", suspect.holder())
+        .figure("entries", suspect.entries())
+        .put("alsoHeldBy", suspect.alsoHeldBy().stream().map(RootPath::lines).toList())
+        .figure("retainedBytes", suspect.retainedBytes())
+        .put("ownFrame", report.ownCode().frameOf(suspect).orElse(null))
+        .put("advice", Advice.on(suspect))
+        .put("mainSites", each(SiteShare.of(suspect, report.ownCode()), JsonReport::share))
+        .text("library", suspect.library())
+        .figure("count", suspect.count())
         .figure("reservedBytes", suspect.reservedBytes())
         .put("lowerBound", suspect.lowerBound())
         .put("estimated", suspect.site().category().isEstimated() || suspect.metaspaceBytes() > 0)
@@ -75,8 +91,29 @@ public final class JsonReport {
         .figure("metaspaceBytes", suspect.metaspaceBytes())
         .figure("growingSinceMillis", suspect.growingSince())
         .figure("foundAtMillis", suspect.foundAt())
+        .put(
+            "growingSince",
+            Instant.ofEpochMilli(run.epochMillis(suspect.growingSince())).toString())
+        .put("foundAt", Instant.ofEpochMilli(run.epochMillis(suspect.foundAt())).toString())
         .put("evidence", suspect.evidence())
         .put("instances", each(finding.occurrences(), JsonReport::occurrence));
+  }
+
+  private static Json share(SiteShare share) {
+    return new Json()
+        .put("frame", share.frame())
+        .put("type", share.type())
+        .figure("liveBytes", share.bytes());
+  }
+
+  private static Json pool(Account pool) {
+    boolean measured = pool.until() > pool.since();
+    return new Json()
+        .put("name", pool.kind().key())
+        .figure(pool.kind().isCount() ? "count" : "bytes", pool.level())
+        .figure("limit", pool.limit())
+        .put("growthPerSecond", measured ? pool.growthPerSecond() : null)
+        .put("explainedPerSecond", measured ? pool.explainedPerSecond() : null);
   }
 
   private static Json occurrence(Finding.Occurrence occurrence) {
@@ -87,10 +124,11 @@ public final class JsonReport {
         .figure("secondsUntilFull", occurrence.suspect().secondsUntilFull());
   }
 
-  private static Json site(LiveSite site) {
+  private static Json site(LiveSite site, OwnCode own) {
     Long growth = site.live().isKnown() ? site.growthBytesPerSecond() : null;
     return shape(site.site(), site.path(), site.live(), growth)
         .put("fingerprint", site.fingerprint())
+        .put("ownFrame", own.frameOf(site.site()).orElse(null))
         .figure("reservedBytes", site.reservedBytes())
         .put("lowerBound", site.lowerBound())
         .put("estimated", site.site().category().isEstimated())
@@ -106,7 +144,7 @@ public final class JsonReport {
         .figure("reservedBytes", total.reserved())
         .figure("committedBytes", total.committed())
         .figure("residentBytes", total.resident())
-        .put("estimated", total.category().isEstimated());
+        .put("estimated", total.category().isEstimated() || total.category().isSampled());
   }
 
   private static Json garbage(Sample sample) {
@@ -120,7 +158,7 @@ public final class JsonReport {
         .put("stack", sample.site().stack());
   }
 
-  private static Json instance(Instance jvm) {
+  static Json instance(Instance jvm) {
     Run run = jvm.run();
     return new Json()
         .put("name", jvm.name())
@@ -139,6 +177,8 @@ public final class JsonReport {
     Run run = jvm.run();
     return new Json()
         .put("sampler", Phrases.word(jvm.sampler()))
+        .put("source", jvm.sampler() == Instance.Sampler.JDK ? null : Phrases.word(run.source()))
+        .text("sourceReason", run.sourceReason())
         .figure("capacity", run.capacity())
         .figure("bytesPerSample", run.resolution())
         .figure("instrumentedClasses", run.instrumentedClasses())

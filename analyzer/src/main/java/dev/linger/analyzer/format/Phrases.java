@@ -2,22 +2,30 @@ package dev.linger.analyzer.format;
 
 import dev.linger.analyzer.model.Change;
 import dev.linger.analyzer.model.Diff;
+import dev.linger.analyzer.model.Finding;
 import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Category;
-import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.LeakText;
 import dev.linger.events.verdict.Units;
-import java.util.ArrayList;
+import dev.linger.events.verdict.Verdict;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** The wording that the text and HTML reports share. */
 final class Phrases {
+  private static final DateTimeFormatter DATE_AND_TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
   private Phrases() {}
 
   static String word(Enum<?> choice) {
@@ -30,6 +38,10 @@ final class Phrases {
 
   static String signed(long bytes) {
     return (bytes > 0 ? "+" : "") + Units.bytes((double) bytes);
+  }
+
+  static String number(long value) {
+    return value < 0 ? "?" : String.format(Locale.ROOT, "%,d", value);
   }
 
   static String count(long count, String noun) {
@@ -57,19 +69,44 @@ final class Phrases {
         + (size.low() == size.high() ? "" : " (" + interval(size, category) + ")");
   }
 
-  static String headline(Suspect suspect) {
-    String line = size(Size.of(suspect), suspect.site().category(), suspect.lowerBound());
-    if (suspect.growthBytesPerSecond() >= 0) {
-      line += ", growing " + bytes(suspect.growthBytesPerSecond() * 60) + "/min";
-    }
-    if (suspect.secondsUntilFull() >= 0) {
-      line +=
-          ", "
-              + suspect.limit()
-              + " full in about "
-              + Units.duration(suspect.secondsUntilFull() * 1000);
-    }
-    return line;
+  /** The zone of all times in a report: the reader's, as it was at the dump. */
+  static ZoneOffset zone(Report report) {
+    return ZoneId.systemDefault()
+        .getRules()
+        .getOffset(Instant.ofEpochMilli(report.leading().dumpedAt()));
+  }
+
+  /** A leak's holder, size, rate and limit. In a merged report, it says what it sums. */
+  static String headline(Report report, Finding finding) {
+    Suspect suspect = finding.suspect();
+    int jvms = finding.instances().size();
+    return LeakText.title(suspect, report.ownCode())
+        + (jvms > 1 ? " over " + jvms + " JVMs" : "")
+        + ", "
+        + LeakText.trend(suspect, time(report, finding, suspect.growingSince()));
+  }
+
+  static String time(Report report, Finding finding, long millis) {
+    return LeakText.timeOfDay(report.largestIn(finding).run(), millis, zone(report));
+  }
+
+  /** Such as "3 of 4 JVMs leak". */
+  static String fleet(Report report) {
+    long alike =
+        report.instances().stream()
+            .filter(jvm -> jvm.assessment().verdict() == report.verdict())
+            .count();
+    String share = alike + " of " + count(report.instances().size(), "JVM");
+    return switch (report.verdict()) {
+      case LEAK -> share + (alike == 1 ? " leaks" : " leak");
+      case INCONCLUSIVE -> share + (alike == 1 ? " shows" : " show") + " neither a leak nor health";
+      case HEALTHY -> share + " show no steady growth above " + bytes(report.floorBytes());
+    };
+  }
+
+  /** A site's type, after its count where that says more than its bytes. */
+  static String type(LiveSite site) {
+    return (site.count() < 0 ? "" : number(site.count()) + " x ") + type(site.site());
   }
 
   static String type(Site site) {
@@ -78,9 +115,15 @@ final class Phrases {
         : site.type() + " (" + site.category().label() + ")";
   }
 
-  /** The type, with what only some kinds of leak have. */
+  /** The size with its interval, the type, and what only some kinds of leak have. */
   static String what(Suspect suspect) {
-    String line = type(suspect.site());
+    String line =
+        size(Size.of(suspect), suspect.site().category(), suspect.lowerBound())
+            + (suspect.sites().size() > 1 ? ", the largest part " : ", ")
+            + type(suspect.site());
+    if (!suspect.library().isEmpty() && !suspect.library().equals(suspect.site().type())) {
+      line += ", with memory of " + suspect.library();
+    }
     if (suspect.reservedBytes() >= 0) {
       line += ", " + bytes(suspect.reservedBytes()) + " reserved";
     }
@@ -92,39 +135,58 @@ final class Phrases {
                   count(suspect.classes(), "class"),
                   bytes(suspect.metaspaceBytes()));
     }
+    if (suspect.retainedBytes() >= 0) {
+      String cut = suspect.alsoHeldBy().isEmpty() ? "the holder" : "all of its holders";
+      line += "; clearing " + cut + " frees " + bytes(suspect.retainedBytes()) + " of heap";
+    }
     return line;
   }
 
-  /** The folded path, or one line on why there is none. */
-  static List<String> holder(Site site, @Nullable RootPath path) {
-    if (path == null || path.foldedLines().isEmpty()) {
-      return List.of(
-          site.category().isNative() ? "no Java object is known to own it" : "no path was found");
-    }
-    List<String> lines = new ArrayList<>(path.foldedLines());
-    if (path.soft()) {
-      lines.set(0, lines.get(0) + " (through a soft reference)");
-    }
-    return lines;
-  }
-
-  static String jvm(Instance instance) {
+  static String jvm(Report report, Instance instance) {
     Run run = instance.run();
-    return "%s%s, %s recorded"
+    ZoneOffset zone = zone(report);
+    return "%s%s, %s%s UTC%s"
         .formatted(
             run.pid() < 0 ? "" : "pid " + run.pid() + ", ",
             run.jvm(),
-            Units.duration(run.elapsed()));
+            run.elapsed() > 0 ? Units.duration(run.elapsed()) + " recorded until " : "at ",
+            DATE_AND_TIME.format(Instant.ofEpochMilli(instance.dumpedAt()).atOffset(zone)),
+            zone.equals(ZoneOffset.UTC) ? "" : zone);
   }
 
-  /** One side of a diff. */
+  /** One side of a diff, with its length and its floor. */
   static String side(Report report) {
     String name =
         report.isMerged() ? count(report.instances().size(), "JVM") : report.leading().name();
-    return word(report.verdict()) + " (" + name + ")";
+    return "%s (%s), %s recorded%s"
+        .formatted(
+            word(report.verdict()),
+            name,
+            (report.isMerged() ? "at least " : "") + Units.duration(shortestRun(report)),
+            report.floorBytes() < 0 || report.verdict() == Verdict.INCONCLUSIVE
+                ? ""
+                : ", with a floor of " + bytes(report.floorBytes()));
+  }
+
+  static long shortestRun(Report report) {
+    return report.instances().stream().mapToLong(jvm -> jvm.run().elapsed()).min().orElseThrow();
+  }
+
+  /** A leak's holder, or else the type. */
+  static String subject(Change change) {
+    return change.holder().isEmpty() ? type(change.site()) : LeakText.shortName(change.holder());
   }
 
   static String change(Change change) {
+    if (change.beforeCount() >= 0 && change.afterCount() >= 0) {
+      return String.format(
+          Locale.ROOT,
+          "%+,d %s (%,d -> %,d)",
+          change.afterCount() - change.beforeCount(),
+          change.site().category().label().toLowerCase(Locale.ROOT),
+          change.beforeCount(),
+          change.afterCount());
+    }
     String range = bytes(change.before().bytes()) + " -> " + bytes(change.after().bytes());
     return change.isSized() ? signed(change.bytes()) + " (" + range + ")" : "size unknown";
   }
@@ -147,6 +209,16 @@ final class Phrases {
     };
   }
 
+  private static String source(Run run) {
+    String reason = run.sourceReason().replaceFirst("\\.$", "");
+    return switch (run.source()) {
+          case JVM -> "The samples come from the JVM's own sampler";
+          case BYTECODE -> "The samples come from bytecode hooks";
+          case OTHER -> "The samples come from a source that this release does not know";
+        }
+        + (reason.isEmpty() ? "." : ": " + reason + ".");
+  }
+
   /** What the profiler did and what that cost. */
   static List<String> cost(Instance instance) {
     Run run = instance.run();
@@ -154,6 +226,7 @@ final class Phrases {
       return List.of("The samples are the JDK's own.");
     }
     return List.of(
+        source(run),
         "%s instrumented, %s left unchanged; a sample stands for about %s."
             .formatted(
                 count(run.instrumentedClasses(), "class"),

@@ -17,18 +17,18 @@ final class TextDiff {
     lines.add(ink.strong("before  ") + inert(Phrases.side(diff.before())));
     lines.add(ink.strong("after   ") + inert(Phrases.side(diff.after())));
     diff.notes().forEach(note -> lines.add("  " + inert(note)));
-    TextSuspect suspects = new TextSuspect(ink);
+    TextSuspect suspects = new TextSuspect(ink, diff.ownCode());
     for (Change leak : diff.suspects()) {
       lines.add("");
       lines.add(title("LEAK ", leak, ink));
-      lines.addAll(suspects.origin(leak.site(), leak.path()));
+      lines.addAll(suspects.origin(leak.site(), leak.path(), leak.holder()));
       lines.add(ink.faint("fingerprint  ") + inert(leak.fingerprint()));
     }
     lines.add("");
     lines.add(ink.strong(Phrases.siteChanges(diff)));
     for (Change site : diff.sites().stream().limit(top).toList()) {
       lines.add("  " + title("", site, ink));
-      suspects.stack(site.site(), 3).forEach(frame -> lines.add("    " + frame));
+      suspects.briefStack(site.site()).forEach(frame -> lines.add("    " + frame));
     }
     if (diff.sites().size() > top) {
       lines.add(ink.faint("  ... " + (diff.sites().size() - top) + " more; raise --top"));
@@ -44,6 +44,6 @@ final class TextDiff {
           case SHRANK, VANISHED -> ink.good(label);
           case UNCHANGED, UNKNOWN -> ink.unsure(label);
         };
-    return painted + "  " + inert(Phrases.change(change) + "  " + Phrases.type(change.site()));
+    return painted + "  " + inert(Phrases.change(change) + "  " + Phrases.subject(change));
   }
 }

@@ -7,27 +7,33 @@ import dev.linger.analyzer.model.Gate;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Report;
-import dev.linger.events.NativeTotal;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
-import dev.linger.events.Sample;
 import dev.linger.events.Site;
+import dev.linger.events.verdict.LeakText;
 import dev.linger.events.verdict.Units;
 import dev.linger.events.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The report for a terminal. The verdict and the first suspect are its first screen. */
 public final class TextReport {
   private static final int GARBAGE_ROWS = 5;
+  private static final int FIRST_JVMS = 8;
 
   private final Report report;
   private final Ink ink;
+  private final TextSuspect suspects;
   private final List<String> lines = new ArrayList<>();
 
   private TextReport(Report report, Ink ink) {
     this.report = report;
     this.ink = ink;
+    this.suspects = new TextSuspect(ink, report.ownCode());
   }
 
   /** The whole report, with the {@code top} largest sites. */
@@ -35,9 +41,9 @@ public final class TextReport {
     TextReport text = new TextReport(report, ink);
     text.verdict();
     text.earlierFindings();
+    text.holders(top);
     text.sites(top);
-    text.nativeTotals();
-    text.garbage();
+    text.tables();
     text.recordings();
     return text.joined();
   }
@@ -52,7 +58,7 @@ public final class TextReport {
 
   /** What holds a site's memory and where it is allocated, as a suspect shows them. */
   public static String origin(Site site, @Nullable RootPath path) {
-    return String.join("\n", new TextSuspect(Ink.PLAIN).origin(site, path));
+    return String.join("\n", new TextSuspect(Ink.PLAIN, OwnCode.UNKNOWN).origin(site, path, ""));
   }
 
   private String joined() {
@@ -60,7 +66,9 @@ public final class TextReport {
   }
 
   private void verdict() {
-    if (report.verdict() == Verdict.HEALTHY) {
+    if (report.isMerged()) {
+      fleet();
+    } else if (report.verdict() == Verdict.HEALTHY) {
       lines.add(
           ink.good("HEALTHY") + "  no steady growth above " + Phrases.bytes(report.floorBytes()));
     } else if (report.verdict() == Verdict.INCONCLUSIVE) {
@@ -68,7 +76,7 @@ public final class TextReport {
     }
     for (Finding finding : report.suspects()) {
       lines.add("");
-      lines.addAll(new TextSuspect(ink).of(ink.bad("LEAK"), finding, report.instances().size()));
+      lines.addAll(suspects.of(ink.bad("LEAK"), report, finding));
     }
     if (report.verdict() == Verdict.LEAK) {
       section("Inconclusive", report.reasons());
@@ -76,6 +84,34 @@ public final class TextReport {
       report.reasons().forEach(reason -> lines.add("  " + inert(reason)));
     }
     section("Notes", report.notes());
+  }
+
+  private void fleet() {
+    String verdict = report.verdict().name();
+    lines.add(
+        switch (report.verdict()) {
+              case LEAK -> ink.bad(verdict);
+              case HEALTHY -> ink.good(verdict);
+              case INCONCLUSIVE -> ink.unsure(verdict);
+            }
+            + "  "
+            + ink.strong(Phrases.fleet(report)));
+    for (Instance jvm : report.instances().stream().limit(FIRST_JVMS).toList()) {
+      String leaks =
+          jvm.assessment().suspects().stream()
+              .map(leak -> LeakText.title(leak, report.ownCode()))
+              .collect(Collectors.joining("; "));
+      lines.add(
+          inert(
+              "  %-13s %s%s"
+                  .formatted(
+                      Phrases.word(jvm.assessment().verdict()),
+                      jvm.name(),
+                      leaks.isEmpty() ? "" : ": " + leaks)));
+    }
+    if (report.instances().size() > FIRST_JVMS) {
+      lines.add(ink.faint("  ... " + (report.instances().size() - FIRST_JVMS) + " more"));
+    }
   }
 
   private void gate(Gate gate) {
@@ -98,9 +134,17 @@ public final class TextReport {
 
   private void earlierFindings() {
     for (Finding finding : report.earlierFindings()) {
-      String label = "EARLIER, after " + Units.duration(finding.suspect().foundAt());
+      String label = "EARLIER, at " + Phrases.time(report, finding, finding.suspect().foundAt());
       lines.add("");
-      lines.addAll(new TextSuspect(ink).of(ink.unsure(label), finding, report.instances().size()));
+      lines.addAll(suspects.of(ink.unsure(label), report, finding));
+    }
+  }
+
+  private void holders(int top) {
+    Optional<HeapTotal> total = report.leading().heapTotal();
+    if (total.isPresent() && top > 0) {
+      heading("What holds the heap" + inLeading() + ", leaking or not");
+      lines.addAll(TextHolders.table(report, total.get(), ink, top));
     }
   }
 
@@ -110,8 +154,8 @@ public final class TextReport {
       return;
     }
     heading(
-        "Live memory by site, leaking or not (%s of %s)"
-            .formatted(Math.min(top, sites.size()), sites.size()));
+        "Live memory by site%s, leaking or not (%s of %s)"
+            .formatted(inAll(), Math.min(top, sites.size()), sites.size()));
     String row = "  %10s  %-18s %9s  %s";
     lines.add(ink.faint(row.formatted("live", "95% interval", "age", "type and stack")));
     for (LiveSite site : sites.subList(0, Math.min(top, sites.size()))) {
@@ -124,44 +168,36 @@ public final class TextReport {
                   ? Phrases.interval(site.live(), site.site().category())
                   : Phrases.count(site.samples(), "sample"),
               Units.duration(site.medianAge()),
-              inert(Phrases.type(site.site()))));
-      new TextSuspect(ink)
-          .stack(site.site(), 3)
-          .forEach(frame -> lines.add(" ".repeat(14) + frame));
+              inert(Phrases.type(site))));
+      suspects.briefStack(site.site()).forEach(frame -> lines.add(" ".repeat(14) + frame));
     }
   }
 
-  private void nativeTotals() {
-    List<NativeTotal> totals = report.nativeTotals().stream().filter(t -> t.count() > 0).toList();
-    if (totals.isEmpty()) {
-      return;
-    }
-    heading("Native memory");
-    String row = "  %-16s %9s %10s %10s %10s";
-    lines.add(ink.faint(row.formatted("", "count", "reserved", "committed", "resident")));
-    for (NativeTotal total : totals) {
-      lines.add(
-          row.formatted(
-              total.category().label(),
-              total.count(),
-              Phrases.bytes(total.reserved()),
-              (total.category().isEstimated() ? "~" : "") + Phrases.bytes(total.committed()),
-              Phrases.bytes(total.resident())));
+  private void tables() {
+    Instance jvm = report.leading();
+    table("Pools" + inLeading(), Table.pools(jvm));
+    table("Native memory" + inAll(), Table.nativeTotals(report));
+    table(
+        "Garbage history%s (the last %s to die)"
+            .formatted(inLeading(), Phrases.count(jvm.garbage().size(), "sample")),
+        Table.garbage(jvm, GARBAGE_ROWS));
+  }
+
+  private void table(String title, Table table) {
+    if (!table.rows().isEmpty()) {
+      heading(title);
+      List<String> rows = table.lines();
+      lines.add(ink.faint(rows.get(0)));
+      lines.addAll(rows.subList(1, rows.size()));
     }
   }
 
-  private void garbage() {
-    List<Sample> garbage = report.leading().garbage();
-    if (garbage.isEmpty()) {
-      return;
-    }
-    heading("Garbage history (the last " + Phrases.count(garbage.size(), "sample") + " to die)");
-    String row = "  %10s  %13s  %s";
-    lines.add(ink.faint(row.formatted("samples", "longest life", "type and caller")));
-    for (Garbage site : Garbage.of(report.leading()).stream().limit(GARBAGE_ROWS).toList()) {
-      lines.add(
-          row.formatted(site.samples(), Units.duration(site.longestLife()), inert(site.what())));
-    }
+  private String inLeading() {
+    return report.isMerged() ? " in " + report.leading().name() : "";
+  }
+
+  private String inAll() {
+    return report.isMerged() ? " in all " + report.instances().size() + " JVMs" : "";
   }
 
   private void recordings() {
@@ -169,10 +205,12 @@ public final class TextReport {
     for (Instance jvm : report.instances()) {
       String verdict = "%-13s ".formatted(Phrases.word(jvm.assessment().verdict()));
       lines.add(
-          "  " + (report.isMerged() ? verdict : "") + inert(jvm.name() + ": " + Phrases.jvm(jvm)));
+          "  "
+              + (report.isMerged() ? verdict : "")
+              + inert(jvm.name() + ": " + Phrases.jvm(report, jvm)));
     }
     if (!report.isMerged()) {
-      Phrases.cost(report.leading()).forEach(line -> lines.add("  " + line));
+      Phrases.cost(report.leading()).forEach(line -> lines.add("  " + inert(line)));
     }
     section("Blind spots", report.blindSpots());
   }

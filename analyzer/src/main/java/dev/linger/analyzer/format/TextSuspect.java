@@ -1,6 +1,11 @@
 package dev.linger.analyzer.format;
 
+import static dev.linger.analyzer.format.Ink.inert;
+
+import dev.linger.analyzer.format.Listing.Row;
 import dev.linger.analyzer.model.Finding;
+import dev.linger.analyzer.model.Report;
+import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
@@ -9,37 +14,61 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One suspect in at most 24 lines. The application's frames are marked, and the JDK's folded. */
+/** One suspect for a terminal, with what to fix in its first lines. */
 final class TextSuspect {
-  private static final int PATH_LINES = 9;
-  private static final int STACK_LINES = 6;
+  private static final int OWN_FRAMES = 8;
+  private static final int OTHER_FRAMES = 6;
+  private static final int BRIEF_LINES = 3;
   private static final int NAMED_INSTANCES = 4;
 
   private final Ink ink;
+  private final OwnCode own;
 
-  TextSuspect(Ink ink) {
+  TextSuspect(Ink ink, OwnCode own) {
     this.ink = ink;
+    this.own = own;
   }
 
-  List<String> of(String label, Finding finding, int jvms) {
+  List<String> of(String label, Report report, Finding finding) {
     Suspect suspect = finding.suspect();
     List<String> lines = new ArrayList<>();
-    lines.add(label + "  " + ink.strong(Phrases.headline(suspect)));
-    lines.addAll(origin(suspect.site(), suspect.path()));
-    lines.addAll(field("type", List.of(Ink.inert(Phrases.what(suspect)))));
-    if (jvms > 1) {
-      lines.addAll(field("found in", List.of(Ink.inert(instances(finding, jvms)))));
+    lines.add(label + "  " + ink.strong(Phrases.headline(report, finding)));
+    lines.addAll(field("your code", own.frameOf(suspect).map(ink::strong).stream().toList()));
+    lines.addAll(field("to fix", List.of(Advice.on(suspect))));
+    lines.addAll(
+        field("held by", path(Listing.path(suspect.site(), suspect.path(), suspect.holder()))));
+    for (RootPath other : suspect.alsoHeldBy()) {
+      lines.addAll(field("also held by", secondHolder(other)));
     }
+    lines.addAll(field("made at", stack(suspect.site())));
+    lines.addAll(
+        field("main sites", SiteShare.of(suspect, own).stream().map(TextSuspect::share).toList()));
+    lines.addAll(field("size", List.of(inert(Phrases.what(suspect)))));
+    if (report.isMerged()) {
+      lines.addAll(
+          field("found in", List.of(inert(instances(finding, report.instances().size())))));
+    }
+    lines.addAll(field("fingerprint", List.of(inert(suspect.fingerprint()))));
     lines.addAll(field("evidence", suspect.evidence().stream().map(Ink::inert).toList()));
-    lines.addAll(field("fingerprint", List.of(Ink.inert(suspect.fingerprint()))));
     return lines;
   }
 
   /** What holds a site's memory, and where it is allocated. */
-  List<String> origin(Site site, @Nullable RootPath path) {
-    List<String> lines = new ArrayList<>(field("held by", path(Phrases.holder(site, path))));
-    lines.addAll(field("made at", stack(site, STACK_LINES)));
+  List<String> origin(Site site, @Nullable RootPath path, String holder) {
+    List<String> lines = new ArrayList<>(field("held by", path(Listing.path(site, path, holder))));
+    lines.addAll(field("made at", stack(site)));
     return lines;
+  }
+
+  private List<String> secondHolder(RootPath path) {
+    String holder = path.holder();
+    String root = path.lines().isEmpty() ? holder : path.lines().get(0);
+    return List.of(ink.strong(holder) + (root.endsWith(holder) ? "" : ink.faint(", from " + root)));
+  }
+
+  private static String share(SiteShare share) {
+    return inert(
+        "%7s  %s (%s)".formatted(Phrases.bytes(share.bytes()), share.frame(), share.type()));
   }
 
   private static String instances(Finding finding, int jvms) {
@@ -52,55 +81,58 @@ final class TextSuspect {
             names.size() > NAMED_INSTANCES ? ", ..." : "");
   }
 
-  /**
-   * A long path loses the JDK's links first, then those after the root: the holder is near the end.
-   */
-  private List<String> path(List<String> links) {
+  private List<String> path(List<Row> rows) {
     List<String> lines = new ArrayList<>();
-    for (String link : links) {
-      boolean platform = Site.isPlatform(link);
-      String text = platform ? ink.faint(link) : ink.strong(link);
-      if (lines.isEmpty()) {
-        lines.add(text);
-      } else if (!platform || links.size() <= PATH_LINES) {
-        lines.add("-> " + text);
-      }
-    }
-    if (lines.size() > PATH_LINES) {
-      List<String> middle = lines.subList(1, lines.size() - PATH_LINES + 2);
-      String gap = ink.faint("   ... " + Phrases.count(middle.size(), "link"));
-      middle.clear();
-      middle.add(gap);
+    for (Row row : rows) {
+      String link = row.marked() ? ink.strong(row.name() + "   <== holder") : ink.faint(row.name());
+      lines.add(
+          row.isFolded()
+              ? ink.faint("   ... " + row.count("link"))
+              : lines.isEmpty() ? link : "-> " + link);
     }
     return lines;
   }
 
-  /** The allocating frame, then from the first frame of the application on. */
-  List<String> stack(Site site, int most) {
-    List<String> frames = site.stack();
-    if (frames.isEmpty()) {
+  private List<String> stack(Site site) {
+    List<Row> rows = Listing.stack(site, own);
+    int end = OTHER_FRAMES;
+    if (own.frameOf(site).isPresent()) {
+      end =
+          IntStream.range(0, rows.size())
+                  .filter(i -> rows.get(i).marked())
+                  .limit(OWN_FRAMES)
+                  .max()
+                  .orElse(0)
+              + 1;
+    }
+    if (end >= rows.size() - 1) {
+      return frames(rows);
+    }
+    List<Row> shown = new ArrayList<>(rows.subList(0, end));
+    if (shown.get(end - 1).isFolded()) {
+      shown.remove(--end);
+    }
+    shown.add(
+        new Row(rows.stream().skip(end).flatMap(row -> row.names().stream()).toList(), false));
+    return frames(shown);
+  }
+
+  /** The allocating frame and the user's first. */
+  List<String> briefStack(Site site) {
+    return frames(Listing.briefStack(site, own).stream().limit(BRIEF_LINES).toList());
+  }
+
+  private List<String> frames(List<Row> rows) {
+    if (rows.isEmpty()) {
       return List.of(ink.faint("no stack was recorded"));
     }
-    int caller = frames.indexOf(site.caller());
-    List<String> lines = new ArrayList<>();
-    int next = 0;
-    while (next < frames.size() && lines.size() < most) {
-      int from = next;
-      int own =
-          IntStream.range(Math.max(from, caller), frames.size())
-              .filter(i -> !Site.isPlatform(frames.get(i)))
-              .findFirst()
-              .orElse(from);
-      if (from > 0 && own > from) {
-        lines.add(ink.faint("  ... " + Phrases.count(own - from, "frame")));
-        next = own;
-      } else {
-        String frame = frames.get(next++);
-        boolean picked = own == from && !Site.isPlatform(frame);
-        lines.add(picked ? "* " + ink.strong(frame) : "  " + ink.faint(frame));
-      }
-    }
-    return lines;
+    return rows.stream()
+        .map(
+            row ->
+                row.marked()
+                    ? "* " + ink.strong(row.name())
+                    : "  " + ink.faint(row.isFolded() ? "... " + row.count("frame") : row.name()))
+        .toList();
   }
 
   private List<String> field(String label, List<String> values) {

@@ -7,6 +7,7 @@ import dev.linger.events.Emission;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
+import dev.linger.events.Step;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
@@ -194,7 +195,26 @@ final class JdkVerdict {
         LongStream.rangeClosed(0, CURVE_POINTS)
             .mapToObj(i -> bornBy(holder, at((double) i / CURVE_POINTS)))
             .toList(),
-        false);
+        false,
+        holderOn(commonestPath(largest)),
+        List.of(),
+        UNKNOWN,
+        UNKNOWN,
+        "",
+        UNKNOWN,
+        groups(afterStartUp, Survivor::site).stream().map(same -> same.get(0).site()).toList(),
+        List.of());
+  }
+
+  /** The JDK does not count instances, so this is the last field before the first collection. */
+  private static String holderOn(@Nullable RootPath path) {
+    return path == null
+        ? ""
+        : path.steps().stream()
+            .takeWhile(Step::isNamed)
+            .reduce((outer, inner) -> inner)
+            .map(Step::name)
+            .orElse(path.root());
   }
 
   List<LiveSite> sites() {

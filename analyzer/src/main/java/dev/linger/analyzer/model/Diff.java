@@ -1,6 +1,7 @@
 package dev.linger.analyzer.model;
 
 import dev.linger.analyzer.model.Change.Trend;
+import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,7 @@ public record Diff(
 
   private static final double FALSE_ALARMS = 0.05;
 
-  private record Side(Site site, @Nullable RootPath path, Size size) {}
+  private record Side(Site site, @Nullable RootPath path, Size size, String holder, long count) {}
 
   public static Diff of(Report before, Report after) {
     long resolution = Math.max(resolution(before), resolution(after));
@@ -55,7 +57,9 @@ public record Diff(
     Map<String, Side> sides = new LinkedHashMap<>();
     for (Finding finding : report.suspects()) {
       Suspect leak = finding.suspect();
-      sides.put(leak.fingerprint(), new Side(leak.site(), leak.path(), Size.of(leak)));
+      sides.put(
+          leak.fingerprint(),
+          new Side(leak.site(), leak.path(), Size.of(leak), leak.holder(), leak.count()));
     }
     return sides;
   }
@@ -69,7 +73,7 @@ public record Diff(
         .forEach(
             (fingerprint, parts) -> {
               LiveSite sum = LiveSite.sum(parts);
-              sides.put(fingerprint, new Side(sum.site(), sum.path(), sum.live()));
+              sides.put(fingerprint, new Side(sum.site(), sum.path(), sum.live(), "", sum.count()));
             });
     return sides;
   }
@@ -100,10 +104,30 @@ public record Diff(
           } else {
             trend = !real ? Trend.UNCHANGED : to.bytes() > from.bytes() ? Trend.GREW : Trend.SHRANK;
           }
-          changes.add(new Change(trend, fingerprint, side.site, side.path, from, to));
+          long none = Math.min(0, side.count);
+          changes.add(
+              new Change(
+                  trend,
+                  fingerprint,
+                  side.site,
+                  side.path,
+                  from,
+                  to,
+                  side.holder,
+                  old == null ? none : old.count,
+                  after.containsKey(fingerprint) ? side.count : none));
         });
     changes.sort(Comparator.comparingLong(change -> -Math.abs(change.bytes())));
     return changes;
+  }
+
+  /** The user's packages on either side. */
+  public OwnCode ownCode() {
+    return new OwnCode(
+        Stream.of(before, after)
+            .flatMap(side -> side.ownCode().packages().stream())
+            .distinct()
+            .toList());
   }
 
   /** What makes the two reports hard to compare. */

@@ -1,10 +1,14 @@
 package dev.linger.analyzer.model;
 
+import dev.linger.events.Emission;
+import dev.linger.events.Site;
 import dev.linger.events.Suspect;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -39,6 +43,7 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
     long soonest = Figures.least(parts, Suspect::secondsUntilFull);
     Suspect firstFull =
         parts.stream().filter(s -> s.secondsUntilFull() == soonest).findFirst().orElse(largest);
+    List<Map.Entry<Site, Long>> sites = sites(parts);
     return new Suspect(
         largest.site(),
         largest.path(),
@@ -59,7 +64,34 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
         largest.foundBy(),
         largest.evidence(),
         largest.curve(),
-        largest.withdrawn());
+        largest.withdrawn(),
+        largest.holder(),
+        largest.alsoHeldBy(),
+        whole(parts, Suspect::retainedBytes),
+        Figures.sum(parts, Suspect::count),
+        largest.library(),
+        whole(parts, Suspect::entries),
+        sites.stream().map(Map.Entry::getKey).toList(),
+        sites.stream().map(Map.Entry::getValue).toList());
+  }
+
+  /** A sum that is known only if all of its parts are. */
+  private static long whole(List<Suspect> parts, ToLongFunction<Suspect> figure) {
+    return parts.stream().mapToLong(figure).allMatch(value -> value >= 0)
+        ? Figures.sum(parts, figure)
+        : Emission.UNKNOWN;
+  }
+
+  private static List<Map.Entry<Site, Long>> sites(List<Suspect> parts) {
+    Map<Site, Long> bytes = new LinkedHashMap<>();
+    for (Suspect part : parts) {
+      for (int i = 0; i < Math.min(part.sites().size(), part.siteBytes().size()); i++) {
+        bytes.merge(part.sites().get(i), part.siteBytes().get(i), Long::sum);
+      }
+    }
+    return bytes.entrySet().stream()
+        .sorted(Map.Entry.<Site, Long>comparingByValue().reversed())
+        .toList();
   }
 
   /** The names of the JVMs that have it. */

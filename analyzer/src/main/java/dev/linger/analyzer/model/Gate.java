@@ -1,6 +1,8 @@
 package dev.linger.analyzer.model;
 
+import dev.linger.events.Category;
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Fingerprint;
 import dev.linger.events.verdict.Verdict;
 import java.util.Optional;
 import java.util.Set;
@@ -8,7 +10,8 @@ import java.util.Set;
 /**
  * Which leaks a build tolerates.
  *
- * @param minimumBytes smaller leaks pass; one of unknown size never does
+ * @param minimumBytes smaller leaks pass; one of unknown size never does, nor one of descriptors,
+ *     which run out long before their bytes matter
  * @param allowed fingerprints of leaks that pass
  */
 public record Gate(long minimumBytes, Set<String> allowed) {
@@ -19,10 +22,13 @@ public record Gate(long minimumBytes, Set<String> allowed) {
   }
 
   public Optional<Excuse> excuse(Suspect suspect) {
-    if (allowed.contains(suspect.fingerprint())) {
+    if (allowed.contains(suspect.fingerprint()) || allowed.contains(Fingerprint.former(suspect))) {
       return Optional.of(Excuse.ALLOWED);
     }
-    boolean small = suspect.liveBytes() >= 0 && suspect.liveBytes() < minimumBytes;
+    boolean small =
+        suspect.site().category() != Category.DESCRIPTOR
+            && suspect.liveBytes() >= 0
+            && suspect.liveBytes() < minimumBytes;
     return small ? Optional.of(Excuse.TOO_SMALL) : Optional.empty();
   }
 

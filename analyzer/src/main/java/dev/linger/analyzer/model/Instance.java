@@ -3,15 +3,19 @@ package dev.linger.analyzer.model;
 import dev.linger.events.Distribution;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
+import dev.linger.events.verdict.Account;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
 import dev.linger.events.verdict.SiteTotal;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One JVM at its latest dump. It keeps no live samples, so that a fleet's worth fits in memory.
@@ -20,6 +24,8 @@ import java.util.List;
  * @param garbage the garbage history, the latest death first
  * @param ages what is alive in each of {@link #AGE_BANDS} equal parts of the run, youngest first:
  *     bytes, or samples for {@link Sampler#JDK}
+ * @param holders what the latest search found to hold the heap, the largest first
+ * @param heapTotal all that this search found, if there was one
  */
 public record Instance(
     String name,
@@ -31,7 +37,38 @@ public record Instance(
     List<NativeTotal> nativeTotals,
     List<Distribution> distributions,
     List<Sample> garbage,
-    List<Long> ages) {
+    List<Long> ages,
+    List<Holder> holders,
+    Optional<HeapTotal> heapTotal,
+    List<Account> pools) {
+
+  /** Makes one that has no holders and no pools. */
+  public Instance(
+      String name,
+      Sampler sampler,
+      Run run,
+      Assessment assessment,
+      List<LiveSite> sites,
+      List<Generation> generations,
+      List<NativeTotal> nativeTotals,
+      List<Distribution> distributions,
+      List<Sample> garbage,
+      List<Long> ages) {
+    this(
+        name,
+        sampler,
+        run,
+        assessment,
+        sites,
+        generations,
+        nativeTotals,
+        distributions,
+        garbage,
+        ages,
+        List.of(),
+        Optional.empty(),
+        List.of());
+  }
 
   public static final int AGE_BANDS = 24;
 
@@ -55,7 +92,12 @@ public record Instance(
         emission.garbage().stream()
             .sorted(Comparator.comparingLong(Sample::goneAt).reversed())
             .toList(),
-        ages(emission.samples(), emission.run().elapsed()));
+        ages(emission.samples(), emission.run().elapsed()),
+        emission.holders().stream()
+            .sorted(Comparator.comparingLong(Holder::liveBytes).reversed())
+            .toList(),
+        emission.heapTotal(),
+        Account.of(emission));
   }
 
   private static List<Long> ages(List<Sample> samples, long now) {
@@ -76,6 +118,6 @@ public record Instance(
 
   /** When the dump was made, in milliseconds since the epoch. */
   public long dumpedAt() {
-    return run.startedAt() + run.elapsed();
+    return run.epochMillis(run.elapsed());
   }
 }

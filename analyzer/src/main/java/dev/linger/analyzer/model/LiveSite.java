@@ -1,5 +1,6 @@
 package dev.linger.analyzer.model;
 
+import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
@@ -44,6 +45,14 @@ public record LiveSite(
         total.medianAge(),
         total.growthBytesPerSecond(),
         total.lowerBound());
+  }
+
+  /** Its descriptors or classes, or {@code -1} for a site whose bytes say more. */
+  public long count() {
+    Category category = site.category();
+    return category == Category.DESCRIPTOR || category == Category.CLASSES
+        ? objects
+        : Emission.UNKNOWN;
   }
 
   /** Adds sites up. The stack, path and age are those of the largest. */

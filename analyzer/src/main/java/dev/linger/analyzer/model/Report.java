@@ -1,13 +1,17 @@
 package dev.linger.analyzer.model;
 
 import dev.linger.events.NativeTotal;
+import dev.linger.events.OwnCode;
+import dev.linger.events.Site;
 import dev.linger.events.verdict.Verdict;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The verdict on one or more JVMs. One leaking JVM makes it a leak, and it is healthy only if all
@@ -15,6 +19,7 @@ import java.util.stream.Collectors;
  *
  * @param instances never empty; those that leak come first, then the inconclusive ones
  * @param warnings what was wrong with the files
+ * @param ownCode the user's packages in all of the JVMs
  */
 public record Report(
     Verdict verdict,
@@ -22,8 +27,28 @@ public record Report(
     List<Finding> suspects,
     List<Finding> earlierFindings,
     List<LiveSite> sites,
-    List<String> warnings) {
+    List<String> warnings,
+    OwnCode ownCode) {
 
+  /** Makes one that takes the user's packages from its JVMs. */
+  public Report(
+      Verdict verdict,
+      List<Instance> instances,
+      List<Finding> suspects,
+      List<Finding> earlierFindings,
+      List<LiveSite> sites,
+      List<String> warnings) {
+    this(
+        verdict,
+        instances,
+        suspects,
+        earlierFindings,
+        sites,
+        warnings,
+        new OwnCode(instances.stream().flatMap(Report::packages).distinct().toList()));
+  }
+
+  private static final String MAIN = ".main";
   private static final List<Verdict> WORST_FIRST =
       List.of(Verdict.LEAK, Verdict.INCONCLUSIVE, Verdict.HEALTHY);
 
@@ -51,14 +76,45 @@ public record Report(
         List.copyOf(warnings));
   }
 
+  /** A recording that names no packages may still show the main class in its stacks. */
+  private static Stream<String> packages(Instance jvm) {
+    if (!jvm.run().packages().isEmpty()) {
+      return jvm.run().packages().stream();
+    }
+    // The innermost, since a launcher's main method calls the application's.
+    return jvm.sites().stream()
+        .map(
+            site ->
+                site.site().stack().stream()
+                    .map(Site::method)
+                    .filter(method -> method.endsWith(MAIN) && !Site.isPlatform(method))
+                    .findFirst())
+        .flatMap(Optional::stream)
+        .limit(1)
+        .map(method -> OwnCode.projectOf(method.substring(0, method.length() - MAIN.length())));
+  }
+
+  /** The same report with other packages as the user's own. None leave it as it is. */
+  public Report withPackages(List<String> packages) {
+    return packages.isEmpty()
+        ? this
+        : new Report(
+            verdict, instances, suspects, earlierFindings, sites, warnings, new OwnCode(packages));
+  }
+
   public boolean isMerged() {
     return instances.size() > 1;
   }
 
   /** The JVM whose details stand for all: the one with the most of the worst leak, if any. */
   public Instance leading() {
+    return suspects.isEmpty() ? instances.get(0) : largestIn(suspects.get(0));
+  }
+
+  /** The JVM that has the most of a leak. The leak's times are that JVM's. */
+  public Instance largestIn(Finding finding) {
     return instances.stream()
-        .filter(jvm -> suspects.isEmpty() || jvm.name().equals(suspects.get(0).instances().get(0)))
+        .filter(jvm -> jvm.name().equals(finding.instances().get(0)))
         .findFirst()
         .orElseThrow();
   }

@@ -101,7 +101,7 @@ final class Recording {
   }
 
   private static long time(Run run) {
-    return run.startedAt() + run.elapsed();
+    return run.epochMillis(run.elapsed());
   }
 
   private boolean isEmpty() {

@@ -74,6 +74,20 @@ public final class Recordings {
         recordings.warnings);
   }
 
+  /**
+   * Reads one plain recording that has no file name worth showing.
+   *
+   * @throws Refusal if it cannot be read
+   */
+  public static Report read(Path file, String name) {
+    List<String> warnings = new ArrayList<>();
+    try (InputStream in = Files.newInputStream(file)) {
+      return Report.of(Recording.read(name, in, warnings::add), warnings);
+    } catch (IOException e) {
+      throw Refusal.of(name, e);
+    }
+  }
+
   /** Whether one has Linger's samples of the JVM that the other has the JDK's of. */
   private static boolean supersedes(Instance one, Instance other) {
     return one.sampler() == Instance.Sampler.LINGER

@@ -17,6 +17,8 @@ function amount(value, unit) {
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
   const binarySteps = Array.from({ length: 46 }, (_, power) => 2 ** power);
 
+  const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, ...[1, 2, 7, 28, 364].map((days) => days * 86400)];
+
   function draw(element) {
     const chart = data.charts[element.dataset.chart];
     const series = chart.series.filter((line) => line.values.some((value) => value > 0));
@@ -25,21 +27,25 @@ function amount(value, unit) {
       element.textContent = "Not recorded.";
       return;
     }
-    const end = chart.x.at(-1);
-    const [scale, timeUnit] = end < 180 ? [1, "s"] : end < 3 * 3600 ? [60, "min"] : [3600, "h"];
-    const time = (value) => `${+value.toFixed(1)} ${timeUnit}`;
     const bars = "bars" in element.dataset;
+    const end = chart.x.at(-1);
+    const [scale, ageUnit] = !bars || end < 180 ? [1, "s"] : end < 3 * 3600 ? [60, "min"] : [3600, "h"];
+    // Times of day arrive shifted to the report's zone, so they are read as UTC in any browser.
+    const span = end - chart.x[0];
+    const clock = (value) => new Date(value * 1000).toISOString().slice(span < 86400 ? 11 : 5, span < 600 ? 19 : 16).replace("T", " ");
+    const time = bars ? (value) => `${+value.toFixed(1)} ${ageUnit}` : clock;
     const axis = { stroke: () => colour("--faint"), grid: { stroke: () => colour("--rule"), width: 1 }, ticks: { show: false } };
-    const size = () => ({ width: element.clientWidth, height: 190 });
+    const size = () => ({ width: element.clientWidth, height: 170 });
     const plot = new uPlot(
       {
         ...size(),
+        cursor: { drag: { x: false, y: false, setScale: false } },
         scales: {
           x: { time: false, ...(bars && { range: [0, (end + chart.x[0]) / scale] }) },
           y: { range: (_, min, max) => [0, max * 1.08] },
         },
         axes: [
-          { ...axis, size: 28, values: (_, ticks) => ticks.map(time) },
+          { ...axis, size: 28, space: 84, ...(!bars && { incrs: clockSteps }), values: (_, ticks) => ticks.map(time) },
           { ...axis, size: 62, incrs: binarySteps, values: (_, ticks) => ticks.map((tick) => amount(tick, chart.unit)) },
         ],
         series: [

@@ -86,6 +86,10 @@ class MainTest {
     "attach abc start, abc",
     "attach 0 restart, restart",
     "attach 0 start -o x.jfr, goes with dump",
+    "attach 0 dump --format json, go with report",
+    "attach 0 report -o no/such/folder/r.html, folder does not exist",
+    "heap 0 --format pprof, 'text, json or html'",
+    "heap 0, no process 0",
     "native 0 everything, summary.diff",
     "native 0 summary --scale TB, TB"
   })
@@ -99,6 +103,13 @@ class MainTest {
         .startsWith("linger: ")
         .contains(cause)
         .doesNotContain("Exception");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"java.io", "x.y,java.io", "x.y:java/io/*", "x.y, java.io."})
+  void packagesAreTakenAsPeopleSpellThem(String packages) {
+    assertThat(run("report", leaking, "--packages", packages).out)
+        .contains("your code    java.io.ByteArrayOutputStream.toByteArray:185");
   }
 
   @Test
@@ -118,7 +129,7 @@ class MainTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"report", "check", "diff", "run", "attach", "native"})
+  @ValueSource(strings = {"report", "check", "diff", "run", "attach", "heap", "native"})
   void everyCommandsHelpHasExamples(String command) {
     Result result = run(command, "--help");
 

@@ -71,7 +71,7 @@ class FormatTest {
     String screen = String.join("\n", write(Format.TEXT, report(deep)).lines().limit(24).toList());
 
     assertThat(screen)
-        .startsWith("LEAK  38 MB")
+        .startsWith("LEAK  App.ALL holds 38 MB")
         .contains(
             "static com.shop.App.ALL",
             "  java.util.Deep.m0:1",
@@ -94,7 +94,7 @@ class FormatTest {
             TextReport.origin(
                 Recorded.CATALOG, new RootPath(RootPath.Kind.STATIC, "", false, steps)))
         .containsSubsequence(
-            "static com.shop.Layer0.next", "... 12 links", "Layer13.next", "Layer19.next")
+            "static com.shop.Layer0.next", "... 13 links", "Layer14.next", "Layer19.next")
         .doesNotContain("HashMap");
   }
 
@@ -103,7 +103,7 @@ class FormatTest {
     assertThat(write(Format.TEXT, report(Recorded.healthy("a"))))
         .startsWith("HEALTHY  no steady growth above 3.1 MB");
     assertThat(write(Format.TEXT, LEAKING))
-        .containsSubsequence("Garbage history", "2.0 s", "byte[] at com.shop.Sessions.open:41");
+        .containsSubsequence("Garbage history", "byte[] at com.shop.Sessions.open:41", "2.0 s");
   }
 
   @Test

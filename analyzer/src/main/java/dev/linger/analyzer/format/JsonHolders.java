@@ -1,0 +1,67 @@
+package dev.linger.analyzer.format;
+
+import dev.linger.analyzer.model.Report;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
+import dev.linger.events.OwnCode;
+import dev.linger.events.Run;
+import java.time.Instant;
+import java.util.List;
+
+/** What holds the heap, for scripts. */
+final class JsonHolders {
+  private JsonHolders() {}
+
+  /** The whole output of {@code heap}. */
+  static String of(Report report, HeapTotal total) {
+    Run run = report.leading().run();
+    return new Json()
+        .put("schema", JsonReport.SCHEMA)
+        .figure("pid", run.pid())
+        .put("jvm", run.jvm())
+        .put("dumpedAt", Instant.ofEpochMilli(report.leading().dumpedAt()).toString())
+        .figure("maxHeapBytes", run.maxHeap())
+        .figure("searchMillis", run.searchTime())
+        .put("packages", report.ownCode().packages())
+        .put("heap", total(total))
+        .put("holders", holders(report))
+        .pretty();
+  }
+
+  static List<?> holders(Report report) {
+    return JsonReport.each(report.leading().holders(), holder -> holder(holder, report.ownCode()));
+  }
+
+  static Object total(HeapTotal total) {
+    return new Json()
+        .figure("liveBytes", total.liveBytes())
+        .figure("objects", total.objects())
+        .figure("estimatedBytes", total.estimatedBytes())
+        .figure("usedBytes", total.heapUsed())
+        .put("collected", total.collected())
+        .put("complete", total.complete())
+        .put("exactRoots", total.exactRoots())
+        .members();
+  }
+
+  private static Json holder(Holder holder, OwnCode own) {
+    return new Json()
+        .put("holder", holder.name())
+        .put("rootPath", holder.path().lines())
+        .figure("liveBytes", holder.liveBytes())
+        .figure("objects", holder.objects())
+        .figure("entries", holder.entries())
+        .put("estimated", holder.accuracy() == Holder.Accuracy.ESTIMATED)
+        .put("lowerBound", holder.accuracy() == Holder.Accuracy.AT_LEAST)
+        .put("softlyHeld", holder.path().soft())
+        .put("own", own.contains(holder.name()))
+        .put("types", JsonReport.each(TypeShare.of(holder), JsonHolders::type));
+  }
+
+  private static Json type(TypeShare type) {
+    return new Json()
+        .put("type", type.name())
+        .figure("liveBytes", type.bytes())
+        .figure("objects", type.objects());
+  }
+}

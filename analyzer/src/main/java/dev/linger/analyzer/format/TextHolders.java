@@ -1,0 +1,74 @@
+package dev.linger.analyzer.format;
+
+import static dev.linger.analyzer.format.Ink.inert;
+
+import dev.linger.analyzer.model.Instance;
+import dev.linger.analyzer.model.Report;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
+import dev.linger.events.OwnCode;
+import dev.linger.events.verdict.LeakText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What holds the heap, for a terminal. */
+final class TextHolders {
+  private static final String ROW = "  %9s %5s %12s  %s";
+  private static final String INDENT = " ".repeat(ROW.formatted("", "", "", "  ").length());
+  private static final int TYPES = 3;
+
+  private TextHolders() {}
+
+  /** The whole output of {@code heap}. */
+  static String of(Report report, HeapTotal total, Ink ink, int top) {
+    Instance jvm = report.leading();
+    List<String> lines = new ArrayList<>();
+    lines.add(ink.strong("HEAP  " + HolderPhrases.total(total)));
+    lines.add("  " + inert(Phrases.jvm(report, jvm)));
+    lines.add("");
+    lines.addAll(table(report, total, ink, top));
+    lines.add("  " + Phrases.search(jvm.run()));
+    return String.join("\n", lines) + "\n";
+  }
+
+  static List<String> table(Report report, HeapTotal total, Ink ink, int top) {
+    Instance jvm = report.leading();
+    OwnCode own = report.ownCode();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        ink.faint(ROW.formatted("live", "share", "objects", "  holder, path and commonest types")));
+    for (Holder holder : jvm.holders().stream().limit(top).toList()) {
+      lines.add(
+          ROW.formatted(
+              HolderPhrases.size(holder),
+              HolderPhrases.share(holder.liveBytes(), total.liveBytes()),
+              Phrases.number(holder.objects()),
+              (own.contains(holder.name()) ? "* " : "  ")
+                  + ink.strong(holder.name())
+                  + HolderPhrases.entries(holder)));
+      lines.add(INDENT + ink.faint(path(holder)));
+      if (!holder.types().isEmpty()) {
+        lines.add(INDENT + ink.faint(types(holder)));
+      }
+    }
+    if (jvm.holders().size() > top) {
+      lines.add(ink.faint("  ... " + (jvm.holders().size() - top) + " more; raise --top"));
+    }
+    HolderPhrases.coverage(jvm, total).forEach(sentence -> lines.add("  " + sentence));
+    return lines;
+  }
+
+  private static String path(Holder holder) {
+    return Listing.path(holder.path(), holder.name()).stream()
+        .map(row -> row.isFolded() ? row.count("link") : LeakText.shortName(row.name()))
+        .collect(Collectors.joining(" -> "));
+  }
+
+  private static String types(Holder holder) {
+    return TypeShare.of(holder).stream()
+        .limit(TYPES)
+        .map(type -> LeakText.shortName(type.name()) + " " + Phrases.bytes(type.bytes()))
+        .collect(Collectors.joining(", "));
+  }
+}
