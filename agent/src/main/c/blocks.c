@@ -1,5 +1,7 @@
 #include "blocks.h"
 
+#include <sys/prctl.h>
+
 enum { WAYS = 16, BUCKETS = BLOCK_SLOTS / WAYS };
 
 #define EMPTY ((uintptr_t)0)
@@ -10,6 +12,7 @@ struct entry {
   /* What is left of a mapping. */
   _Atomic uintptr_t start;
   _Atomic uintptr_t end;
+  char releaser[BLOCK_NAME];
   struct block block;
 };
 
@@ -64,6 +67,7 @@ void blocks_remove(uintptr_t key) {
   int first = first_slot(key);
   for (int slot = first; slot < first + WAYS; slot++) {
     if (atomic_load_explicit(&keys[slot], memory_order_relaxed) == key) {
+      prctl(PR_GET_NAME, entry_of(slot)->releaser);
       vacate(slot, key);
     }
   }
@@ -122,6 +126,8 @@ bool blocks_read(int slot, uint32_t serial, struct block *copy) {
   atomic_thread_fence(memory_order_acquire);
   return blocks_serial(slot) == serial;
 }
+
+const char *blocks_releaser(int slot) { return entry_of(slot)->releaser; }
 
 void blocks_drop(int slot, uint32_t serial) {
   uintptr_t key = atomic_load(&keys[slot]);

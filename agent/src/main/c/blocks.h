@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { BLOCK_SLOTS = 8192, BLOCK_FRAMES = 64, BLOCK_FILTER_BITS = 16 };
+enum { BLOCK_SLOTS = 8192, BLOCK_FRAMES = 64, BLOCK_NAME = 16, BLOCK_FILTER_BITS = 16 };
 
 /* In the order of HookTable.Kind. */
 enum block_kind {
@@ -32,7 +32,7 @@ struct block {
   uintptr_t caller;
   int64_t born_nanos;
   enum block_kind kind;
-  char thread[16];
+  char thread[BLOCK_NAME];
   int32_t depth;
   uint32_t frames[BLOCK_FRAMES];
 };
@@ -70,6 +70,9 @@ uint32_t blocks_serial(int slot);
 
 /* False if the slot no longer holds that sample. */
 bool blocks_read(int slot, uint32_t serial, struct block *copy);
+
+/* The name of the thread that last released a sample in this slot. It may be torn. */
+const char *blocks_releaser(int slot);
 
 void blocks_drop(int slot, uint32_t serial);
 

@@ -98,6 +98,12 @@ METHOD(jbyteArray, nameOf)(JNIEnv *jni, UNUSED jclass type, jlong caller) {
   return bytes_of(jni, text);
 }
 
+METHOD(jbyteArray, releaserName)(JNIEnv *jni, UNUSED jclass type, jint slot) {
+  char name[BLOCK_NAME + 1] = "";
+  memcpy(name, blocks_releaser(slot), BLOCK_NAME);
+  return bytes_of(jni, name);
+}
+
 METHOD(jlong, packedRate)(UNUSED JNIEnv *jni, UNUSED jclass type, jint resource) {
   struct picker *picker = &interpose_pickers[resource];
   return (jlong)((uint64_t)atomic_load(&picker->interval) << 32 |

@@ -1,6 +1,6 @@
 package dev.linger.agent.offheap;
 
-import dev.linger.agent.sampling.Dice;
+import dev.linger.agent.host.SplitMix;
 
 /**
  * A map from a non-zero address to a non-zero long, with no object per entry. It grows a segment at
@@ -86,10 +86,10 @@ final class BlockTable {
   }
 
   private static int home(long[] table, long address) {
-    return (int) Dice.mix(address) & (table.length - 2);
+    return (int) SplitMix.mix(address) & (table.length - 2);
   }
 
   private static int segmentOf(long address) {
-    return (int) (Dice.mix(address) >>> (Long.SIZE - SEGMENT_BITS));
+    return (int) (SplitMix.mix(address) >>> (Long.SIZE - SEGMENT_BITS));
   }
 }

@@ -82,6 +82,9 @@ interface HookTable {
   /** Empty if the sample has been released meanwhile. */
   Optional<Entry> read(int slot, int serial);
 
+  /** The start of the name of the thread that last released a sample in this slot. */
+  String releaser(int slot);
+
   void drop(int slot, int serial);
 
   /** Drops the samples of a block or range. */

@@ -71,6 +71,11 @@ final class LibraryHooks implements HookTable {
   }
 
   @Override
+  public String releaser(int slot) {
+    return text(releaserName(slot));
+  }
+
+  @Override
   public native void drop(int slot, int serial);
 
   @Override
@@ -101,6 +106,8 @@ final class LibraryHooks implements HookTable {
   private static native boolean start(long javaThread);
 
   private static native byte[] unhooked(int resource);
+
+  private static native byte[] releaserName(int slot);
 
   private static native long packedRate(int resource);
 

@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows what native libraries have allocated and opened, by comparing the hooks' table with what
@@ -32,11 +31,16 @@ final class LibrarySamples {
   private static final int MEMORY_SAMPLES = 1024;
   private static final int DESCRIPTOR_SAMPLES = 512;
 
+  /** Most samples are released sooner than this, and are never decoded. */
+  private static final long SETTLE_MILLIS = 50;
+
   private final HookTable table;
   private final Clock clock;
+  private final Sites sites;
   private final BooleanSupplier withStacks;
   private final BiConsumer<Resource, String> onUnhooked;
   private final NativeFrames nativeFrames;
+  private final CleanedCallers cleaned = new CleanedCallers();
   private final Paced checks = new Paced(System::nanoTime, 1_000);
   private final Map<Resource, Part> parts = new EnumMap<>(Resource.class);
   private final int[] serials = new int[HookTable.SLOTS];
@@ -50,15 +54,18 @@ final class LibrarySamples {
     final Tracked sample;
     final Kind kind;
     final long address;
-    final boolean fromJava;
+
+    /** The Java code that asked for it, or nothing on a native thread. */
+    final String caller;
+
     long size;
     double residentShare = 1;
 
-    Live(Tracked sample, Entry entry) {
+    Live(Tracked sample, Entry entry, String caller) {
       this.sample = sample;
       this.kind = entry.kind();
       this.address = entry.address();
-      this.fromJava = !entry.frames().isEmpty();
+      this.caller = caller;
       this.size = entry.size();
     }
   }
@@ -72,6 +79,7 @@ final class LibrarySamples {
       BiConsumer<Resource, String> onUnhooked) {
     this.table = table;
     this.clock = clock;
+    this.sites = sites;
     this.withStacks = withStacks;
     this.onUnhooked = onUnhooked;
     this.nativeFrames = new NativeFrames(table);
@@ -96,7 +104,7 @@ final class LibrarySamples {
     } else {
       hookLibraries(false);
     }
-    compare();
+    compare(SETTLE_MILLIS);
     long now = clock.now();
     for (Map.Entry<Resource, Part> part : parts.entrySet()) {
       part.getValue().samples().settle();
@@ -107,7 +115,7 @@ final class LibrarySamples {
 
   /** Like {@link #poll}, and makes sure that the hooks are in place and the samples up to date. */
   void refresh() {
-    compare();
+    compare(0);
     check();
   }
 
@@ -126,23 +134,28 @@ final class LibrarySamples {
     }
   }
 
-  private void compare() {
+  private void compare(long leastAgeMillis) {
     table.serials(serials);
     for (int slot = 0; slot < serials.length; slot++) {
       if (serials[slot] != known[slot]) {
-        released(live.remove(slot));
-        known[slot] = serials[slot];
+        Live gone = live.remove(slot);
+        if (gone != null) {
+          cleaned.released(gone.caller, table.releaser(slot));
+          released(gone);
+        }
         Entry entry = serials[slot] == 0 ? null : table.read(slot, serials[slot]).orElse(null);
-        if (entry != null) {
+        boolean waits = entry != null && entry.ageMillis() < leastAgeMillis;
+        known[slot] = waits ? 0 : serials[slot];
+        if (entry != null && !waits) {
           admit(slot, entry);
         }
       }
     }
   }
 
-  private void released(@Nullable Live gone) {
-    Part part = gone == null ? null : parts.get(gone.kind.resource());
-    if (gone != null && part != null) {
+  private void released(Live gone) {
+    Part part = parts.get(gone.kind.resource());
+    if (part != null) {
       part.samples().freed(gone.sample);
     }
   }
@@ -172,8 +185,13 @@ final class LibrarySamples {
             () -> stack,
             entry.thread(),
             0);
-    live.put(slot, new Live(sample, entry));
-    part.samples().add(sample, null);
+    if (sample.decode(sites)) {
+      live.put(
+          slot, new Live(sample, entry, entry.frames().isEmpty() ? "" : sample.site().family()));
+      part.samples().add(sample, null);
+    } else {
+      table.drop(slot, known[slot]);
+    }
   }
 
   /** Those have a category of their own. Without a C++ runtime, the hooks cannot tell them. */
@@ -257,11 +275,8 @@ final class LibrarySamples {
     return part == null ? 0 : part.samples().weightBornSince(time);
   }
 
-  /**
-   * The samples born until {@code time}. What Java code asked for may belong to an object whose
-   * cleaner will release it, so it is proven alive only once it has outlasted a collection.
-   */
-  List<Sample> snapshot(long time, long lastCollection) {
+  /** The samples born until {@code time}. */
+  List<Sample> snapshot(long time, CleanedCallers.Collections collections) {
     IdentityHashMap<Tracked, Live> bySample = new IdentityHashMap<>();
     live.values().forEach(held -> bySample.put(held.sample, held));
     List<Sample> samples = new ArrayList<>();
@@ -270,9 +285,9 @@ final class LibrarySamples {
         Live held = Objects.requireNonNull(bySample.get(sample));
         if (sample.bornAt() <= time) {
           Sample.Liveness liveness =
-              held.fromJava && sample.bornAt() >= lastCollection
-                  ? Sample.Liveness.UNPROVEN
-                  : Sample.Liveness.PROVEN;
+              held.caller.isEmpty()
+                  ? Sample.Liveness.PROVEN
+                  : cleaned.liveness(held.caller, sample.bornAt(), collections);
           samples.add(sample.toSample(liveness, time, 0, held.residentShare, false));
         }
       }

@@ -2,7 +2,7 @@ package dev.linger.agent.offheap;
 
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.sampling.Dice;
+import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.agent.source.Trace;
 import dev.linger.events.Category;
@@ -95,7 +95,8 @@ public final class NativeIntake extends HookNativeSink {
   private void region(
       Op op, Category category, String type, long address, long size, @Nullable Object owner) {
     Tracked sample = op == Op.RESERVE ? null : pick(regions, category, type, size);
-    long point = address + (long) ((1 - Dice.uniform(salt - journal.sequence())) * (double) size);
+    long point =
+        address + (long) ((1 - SplitMix.uniform(salt - journal.sequence())) * (double) size);
     journal.append(
         op,
         address,

@@ -311,7 +311,7 @@ final class NativeState implements Merger.Target {
   }
 
   /** The samples born until {@code time}. A pool counts for the part that no buffer has taken. */
-  List<Sample> snapshot(long time, long lastCollection, Residency residency) {
+  List<Sample> snapshot(long time, CleanedCallers.Collections collections, Residency residency) {
     IdentityHashMap<Tracked, Double> shares = new IdentityHashMap<>();
     for (AddressSpace space : List.of(memory, stacks)) {
       space
@@ -343,7 +343,7 @@ final class NativeState implements Merger.Target {
       }
     }
     if (libraries != null) {
-      all.addAll(libraries.snapshot(time, lastCollection));
+      all.addAll(libraries.snapshot(time, collections));
     }
     return all;
   }
@@ -359,7 +359,7 @@ final class NativeState implements Merger.Target {
       }
     }
     if (libraries != null) {
-      all.addAll(libraries.snapshot(Long.MAX_VALUE, 0));
+      all.addAll(libraries.snapshot(Long.MAX_VALUE, new CleanedCallers.Collections(0, 0)));
     }
     return all;
   }

@@ -3,7 +3,6 @@ package dev.linger.agent.offheap;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.NativeLibrary;
-import dev.linger.agent.host.Paced;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
@@ -16,6 +15,7 @@ import dev.linger.events.Turnover;
 import dev.linger.events.verdict.Units;
 import dev.linger.hook.HookNative;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -44,7 +44,6 @@ public final class NativeTracker {
   private static final int BYTES_PER_PAGE = Page.RECORDS * 32;
   private static final int PAGES_TO_HURRY = 128;
   private static final long SETTLE_MILLIS = 100;
-  private static final long ALLOCATOR_MILLIS = 400;
   private static final Duration QUERY_PATIENCE = Duration.ofSeconds(2);
 
   private final Surroundings surroundings;
@@ -62,6 +61,7 @@ public final class NativeTracker {
   private volatile Gauges gauges = Gauges.NONE;
   private final AtomicLong skipped = new AtomicLong();
   private final Gaps gaps;
+  private final LibraryTracking libraries;
   private volatile long lastCollection = -1;
   private int skipsInARow;
 
@@ -72,8 +72,7 @@ public final class NativeTracker {
   private long loadedClasses;
   private long mergeNanos;
   private long settledAt;
-  private @Nullable Paced allocatorPace;
-  private Allocator allocator = Allocator.UNKNOWN;
+  private long lastWholeCollection = -1;
 
   /** What the tracker needs from the rest of the engine. */
   public interface Surroundings {
@@ -143,6 +142,7 @@ public final class NativeTracker {
     this.lag = options.nativeLag();
     this.clock = clock;
     this.gaps = new Gaps(surroundings::warn);
+    this.libraries = new LibraryTracking(options, gaps);
     this.memoryLimit = memoryLimit;
     this.mostPages =
         (int) Math.max(2 * PAGES_TO_HURRY, Math.min(8192, memoryLimit / 3 / BYTES_PER_PAGE));
@@ -158,39 +158,25 @@ public final class NativeTracker {
    * Starts to track what native libraries allocate and open, and to read the allocator's figures.
    * It returns at once, and the worker loads the C library.
    */
-  public void hookLibraries(NativeLibrary library, Options options) {
+  public void hookLibraries(NativeLibrary library) {
+    libraries.use(library);
     surroundings.post(
         new Runnable() {
           @Override
           public void run() {
             NativeState current = state;
             if (current != null && reason().isEmpty()) {
-              hookLibraries(current, library, options);
+              publish(current);
             }
           }
         });
   }
 
-  private void hookLibraries(NativeState current, NativeLibrary library, Options options) {
-    String untracked = "malloc and descriptors are not tracked: ";
-    if (options.malloc() == Options.Malloc.FALSE) {
-      gaps.chosen(untracked + "malloc=false");
-    } else if (!library.load(options.libraryDir())) {
-      gaps.add(untracked + library.problem().orElse(""));
-    } else {
-      Optional<HookTable> table = LibraryHooks.open();
-      if (table.isPresent()) {
-        current.follow(table.get(), intake::takesStacks, gaps);
-        allocatorPace = new Paced(System::nanoTime, ALLOCATOR_MILLIS);
-      } else {
-        gaps.add(untracked + "this JVM does not show the state of its threads");
-      }
-    }
-  }
-
   /** What it leaves out although it runs, each as a sentence without its full stop. */
   public List<String> gaps() {
-    return gaps.all();
+    List<String> all = new ArrayList<>(gaps.all());
+    libraries.delay().ifPresent(all::add);
+    return all;
   }
 
   /** Takes note of when the latest collection began. */
@@ -309,13 +295,8 @@ public final class NativeTracker {
 
   private void publish(NativeState current) {
     gaps.turnedOff(HookNative.turnedOff());
-    // The allocator counts its free blocks one by one, and holds each arena's lock meanwhile.
-    if (allocatorPace != null && allocatorPace.begin()) {
-      long[] bytes = LibraryHooks.allocatorBytes();
-      allocator = new Allocator(bytes[0], bytes[1]);
-      allocatorPace.done();
-    }
-    gauges = current.gauges(allocator);
+    libraries.startIfPossible(current, intake);
+    gauges = current.gauges(libraries.allocator());
   }
 
   public void shutDown(String reason, boolean asked) {
@@ -396,12 +377,15 @@ public final class NativeTracker {
   public Snapshot snapshot(Census census) {
     return peek(current -> {
           current.refresh();
+          lastWholeCollection = Math.max(lastWholeCollection, census.collectedAt());
+          var collections =
+              new CleanedCallers.Collections(
+                  Math.max(lastCollection, lastWholeCollection), lastWholeCollection);
           current.samples().live().forEach(sample -> sample.judge(census));
           Residency residency =
               new Residency(current.hasRegions() ? ProcessGauges.mappings() : List.of());
           return new Snapshot(
-              current.snapshot(
-                  census.time(), Math.max(lastCollection, census.collectedAt()), residency),
+              current.snapshot(census.time(), collections, residency),
               current.turnover(census.time()),
               current.totals(residency));
         })

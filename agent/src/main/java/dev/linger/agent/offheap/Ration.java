@@ -1,6 +1,6 @@
 package dev.linger.agent.offheap;
 
-import dev.linger.agent.sampling.Dice;
+import dev.linger.agent.host.SplitMix;
 
 /**
  * Picks which blocks of one kind get a stack: all of them while they are few, then by bytes. The
@@ -21,7 +21,7 @@ final class Ration {
     double mean = interval;
     double chance = 1;
     if (mean > 0) {
-      double roll = Dice.uniform(seed);
+      double roll = SplitMix.uniform(seed);
       if (roll * mean > (double) size) {
         return 0;
       }

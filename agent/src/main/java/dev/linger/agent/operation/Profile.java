@@ -55,7 +55,7 @@ public final class Profile {
             : new NativeTracker(
                 options, clock, Runtime.getRuntime().maxMemory() / 4, new NativeWiring(host));
     if (tracker != null) {
-      tracker.hookLibraries(host.library(), options);
+      tracker.hookLibraries(host.library());
     }
     queries = tracker == null ? null : new NativeQueries(tracker, host.gauges());
   }

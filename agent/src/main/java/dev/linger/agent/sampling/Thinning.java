@@ -1,5 +1,6 @@
 package dev.linger.agent.sampling;
 
+import dev.linger.agent.host.SplitMix;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -17,7 +18,7 @@ final class Thinning {
   /** How many events this one stands for if it is picked, else 0. */
   double pick() {
     double standsFor = Math.max(1, (double) recent.incrementAndGet() / certain);
-    return Dice.uniform(seed.addAndGet(0x9E3779B97F4A7C15L)) * standsFor <= 1 ? standsFor : 0;
+    return SplitMix.uniform(seed.addAndGet(0x9E3779B97F4A7C15L)) * standsFor <= 1 ? standsFor : 0;
   }
 
   void decay() {

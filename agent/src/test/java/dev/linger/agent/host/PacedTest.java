@@ -1,6 +1,7 @@
 package dev.linger.agent.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class PacedTest {

@@ -1,6 +1,7 @@
 package dev.linger.agent.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,13 @@ class ProcessGaugesTest {
 
   @Test
   void memoryLeavesOutFilesAndCountsAPageThatIsMappedThreeTimesOnce() throws IOException {
-    write("proc/self/status", "VmRSS:\t 990000 kB", "RssAnon:\t   50000 kB", "RssFile:\t  40000 kB", "RssShmem:\t 900000 kB", "Threads:\t31");
+    write(
+        "proc/self/status",
+        "VmRSS:\t 990000 kB",
+        "RssAnon:\t   50000 kB",
+        "RssFile:\t  40000 kB",
+        "RssShmem:\t 900000 kB",
+        "Threads:\t31");
     write("proc/self/smaps_rollup", "Pss:  360000 kB", "Pss_Shmem:     300000 kB");
 
     assertThat(gauges().status()).isEqualTo(new ProcessGauges.Status(350_000L * 1024, 31));
@@ -53,7 +60,10 @@ class ProcessGaugesTest {
 
   @Test
   void theDescriptorLimitIsTheSoftOne() throws IOException {
-    write("proc/self/limits", "Max processes   100   100   processes", "Max open files            1024                 4096                 files");
+    write(
+        "proc/self/limits",
+        "Max processes   100   100   processes",
+        "Max open files            1024                 4096                 files");
 
     assertThat(gauges().descriptorLimit()).isEqualTo(1024);
   }

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.linger.hook.HookNative;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,9 @@ class GapsTest {
     gaps.turnedOff(HookNative.ZLIB | HookNative.BUFFERS);
     gaps.turnedOff(HookNative.ZLIB | HookNative.BUFFERS);
 
-    assertThat(warnings).isEqualTo(gaps.all()).extracting(line -> line.substring(0, line.indexOf(':')))
+    assertThat(warnings)
+        .isEqualTo(gaps.all())
+        .extracting(line -> line.substring(0, line.indexOf(':')))
         .containsExactly("zlib streams are not tracked", "Netty buffers are not tracked");
   }
 }

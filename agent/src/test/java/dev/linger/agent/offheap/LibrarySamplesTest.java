@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.offheap.HookTable.Entry;
 import dev.linger.agent.offheap.HookTable.Kind;
@@ -23,7 +24,8 @@ class LibrarySamplesTest {
   private final Table table = new Table();
   private final List<String> warnings = new ArrayList<>();
   private final LibrarySamples samples =
-      new LibrarySamples(table, new Clock(), new Sites(64), () -> true, new Gaps(warnings::add)::unhookedIn);
+      new LibrarySamples(
+          table, new Clock(), new Sites(64), () -> true, new Gaps(warnings::add)::unhookedIn);
 
   private static final class Table implements HookTable {
     final Map<Integer, Entry> entries = new HashMap<>();
@@ -31,9 +33,11 @@ class LibrarySamplesTest {
     final Map<Resource, Rate> rates = new EnumMap<>(Resource.class);
     final Map<Resource, String> unhooked = new EnumMap<>(Resource.class);
 
+    String releaser = "main";
+
     void put(int slot, Kind kind, long size, long weight, List<String> frames) {
       serials[slot]++;
-      entries.put(slot, new Entry(kind, slot, size, weight, 0, 1, "worker", frames));
+      entries.put(slot, new Entry(kind, slot, size, weight, 1_000, 1, "worker", frames));
     }
 
     @Override
@@ -67,6 +71,11 @@ class LibrarySamplesTest {
     }
 
     @Override
+    public String releaser(int slot) {
+      return releaser;
+    }
+
+    @Override
     public void drop(int slot, int serial) {
       entries.remove(slot);
     }
@@ -95,7 +104,7 @@ class LibrarySamplesTest {
 
   private List<Sample> snapshot(long lastCollection) {
     samples.refresh();
-    return samples.snapshot(Long.MAX_VALUE, lastCollection);
+    return samples.snapshot(Long.MAX_VALUE, new CleanedCallers.Collections(lastCollection, -1));
   }
 
   @Test
@@ -127,8 +136,27 @@ class LibrarySamplesTest {
     table.put(1, Kind.BLOCK, 100, 100, JAVA);
     table.put(2, Kind.BLOCK, 100, 100, List.of());
 
-    assertThat(snapshot(-1)).extracting(Sample::liveness).containsExactly(Sample.Liveness.UNPROVEN, Sample.Liveness.PROVEN);
-    assertThat(snapshot(Long.MAX_VALUE)).extracting(Sample::liveness).containsOnly(Sample.Liveness.PROVEN);
+    assertThat(snapshot(-1))
+        .extracting(Sample::liveness)
+        .containsExactly(Sample.Liveness.UNPROVEN, Sample.Liveness.PROVEN);
+    assertThat(snapshot(Long.MAX_VALUE))
+        .extracting(Sample::liveness)
+        .containsOnly(Sample.Liveness.PROVEN);
+  }
+
+  @Test
+  void onceACleanerHasFreedOneOfACallersBlocksAYoungCollectionProvesNothing() {
+    table.put(1, Kind.BLOCK, 100, 100, JAVA);
+    table.put(2, Kind.BLOCK, 100, 100, JAVA);
+    table.put(3, Kind.BLOCK, 100, 100, List.of("org.db.Jni.open", "com.shop.Stock.count:8"));
+    samples.poll();
+
+    table.releaser = "Common-Cleaner";
+    table.entries.remove(1);
+
+    assertThat(snapshot(Long.MAX_VALUE))
+        .extracting(Sample::liveness)
+        .containsExactly(Sample.Liveness.UNPROVEN, Sample.Liveness.PROVEN);
   }
 
   @Test
@@ -158,7 +186,9 @@ class LibrarySamplesTest {
     samples.poll();
     samples.poll();
 
-    assertThat(snapshot(0)).extracting(sample -> sample.site().category()).containsExactly(Category.DESCRIPTOR);
+    assertThat(snapshot(0))
+        .extracting(sample -> sample.site().category())
+        .containsExactly(Category.DESCRIPTOR);
     assertThat(table.rate(Resource.MEMORY).interval()).isZero();
     assertThat(warnings).singleElement().asString().startsWith("malloc is not tracked: libdb.so");
   }

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.linger.events.Pool;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,8 @@ class PoolHistoryTest {
     List<Long> times = pool().times();
     assertThat(times).hasSize(PoolHistory.POINTS).isSorted().startsWith(0L).endsWith(month);
     for (int i = 1; i < times.size(); i++) {
-      assertThat(times.get(i) - times.get(i - 1)).isLessThanOrEqualTo(500 + (month - times.get(i)) / 8);
+      assertThat(times.get(i) - times.get(i - 1))
+          .isLessThanOrEqualTo(500 + (month - times.get(i)) / 8);
     }
     assertThat(times.stream().filter(time -> time > month - 1_800_000).count()).isGreaterThan(80);
   }

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.linger.agent.offheap.HookTable.Rate;
 import org.junit.jupiter.api.Test;
 

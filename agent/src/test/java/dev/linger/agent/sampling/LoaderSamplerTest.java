@@ -2,6 +2,7 @@ package dev.linger.agent.sampling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.linger.agent.host.Clock;
 import dev.linger.events.Category;
 import dev.linger.events.Sample;
@@ -43,7 +44,9 @@ class LoaderSamplerTest {
 
   private List<Sample> samples(Category category) {
     sampler.compact(0, 0, new Ledger());
-    return sampler.snapshot(Long.MAX_VALUE).stream().filter(sample -> sample.site().category() == category).toList();
+    return sampler.snapshot(Long.MAX_VALUE).stream()
+        .filter(sample -> sample.site().category() == category)
+        .toList();
   }
 
   private long bytes(Category category) {
@@ -57,7 +60,9 @@ class LoaderSamplerTest {
       loader.generate("Shop$Gen$" + letter + letter);
     }
 
-    assertThat(samples(Category.CLASSES)).extracting(sample -> sample.site().type()).containsOnly("Shop$Gen$*");
+    assertThat(samples(Category.CLASSES))
+        .extracting(sample -> sample.site().type())
+        .containsOnly("Shop$Gen$*");
     assertThat(bytes(Category.CLASSES)).isEqualTo(20 * NOMINAL);
     assertThat(bytes(Category.CLASS_LOADER)).isLessThan(NOMINAL);
   }
@@ -69,7 +74,10 @@ class LoaderSamplerTest {
     }
 
     assertThat(samples(Category.CLASSES)).isEmpty();
-    assertThat(samples(Category.CLASS_LOADER)).hasSize(10).extracting(Sample::length).containsOnly(20);
+    assertThat(samples(Category.CLASS_LOADER))
+        .hasSize(10)
+        .extracting(Sample::length)
+        .containsOnly(20);
     assertThat(bytes(Category.CLASS_LOADER)).isCloseTo(200 * NOMINAL, withinPercentage(5));
   }
 
@@ -81,6 +89,9 @@ class LoaderSamplerTest {
       loader.loadClass("Rule" + (int) letter);
     }
 
-    assertThat(samples(Category.CLASSES)).hasSize(20).extracting(sample -> sample.site().family()).containsOnly("Rule*");
+    assertThat(samples(Category.CLASSES))
+        .hasSize(20)
+        .extracting(sample -> sample.site().family())
+        .containsOnly("Rule*");
   }
 }

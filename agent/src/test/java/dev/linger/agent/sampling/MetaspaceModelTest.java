@@ -1,6 +1,7 @@
 package dev.linger.agent.sampling;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class MetaspaceModelTest {

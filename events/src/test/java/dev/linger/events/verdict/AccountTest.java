@@ -2,6 +2,7 @@ package dev.linger.events.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
 import dev.linger.events.Pool;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -9,7 +10,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class AccountTest {
-  private static Account account(long seconds, LongUnaryOperator level, LongUnaryOperator explained) {
+  private static Account account(
+      long seconds, LongUnaryOperator level, LongUnaryOperator explained) {
     return Account.of(
         new Pool(
             Pool.Kind.MALLOC,
@@ -34,7 +36,11 @@ class AccountTest {
 
   @Test
   void neitherAWarmUpNorOneStepIsGrowth() {
-    Account account = account(1_000, second -> 500 * Math.min(second, 300) + (second > 800 ? 1 << 20 : 0), second -> 0);
+    Account account =
+        account(
+            1_000,
+            second -> 500 * Math.min(second, 300) + (second > 800 ? 1 << 20 : 0),
+            second -> 0);
 
     assertThat(account.growthPerSecond()).isZero();
     assertThat(account.secondsUntilFull()).isEqualTo(-1);
