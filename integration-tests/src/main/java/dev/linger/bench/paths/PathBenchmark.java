@@ -2,7 +2,7 @@ package dev.linger.bench.paths;
 
 import dev.linger.bench.CommandLine;
 import dev.linger.events.Emission;
-import dev.linger.events.Sample;
+import dev.linger.events.Holder;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
@@ -15,40 +15,31 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
 
 /**
- * Compares Linger's search for paths to GC roots with JFR's, on the same large heap.
+ * Compares Linger's search with JFR's search for paths and with a heap dump, on the same heap.
  *
- * <p>Heap is what is live during a search: over an agent that never searches, and over a JVM
- * without one. Off-heap is the peak of NMT's "Other" over a JVM without an agent.
+ * <p>Linger starts when the heap is already full. The error is that of the worst of three holders,
+ * against what releasing it frees. A stall is the longest that an application thread waited. Heap
+ * is what is live in the middle of a search and not after it, and off-heap is the rise of NMT's
+ * "Other" at its peak.
  */
 public final class PathBenchmark {
-  private static final String ROW = "%-7s%9s%13s%11s%11s%11s%11s%8s%13s%12s%10s%n";
+  private static final String ROW = "%-7s%9s%13s%10s%8s%10s%11s%11s%9s%10s%n";
 
   private PathBenchmark() {}
 
   public static void main(String[] args) throws IOException {
     CommandLine line = new CommandLine();
-    OptionSpec<Integer> sizes = line.numbers("millions", "Live objects, in millions", 10, 100);
+    OptionSpec<Integer> sizes = line.numbers("millions", "Live objects, in millions", 1, 10, 100);
     OptionSpec<String> cutoff = line.texts("cutoff", "Linger's time budget", "10s");
     OptionSpec<String> flags = line.texts("flag", "A JVM flag, as in --flag=-XX:+UseZGC");
     OptionSet options = line.parse(args);
     List<Jdk> jdks = line.jdks(options);
     System.out.printf(
-        ROW,
-        "",
-        "Objects",
-        "Search",
-        "Time",
-        "With path",
-        "Stall",
-        "JFR stall",
-        "Ratio",
-        "Search heap",
-        "Agent heap",
+        ROW, "", "Objects", "Search", "Time", "Error", "Stall", "JFR stall", "Heap dump", "Heap",
         "Off-heap");
     for (Jdk jdk : jdks) {
       for (int millions : options.valuesOf(sizes)) {
@@ -60,42 +51,49 @@ public final class PathBenchmark {
   private static void measure(Jdk jdk, int millions, String cutoff, List<String> flags)
       throws IOException {
     Path folder = Files.createTempDirectory(Build.TARGET, "paths-");
-    Function<String, Jvm> jvm =
-        mode ->
-            Jvm.of(jdk, LargeHeap.class)
-                .flags("-Xmx" + (256 + 64L * millions) + "m", Gauges.NMT, Gauges.EXACT_HEAP)
-                .flags(flags)
-                .arguments(mode, millions * 1_000_000L, folder.resolve(mode + ".jfr"))
-                .in(folder)
-                .timeout(Duration.ofMinutes(20));
-    Outcome plain = jvm.apply("plain").run().orFail();
-    Outcome jfr = jvm.apply("jfr").run().orFail();
-    Outcome searchOff = jvm.apply("linger").agent("cutoff=0", "gc=false").run().orFail();
-    Outcome linger = jvm.apply("linger").agent("cutoff=" + cutoff, "gc=false").run().orFail();
-
+    String heap = (256 + 64L * millions) + "m";
+    Outcome outcome =
+        Jvm.of(jdk, LargeHeap.class)
+            .agent("start=false", "cutoff=" + cutoff)
+            .flags("-Xms" + heap, "-Xmx" + heap, Gauges.NMT, Gauges.EXACT_HEAP)
+            .flags(flags)
+            .arguments(millions * 1_000_000L, folder)
+            .in(folder)
+            .timeout(Duration.ofMinutes(20))
+            .run()
+            .orFail();
     Emission emission = Emissions.lastIn(folder.resolve("linger.jfr"));
-    // The collection before the dump left only what is reachable.
-    List<Sample> samples = Emissions.madeAt(emission, "LargeHeap.fill");
-    long withPath =
-        samples.stream().filter(s -> s.path() != null && !s.path().steps().isEmpty()).count();
-    long heap = linger.number("heapInSearch");
+    double error =
+        LargeHeap.HOLDERS.stream()
+            .mapToDouble(name -> Math.abs(bytesOf(name, emission) / outcome.number(name) - 1))
+            .max()
+            .orElseThrow();
     System.out.printf(
         ROW,
         jdk,
         millions + " M",
         emission.run().search().name().toLowerCase(Locale.ROOT).replace('_', ' '),
         emission.run().searchTime() + " ms",
-        "%.1f%%".formatted(100.0 * (double) withPath / samples.size()),
-        "%.1f ms".formatted((double) linger.number("stallMicros") / 1e3),
-        "%.0f ms".formatted((double) jfr.number("stallMicros") / 1e3),
-        "%.3f"
-            .formatted((double) linger.number("stallMicros") / (double) jfr.number("stallMicros")),
-        heap == 0 ? "-" : megabytes(heap - searchOff.number("heapAfterDump")),
-        heap == 0 ? "-" : megabytes(heap - plain.number("heap")),
-        megabytes(linger.number("offHeapInSearch") - plain.number("offHeap")));
+        "%.1f%%".formatted(100 * error),
+        millis(outcome.number("lingerStallMicros")),
+        millis(outcome.number("jfrStallMicros")),
+        millis(outcome.number("heapDumpStallMicros")),
+        megabytes(outcome.number("heap")),
+        megabytes(outcome.number("offHeap")));
+  }
+
+  private static double bytesOf(String field, Emission emission) {
+    return emission.holders().stream()
+        .filter(holder -> holder.name().equals(LargeHeap.class.getName() + "." + field))
+        .mapToDouble(Holder::liveBytes)
+        .sum();
+  }
+
+  private static String millis(long micros) {
+    return (micros < 100_000 ? "%.1f ms" : "%.0f ms").formatted((double) micros / 1e3);
   }
 
   private static String megabytes(long bytes) {
-    return "%.1f MB".formatted((double) bytes / (1 << 20));
+    return bytes < 0 ? "-" : "%.1f MB".formatted((double) bytes / (1 << 20));
   }
 }

@@ -1,0 +1,75 @@
+package dev.linger.it.holders;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.linger.it.harness.Emissions;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HazardsIT {
+  private static final String NO_FOLDER = "no-such-folder";
+
+  @TempDir Path folder;
+
+  @ParameterizedTest(name = "library-dir={0}")
+  @ValueSource(strings = {".", NO_FOLDER})
+  void aRedefinitionThatTheJvmRefusesChangesNoLayout(String libraryFolder) throws IOException {
+    Outcome outcome =
+        hazard("redefinition", "library-dir=" + folder.resolve(libraryFolder))
+            .flags("-javaagent:" + redefiningAgent())
+            .run()
+            .orFail();
+    assertThat(outcome.value("refused")).isEqualTo("true");
+    assertThat(Emissions.lastIn(recording()).holders())
+        .filteredOn(holder -> holder.name().endsWith("Hazards.KEPT"))
+        .singleElement()
+        .satisfies(holder -> assertThat(holder.liveBytes()).isBetween(4L << 20, 5L << 20));
+  }
+
+  @Test
+  void aProbeOfLocalsLooksAtOnlyAPartOfADeepStack() {
+    Outcome outcome =
+        hazard("deep", "library-dir=" + folder.resolve(NO_FOLDER)).flags("-Xss16m").run().orFail();
+    assertThat(outcome.number("mostBytesInOneStep")).isLessThan(1 << 20);
+  }
+
+  @Test
+  void aCollectionThatTheJvmDroppedDoesNotCount() {
+    Outcome outcome = hazard("critical", "gc=true").flags("-XX:+UseSerialGC").run().orFail();
+    assertThat(Emissions.lastIn(recording()).heapTotal().orElseThrow().collected())
+        .isEqualTo(outcome.number("fullCollections") > 0);
+  }
+
+  private Jvm hazard(String name, String option) {
+    return Jvm.of(Jdk.all().get(0), Hazards.class)
+        .agent("file=" + folder.resolve("exit.jfr"), option)
+        .flags("-Xmx256m")
+        .arguments(name, recording());
+  }
+
+  private Path recording() {
+    return folder.resolve("dump.jfr");
+  }
+
+  private Path redefiningAgent() throws IOException {
+    Manifest manifest = new Manifest();
+    Attributes attributes = manifest.getMainAttributes();
+    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    attributes.putValue("Premain-Class", Hazards.class.getName());
+    attributes.putValue("Can-Redefine-Classes", "true");
+    Path jar = folder.resolve("redefining.jar");
+    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    return jar;
+  }
+}
