@@ -38,6 +38,9 @@ public record RootPath(
     FINALIZER
   }
 
+  /** How the description of a virtual thread's local ends. */
+  public static final String VIRTUAL_THREAD = "a virtual thread";
+
   /** A class with no more objects than this is part of a program's structure, and not its data. */
   public static final int FEW = 8;
 

@@ -21,6 +21,7 @@ final class Frontier {
   private int head;
   private int size;
   private int taken;
+  private @Nullable Object referrer;
   private boolean overflowed;
 
   /** Makes a frontier whose capacity is a power of two. */
@@ -68,11 +69,15 @@ final class Frontier {
       taken = head;
       head = (head + 1) & (objects.length - 1);
     }
-    return Objects.requireNonNull(objects[taken]);
+    Object object = Objects.requireNonNull(objects[taken]);
+    referrer = referrers[taken];
+    objects[taken] = null;
+    referrers[taken] = null;
+    return object;
   }
 
   @Nullable Object referrer() {
-    return referrers[taken];
+    return referrer;
   }
 
   int shape() {

@@ -52,7 +52,7 @@ final class JvmRoots {
 
   /** Offers the locals of virtual threads, also of parked ones. */
   boolean offerVirtual(Object[] threads, RootSink sink) {
-    List<Group> all = List.of(new Group(0, "a virtual thread", null));
+    List<Group> all = List.of(new Group(0, RootPath.VIRTUAL_THREAD, null));
     return offer(threads, new int[threads.length], all, true, sink, new ArrayList<>());
   }
 
@@ -100,7 +100,8 @@ final class JvmRoots {
         Object value = values[i];
         int index = placeGroups[places[i]];
         boolean more;
-        if (value == null) {
+        // The finalizer thread has one entry in hand, which leads to all the others.
+        if (value == null || value.getClass() == Finalizers.TYPE) {
           more = true;
         } else if (index == JNI_GLOBAL) {
           more =

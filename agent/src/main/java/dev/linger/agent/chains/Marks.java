@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -10,8 +11,8 @@ import java.util.function.ToLongFunction;
  *
  * <p>A collection may move objects meanwhile, and put others in their place. Collectors empty whole
  * regions, so each block of addresses remembers one of its objects as a witness. If the witness has
- * moved, the block's bits are void. An object that lost its mark can be counted twice, but none is
- * passed over.
+ * moved or died, the block's bits are void. An object that lost its mark can be counted twice, but
+ * none is passed over.
  */
 final class Marks {
   /** Two objects of at least this size never begin within the same 16 bytes. */
@@ -31,7 +32,10 @@ final class Marks {
   private final ToLongFunction<Object> addresses;
   private final LongMap blocks;
   private final Longs rows;
-  private final List<Object> witnesses = new ArrayList<>();
+
+  /** Weak, or a search would keep all that the application lets go of meanwhile. */
+  private final List<WeakReference<Object>> witnesses = new ArrayList<>();
+
   private long latestKey = -1;
   private int latestBlock;
   private long lost;
@@ -87,7 +91,7 @@ final class Marks {
     if (block == LongMap.ABSENT) {
       block = witnesses.size();
       rows.ensure((block + 1L) * ROW);
-      witnesses.add(object);
+      witnesses.add(new WeakReference<>(object));
       rows.set((long) block * ROW + WITNESS, address);
       blocks.put(key, block);
     } else if (hasMoved(block)) {
@@ -98,7 +102,9 @@ final class Marks {
   }
 
   private boolean hasMoved(int block) {
-    return addresses.applyAsLong(witnesses.get(block)) != rows.get((long) block * ROW + WITNESS);
+    Object witness = witnesses.get(block).get();
+    return witness == null
+        || addresses.applyAsLong(witness) != rows.get((long) block * ROW + WITNESS);
   }
 
   private void reset(int block, Object witness, long address) {
@@ -108,6 +114,6 @@ final class Marks {
       rows.set(row + i, 0);
     }
     rows.set(row + WITNESS, address);
-    witnesses.set(block, witness);
+    witnesses.set(block, new WeakReference<>(witness));
   }
 }

@@ -115,7 +115,9 @@ final class Scanner {
       Layout layout = layouts.of(Class.class);
       int shape = shapes.extend(Shapes.NONE, edge, layout.id);
       count(shape, sizes.of(type, layout));
-      scanStatics(type, Shapes.NONE);
+      if (type != Finalizers.TYPE) {
+        scanStatics(type, Shapes.NONE);
+      }
       scanFields(type, null, layout, shape);
     }
   }
@@ -269,7 +271,7 @@ final class Scanner {
     int edge = layouts.of(array.getClass()).elements;
     int to = from + Math.min(array.length - from, WideArray.SLICE);
     for (int i = from; i < to; i++) {
-      offer(array[i], array, shape, edge);
+      offer(array[i], null, shape, edge);
     }
   }
 

@@ -76,7 +76,7 @@ final class Search {
       walk.finishSoft();
     }
     if (goesOn()) {
-      FinalizerBacklog.offer(tables.fields(), deadline, walk::addRoot);
+      Finalizers.offer(tables.fields(), deadline, walk::addRoot);
       walk.finishStrong();
     }
     bytesBeforeCut = scanner.bytes();

@@ -1,7 +1,7 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.Census;
-import dev.linger.agent.sampling.Dice;
 import dev.linger.agent.sampling.Tracked;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,7 +120,8 @@ final class Targets {
                 - shapes.sharedDepth(first[index], other);
     // Ties are settled by chance, so that with three holders each is named by some samples.
     if (nearer > 0
-        || (nearer == 0 && Dice.uniform((long) hashes[index] + tries[index]) * tries[index] <= 1)) {
+        || (nearer == 0
+            && SplitMix.uniform((long) hashes[index] + tries[index]) * tries[index] <= 1)) {
       second[index] = other;
     }
   }

@@ -133,7 +133,7 @@ final class Walk {
   private void sample(WideArray array) {
     long bytes = scanner.bytes();
     long objects = scanner.objects();
-    scanner.scanSlice(array.elements, array.shape, array.nextSlice());
+    array.scanNextSlice(scanner);
     while (!scanner.work.isEmpty()) {
       if (scanner.objects() - objects > MOST_IN_SAMPLE
           || (isTimeToCheck() && deadline.hasPassed())) {
@@ -170,7 +170,7 @@ final class Walk {
     for (long until = scanner.objects() + turn;
         !party.isEmpty() && scanner.objects() < until && goesOn(); ) {
       WideArray array = party.element();
-      scanner.scanSlice(array.elements, array.shape, array.nextSlice());
+      array.scanNextSlice(scanner);
       if (array.isDone()) {
         party.remove();
         scanner.wideArrayDone();

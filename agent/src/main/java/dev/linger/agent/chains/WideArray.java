@@ -1,5 +1,7 @@
 package dev.linger.agent.chains;
 
+import java.lang.ref.WeakReference;
+
 /**
  * A long array of references that is scanned in slices. They are taken a golden section apart, so
  * those done at any moment are spread evenly over it, and stand for those that are left.
@@ -9,8 +11,11 @@ final class WideArray {
 
   private static final double GOLDEN_SECTION = 0.6180339887498949;
 
-  final Object[] elements;
   final int shape;
+
+  /** Weak, since it may wait for seconds, and the application may need the memory sooner. */
+  private final WeakReference<Object[]> elements;
+
   private final int slices;
   private final int stride;
   private int done;
@@ -32,7 +37,7 @@ final class WideArray {
   }
 
   WideArray(Object[] elements, int shape) {
-    this.elements = elements;
+    this.elements = new WeakReference<>(elements);
     this.shape = shape;
     slices = (elements.length - 1) / SLICE + 1;
     int step = Math.max(1, (int) (slices * GOLDEN_SECTION));
@@ -50,9 +55,13 @@ final class WideArray {
     return done == slices;
   }
 
-  /** The index at which the next slice begins. */
-  int nextSlice() {
-    return (int) ((long) done++ * stride % slices) * SLICE;
+  void scanNextSlice(Scanner scanner) {
+    Object[] array = elements.get();
+    if (array == null) {
+      done = slices;
+    } else {
+      scanner.scanSlice(array, shape, (int) ((long) done++ * stride % slices) * SLICE);
+    }
   }
 
   /**

@@ -50,7 +50,7 @@ public final class Dumper {
   private long lastLook;
   private long restUntil = FIRST_LOOK;
   private long lastCheck;
-  private long lastPeriodic = System.nanoTime();
+  private long nextPeriodic;
   private boolean exited;
 
   public Dumper(Profile profile, Host host, Inspector inspector) {
@@ -58,6 +58,7 @@ public final class Dumper {
     this.host = host;
     this.inspector = inspector;
     this.files = new RecordingFiles(profile.options(), profile.clock().startedAt(), host.log());
+    this.nextPeriodic = System.nanoTime() + profile.options().dumpEvery().toNanos();
     this.findings = new Findings(host.log());
   }
 
@@ -85,11 +86,14 @@ public final class Dumper {
     if (isUnderPressure(now)) {
       look(Request.of(Run.Trigger.PRESSURE, options))
           .ifPresent(look -> files.writeUnderPressure(look.contents(), findings.isAnyStanding()));
-    } else if (!options.dumpEvery().isZero()
-        && System.nanoTime() - lastPeriodic >= options.dumpEvery().toNanos()) {
+    } else if (!options.dumpEvery().isZero() && System.nanoTime() - nextPeriodic >= 0) {
+      long start = System.nanoTime();
       look(Request.of(Run.Trigger.PERIODIC, options))
           .ifPresent(look -> files.write(look.contents()));
-      lastPeriodic = System.nanoTime();
+      // Slow dumps keep to the period as long as they take no more than half of the time.
+      long taken = System.nanoTime() - start;
+      long period = options.dumpEvery().toNanos();
+      nextPeriodic = start + Math.max(period, taken + Math.min(period, taken));
     } else if (isWorthALook(now)) {
       look(Request.of(Run.Trigger.WATCH, options))
           .filter(Look::showsNewLeak)

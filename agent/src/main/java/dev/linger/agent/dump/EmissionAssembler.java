@@ -3,6 +3,7 @@ package dev.linger.agent.dump;
 import dev.linger.Options;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.operation.Emit;
@@ -10,7 +11,6 @@ import dev.linger.agent.operation.Host;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.Census;
-import dev.linger.agent.sampling.Dice;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
@@ -27,8 +27,8 @@ final class EmissionAssembler {
   private final boolean attached;
   private final String jvmId =
       new UUID(
-              Dice.mix(System.nanoTime()),
-              Dice.mix(System.currentTimeMillis()) ^ ProcessHandle.current().pid())
+              SplitMix.mix(System.nanoTime()),
+              SplitMix.mix(System.currentTimeMillis()) ^ ProcessHandle.current().pid())
           .toString();
   private long emissions;
 
@@ -68,7 +68,7 @@ final class EmissionAssembler {
             gauges.maxMetaspace(),
             gauges.maxDirectMemory(),
             gauges.memoryLimit(),
-            profile.options().samples(),
+            profile.sampler().capacity(),
             heap.resolution(),
             coverage.instrumented(),
             coverage.failed(),
@@ -158,7 +158,7 @@ final class EmissionAssembler {
   }
 
   private long nextId() {
-    return Dice.mix(jvmId.hashCode() * 0x1_0000_0000L + ++emissions) >>> 11;
+    return SplitMix.mix(jvmId.hashCode() * 0x1_0000_0000L + ++emissions) >>> 11;
   }
 
   private static String jvmName() {

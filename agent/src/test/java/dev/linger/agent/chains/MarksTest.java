@@ -3,6 +3,8 @@ package dev.linger.agent.chains;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -12,10 +14,14 @@ class MarksTest {
   private final Arena arena = new Arena(4 << 20);
   private final Marks marks = new Marks(arena, object -> ((Placed) object).address);
 
-  private static final class Placed {
+  /** Keeps the witnesses, to which marks refer weakly. */
+  private final List<Placed> heap = new ArrayList<>();
+
+  private final class Placed {
     long address;
 
     Placed(long address) {
+      heap.add(this);
       this.address = address;
     }
   }

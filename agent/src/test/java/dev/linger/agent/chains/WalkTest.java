@@ -223,6 +223,24 @@ class WalkTest {
   }
 
   @Test
+  void whatTheApplicationLetsGoOfMeanwhileCanBeCollected() {
+    Object[] root = {fill(new HashMap<>(), 50_000, WalkTest::session)};
+    WeakReference<Object> value = new WeakReference<>(((Map<?, ?>) root[0]).get(30_000L));
+    int[] checks = {0};
+    boolean[] collected = {false};
+    setup.meanwhile =
+        () -> {
+          if (++checks[0] == 20) {
+            root[0] = null;
+            System.gc();
+            collected[0] = value.refersTo(null);
+          }
+        };
+    setup.once(root);
+    assertThat(collected[0]).isTrue();
+  }
+
+  @Test
   void aCollectionInTheMiddleHidesNothingAndTheWalkKnowsHowMuchItMayHaveCountedTwice() {
     Service service = new Service(list(50_000), fill(new HashMap<>(), 20_000, WalkTest::session));
     int[] checks = {0};

@@ -4,6 +4,7 @@ import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +62,7 @@ record Walked(
         targets.trust(Targets.Trust.FIRST_PATH_ONLY);
         walk.finishSoft();
         List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
+        Reference.reachabilityFence(root);
         PathMaker paths = new PathMaker(tables);
         Map<Tracked, Census.Paths> reached = targets.paths(paths);
         return new Walked(

@@ -108,9 +108,17 @@ final class Leak {
         .map(Sample::site);
   }
 
+  /** Whether it lies in the locals of virtual threads, and the other is such threads themselves. */
+  private boolean isOnStacksOf(Leak other) {
+    return name.endsWith(RootPath.VIRTUAL_THREAD)
+        && other.history.live().stream()
+            .anyMatch(sample -> sample.site().type().equals("java.lang.VirtualThread"));
+  }
+
   private boolean reaches(Leak other) {
-    return Stream.concat(members.stream(), alsoHeldBy.stream())
-        .anyMatch(mine -> other.members.stream().anyMatch(mine::isRelatedTo));
+    return isOnStacksOf(other)
+        || Stream.concat(members.stream(), alsoHeldBy.stream())
+            .anyMatch(mine -> other.members.stream().anyMatch(mine::isRelatedTo));
   }
 
   void absorb(Leak other) {

@@ -39,7 +39,16 @@ public final class PathBenchmark {
     OptionSet options = line.parse(args);
     List<Jdk> jdks = line.jdks(options);
     System.out.printf(
-        ROW, "", "Objects", "Search", "Time", "Error", "Stall", "JFR stall", "Heap dump", "Heap",
+        ROW,
+        "",
+        "Objects",
+        "Search",
+        "Time",
+        "Error",
+        "Stall",
+        "JFR stall",
+        "Heap dump",
+        "Heap",
         "Off-heap");
     for (Jdk jdk : jdks) {
       for (int millions : options.valuesOf(sizes)) {

@@ -55,8 +55,11 @@ public final class Hazards {
     try (InputStream in = Hazards.class.getResourceAsStream("Hazards$Account2.class")) {
       String other = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
       byte[] renamed =
-          other.replace("Account2", "Account3").replace("Account1", "Account2")
-              .replace("Account3", "Account1").getBytes(StandardCharsets.ISO_8859_1);
+          other
+              .replace("Account2", "Account3")
+              .replace("Account1", "Account2")
+              .replace("Account3", "Account1")
+              .getBytes(StandardCharsets.ISO_8859_1);
       instrumentation.redefineClasses(new ClassDefinition(Account1.class, renamed));
     } catch (UnsupportedOperationException e) {
       System.out.println("refused=true");

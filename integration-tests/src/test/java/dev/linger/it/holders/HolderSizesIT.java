@@ -31,11 +31,13 @@ class HolderSizesIT {
         .mapToObj(
             i ->
                 Arguments.of(
-                    jdks.get(Math.floorMod(i - COLLECTORS.size(), jdks.size())), COLLECTORS.get(i)));
+                    jdks.get(Math.floorMod(i - COLLECTORS.size(), jdks.size())),
+                    COLLECTORS.get(i)));
   }
 
   static Stream<Arguments> all() {
-    List<String> more = List.of("-XX:+UseSerialGC", "-XX:+UseShenandoahGC", "-XX:-UseCompressedOops");
+    List<String> more =
+        List.of("-XX:+UseSerialGC", "-XX:+UseShenandoahGC", "-XX:-UseCompressedOops");
     return Stream.concat(
         Jdk.all().stream()
             .flatMap(

@@ -121,7 +121,14 @@ class RootsIT {
     String include = "-I" + jdk.home().resolve("include");
     ProcessBuilder cc =
         new ProcessBuilder(
-            "cc", "-shared", "-fPIC", include, include + "/linux", "-o", library.toString(), source.toString());
+            "cc",
+            "-shared",
+            "-fPIC",
+            include,
+            include + "/linux",
+            "-o",
+            library.toString(),
+            source.toString());
     try (Child child = Child.start(cc, Duration.ofMinutes(1))) {
       child.finish().orFail();
     }
