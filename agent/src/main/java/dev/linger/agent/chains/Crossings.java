@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,7 @@ final class Crossings {
   private static final int BITS = 10;
 
   private final @Nullable Crossing[] cache = new Crossing[1 << BITS];
-  private final Layouts layouts;
-  private final Edges edges;
+  private final Tables tables;
 
   /** From a shape, along an edge, to an object of a class. */
   static final class Crossing {
@@ -20,24 +20,25 @@ final class Crossings {
     final Class<?> type;
     final Layout layout;
     final boolean cut;
+    final boolean ignored;
 
     /** As {@link Shapes#transition} gives it, once a new object has been met this way. */
     int transition = Shapes.NONE;
 
     int times;
 
-    private Crossing(int parent, int edge, Layout layout, boolean cut) {
+    private Crossing(int parent, int edge, Layout layout, boolean cut, boolean ignored) {
       this.parent = parent;
       this.edge = edge;
       this.type = layout.type;
       this.layout = layout;
       this.cut = cut;
+      this.ignored = ignored;
     }
   }
 
-  Crossings(Layouts layouts, Edges edges) {
-    this.layouts = layouts;
-    this.edges = edges;
+  Crossings(Tables tables) {
+    this.tables = tables;
   }
 
   Crossing of(int parent, int edge, Class<?> type) {
@@ -56,9 +57,32 @@ final class Crossings {
     if (other != null && other.type == type && other.parent == parent && other.edge == edge) {
       return other;
     }
-    Crossing fresh = new Crossing(parent, edge, layouts.of(type), edges.isCut(edge));
+    Layout layout = tables.layouts().of(type);
+    boolean ignored = layout.kind == Layout.Kind.OWN || isOrderOfLinkedMap(parent, edge, type);
+    Crossing fresh = new Crossing(parent, edge, layout, tables.edges().isCut(edge), ignored);
     cache[slot ^ 1] = cache[slot] == null ? other : cache[slot];
     cache[slot] = fresh;
     return fresh;
+  }
+
+  /**
+   * A linked hash map has all its entries in its table too. Only by way of that can they be
+   * sampled, since its order and its buckets are links between the same objects.
+   */
+  private boolean isOrderOfLinkedMap(int parent, int edge, Class<?> type) {
+    if (type.getClassLoader() != null
+        || !Map.Entry.class.isAssignableFrom(type)
+        || parent == Shapes.NONE) {
+      return false;
+    }
+    String owner = ownerOf(edge);
+    return owner.equals("java.util.LinkedHashMap")
+        || (owner.equals("java.util.LinkedHashMap$Entry")
+            && ownerOf(tables.shapes().edge(parent)).startsWith("java.util.HashMap$"));
+  }
+
+  private String ownerOf(int edge) {
+    int owner = tables.edges().owner(edge);
+    return owner < 0 ? "" : tables.types().name(owner);
   }
 }

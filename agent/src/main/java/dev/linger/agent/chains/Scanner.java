@@ -27,7 +27,7 @@ final class Scanner {
   /** Ordinary objects, which are scanned first. */
   final Frontier work;
 
-  /** The next nodes of long lists and large trees. */
+  /** The next nodes of long lists, large trees and large graphs. */
   final Frontier links;
 
   final Frontier softReferences;
@@ -54,6 +54,7 @@ final class Scanner {
 
   private long owed;
   private int depth;
+  private long longRunAt = Long.MAX_VALUE;
   private int roomForWideArrays;
   private boolean cutting = true;
   private boolean sampling;
@@ -70,7 +71,7 @@ final class Scanner {
     edges = tables.edges();
     shapes = tables.shapes();
     sizes = tables.sizes();
-    crossings = new Crossings(layouts, edges);
+    crossings = new Crossings(tables);
     marks = tables.newMarks();
     work = new Frontier(capacity);
     links = new Frontier(capacity);
@@ -94,6 +95,11 @@ final class Scanner {
   /** Whether everything that was met has been queued. */
   boolean hadRoom() {
     return owed <= 0 && !work.hasOverflowed() && !links.hasOverflowed();
+  }
+
+  /** Begins a run of work, which counts as long once it has met so many objects. */
+  void beginRun(int longAfter) {
+    longRunAt = objects + longAfter;
   }
 
   void stopCutting() {
@@ -128,7 +134,7 @@ final class Scanner {
     }
     Crossings.Crossing crossing = crossings.of(parent, edge, object.getClass());
     Layout layout = crossing.layout;
-    if (layout.kind == Layout.Kind.OWN) {
+    if (crossing.ignored) {
       return;
     }
     if (crossing.cut && cutting) {
@@ -145,6 +151,9 @@ final class Scanner {
       drop(object);
       return;
     }
+    if (sampling && shapes.has(shapes.extend(parent, edge, layout.id), Shapes.LONG)) {
+      return;
+    }
     long size = sizes.of(object, layout);
     // Only a compact header with no fields is smaller. It can have no mark, and so is not counted.
     if (size >= Marks.SMALLEST_OBJECT ? marks.add(object) : layout.leadsToClass) {
@@ -159,10 +168,7 @@ final class Scanner {
       crossing.transition = shapes.transition(crossing.parent, crossing.edge, layout.id, 0);
     }
     int shape = Shapes.shapeOf(crossing.transition);
-    boolean linked = shapes.followsLongLink(crossing.transition);
-    if (linked && sampling) {
-      return;
-    }
+    boolean linked = Shapes.folds(crossing.transition) && isLong(shape);
     count(shape, size);
     if (layout.sizeField != CollectionSizes.NONE && !Shapes.folds(crossing.transition)) {
       shapes.countEntries(shape, CollectionSizes.read(object, layout.sizeField));
@@ -185,6 +191,14 @@ final class Scanner {
       layout.leadsToClass = false;
       offer(layout.type, object, shape, edges.of(layout.id, 0, Step.Role.IMPLICIT));
     }
+  }
+
+  /** Only recursion can keep a run going, so the links that a long run repeats are put off. */
+  private boolean isLong(int shape) {
+    if (objects > longRunAt) {
+      shapes.flag(shape, Shapes.LONG);
+    }
+    return shapes.has(shape, Shapes.LONG);
   }
 
   /** Repetitive data is scanned depth first, which is quicker, since its paths are known by now. */

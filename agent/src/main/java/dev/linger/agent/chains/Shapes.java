@@ -15,7 +15,7 @@ final class Shapes {
   /** The path passes a soft reference. */
   static final int SOFT = 2;
 
-  /** The edge links long lists or large trees. */
+  /** The edge links a long list, a large tree or a large graph. */
   static final int LONG = 4;
 
   /** The search ended with objects of this shape still to be scanned. */
@@ -24,15 +24,12 @@ final class Shapes {
   /** Its objects are collections whose sizes are known. */
   static final int SIZED = 16;
 
-  /** With its table of transitions, this many take 34 MB. Beyond it, paths end early. */
+  /** With its table of transitions, this many take 31 MB. Beyond it, paths end early. */
   private static final int MOST = 3 << 17;
 
   private static final int MOST_TRANSITIONS = (3 << 18) - 1;
   private static final int DEEPEST = 100;
   private static final int FOLD_REACH = 32;
-
-  /** A link is long once it has been followed this often for each time that it was entered. */
-  private static final int LONG_RUN = 256;
 
   // A shape's row.
   private static final int LINK = 0;
@@ -40,13 +37,11 @@ final class Shapes {
   private static final int BYTES = 2;
   private static final int OBJECTS = 3;
   private static final int ENTRIES = 4;
-  private static final int LINKED = 5;
-  private static final int ROW = 6;
+  private static final int ROW = 5;
 
   // What a transition holds beside its shape.
   private static final int FOLDED = 1;
-  private static final int LINKS = 2;
-  private static final int TRANSITION_BITS = 2;
+  private static final int TRANSITION_BITS = 1;
 
   private final Edges edges;
   private final Longs rows;
@@ -91,22 +86,6 @@ final class Shapes {
     return (transition & FOLDED) != 0;
   }
 
-  /** Counts a transition if it follows a link, and tells whether that link is long. */
-  boolean followsLongLink(int transition) {
-    if ((transition & LINKS) == 0) {
-      return false;
-    }
-    int shape = shapeOf(transition);
-    if (has(shape, LONG)) {
-      return true;
-    }
-    long linked = rows.add((long) shape * ROW + LINKED, 1);
-    if (linked >= LONG_RUN * Math.max(1, objects(shape) - linked)) {
-      flag(shape, LONG);
-    }
-    return false;
-  }
-
   private int newTransition(int parent, int edge, int type, int flags) {
     if (parent != NONE && depth(parent) >= DEEPEST) {
       return (parent << TRANSITION_BITS) | FOLDED;
@@ -118,8 +97,7 @@ final class Shapes {
     int shape = extend(parent(earlier), edge, type);
     flag(earlier, REPEATED);
     flag(shape, REPEATED);
-    boolean links = edges.owner(edge(parent)) == edges.owner(edge);
-    return (shape << TRANSITION_BITS) | FOLDED | (links ? LINKS : 0);
+    return (shape << TRANSITION_BITS) | FOLDED;
   }
 
   private int add(int parent, int edge, int type, int flags) {

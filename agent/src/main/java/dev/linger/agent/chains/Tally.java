@@ -52,6 +52,7 @@ final class Tally {
     long entries = Emission.UNKNOWN;
     double moreBytes;
     double moreObjects;
+    boolean estimated;
     boolean unfinished;
   }
 
@@ -88,7 +89,7 @@ final class Tally {
     }
     double scale = Math.min(1, (double) Math.max(0, room) / Math.max(1, total));
     for (WideArray array : unfinished) {
-      if (array.isSampled()) {
+      if (array.isSampled() && !array.isDone()) {
         double[] more = estimates.computeIfAbsent(array.shape, shape -> new double[2]);
         more[0] += array.bytesLeft() * scale;
         more[1] += array.objectsLeft() * scale;
@@ -210,6 +211,7 @@ final class Tally {
     }
     double[] more = estimates.isEmpty() ? null : estimates.get(shape);
     if (more != null) {
+      sum.estimated = true;
       sum.moreBytes += more[0];
       sum.moreObjects += more[1];
     }
@@ -261,7 +263,7 @@ final class Tally {
         sum.bytes + Math.round(sum.moreBytes),
         sum.objects + Math.round(sum.moreObjects),
         sum.entries,
-        sum.moreBytes > 0 ? Holder.Accuracy.ESTIMATED : unscaled,
+        sum.estimated ? Holder.Accuracy.ESTIMATED : unscaled,
         types,
         typeBytes,
         typeObjects);

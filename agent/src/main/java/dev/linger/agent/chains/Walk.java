@@ -23,9 +23,6 @@ final class Walk {
 
   private static final int SAMPLED_SLICES = 128;
 
-  /** A slice that leads to more objects is no sample: it holds a large structure of its own. */
-  private static final int MOST_IN_SAMPLE = 1 << 18;
-
   /** Steps and objects together, since a step may lead to many objects or to none. */
   private static final int BETWEEN_CHECKS = 1 << 11;
 
@@ -49,6 +46,11 @@ final class Walk {
     this.scanner = scanner;
     this.deadline = deadline;
     this.turn = turn;
+    scanner.beginRun(longRun());
+  }
+
+  private int longRun() {
+    return turn / 4;
   }
 
   /** Whether time ran short. */
@@ -83,10 +85,12 @@ final class Walk {
       }
       for (long until = scanner.objects() + turn;
           !scanner.links.isEmpty() && scanner.objects() < until && goesOn(); ) {
+        scanner.beginRun(longRun());
         scanner.scanNext(scanner.links);
         scanWork();
       }
     }
+    scanner.beginRun(longRun());
   }
 
   void finishSoft() {
@@ -133,16 +137,22 @@ final class Walk {
   private void sample(WideArray array) {
     long bytes = scanner.bytes();
     long objects = scanner.objects();
+    scanner.beginRun(longRun());
     array.scanNextSlice(scanner);
     while (!scanner.work.isEmpty()) {
-      if (scanner.objects() - objects > MOST_IN_SAMPLE
+      if (scanner.objects() - objects > 2L * longRun()
           || (isTimeToCheck() && deadline.hasPassed())) {
         abandon(scanner.work);
+        abandon(scanner.links);
         return;
       }
       scanner.scanNext(scanner.work);
     }
-    array.sample(scanner.bytes() - bytes, scanner.objects() - objects);
+    // A slice that leads to a large structure of its own does not stand for the others.
+    if (scanner.links.isEmpty()) {
+      array.sample(scanner.bytes() - bytes, scanner.objects() - objects);
+    }
+    abandon(scanner.links);
   }
 
   private void abandon(Frontier frontier) {
@@ -170,6 +180,7 @@ final class Walk {
     for (long until = scanner.objects() + turn;
         !party.isEmpty() && scanner.objects() < until && goesOn(); ) {
       WideArray array = party.element();
+      scanner.beginRun(longRun());
       array.scanNextSlice(scanner);
       if (array.isDone()) {
         party.remove();

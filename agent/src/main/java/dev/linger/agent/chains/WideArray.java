@@ -9,6 +9,7 @@ import java.lang.ref.WeakReference;
 final class WideArray {
   static final int SLICE = 64;
 
+  private static final int FEWEST_SAMPLED = 4;
   private static final double GOLDEN_SECTION = 0.6180339887498949;
 
   final int shape;
@@ -78,7 +79,7 @@ final class WideArray {
   }
 
   boolean isSampled() {
-    return sampled > 0;
+    return sampled >= FEWEST_SAMPLED;
   }
 
   double bytesLeft() {

@@ -9,6 +9,7 @@ import dev.linger.events.RootPath;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,6 +31,8 @@ class WalkTest {
   private final Walked.Setup setup = new Walked.Setup();
 
   private record Service(Object first, Object second) {}
+
+  private record Pair(Object left, Object right) {}
 
   private record Wrapper(Object inner) {}
 
@@ -201,11 +204,19 @@ class WalkTest {
   void neitherLinksBetweenElementsNorWhatTheyShareAreScaledUp() {
     List<Object> shared = List.of(new byte[3 << 20], new byte[3 << 20], new byte[3 << 20]);
     Object sharing = fill(new HashMap<>(), 200_000, i -> new Session("s" + i, shared.get(i % 3)));
-    Object linked = fill(new LinkedHashMap<>(), 200_000, WalkTest::session);
-    setup.mostObjects = 400_000;
-    Walked walked = setup.from(new Service(sharing, linked));
+    List<Node> nodes = new ArrayList<>();
+    for (Node node = list(200_000); node != null; node = node.next) {
+      nodes.add(node);
+    }
+    Collections.shuffle(nodes, new Random(1));
+    Object linked = fill(new ConcurrentHashMap<>(), nodes.size(), nodes::get);
+    Map<Object, Object> shuffled = new LinkedHashMap<>();
+    new Random(1).longs(200_000).forEach(key -> shuffled.put(key, session(shuffled.size())));
+    setup.mostObjects = 900_000;
+    Walked walked = setup.from(new Service(sharing, new Pair(linked, shuffled)));
     assertEstimates(walked.holder(".first"), sharing);
-    assertEstimates(walked.holder(".second"), linked);
+    assertEstimates(walked.holder(".left"), linked);
+    assertEstimates(walked.holder(".right"), shuffled);
   }
 
   private static void assertEstimates(Holder holder, Object held) {
@@ -219,6 +230,23 @@ class WalkTest {
     setup.mostObjects = 100_000;
     Walked walked = setup.from(new Service(list(200_000), new Wrapper(map)));
     assertThat(walked.holder(".first").accuracy()).isEqualTo(Holder.Accuracy.AT_LEAST);
+    assertThat(walked.holder(".inner").liveBytes()).isEqualTo(traverse(map).bytes());
+  }
+
+  @Test
+  void aLargeGraphThatIsLinkedThroughSeveralClassesStarvesNothing() {
+    Random random = new Random(1);
+    List<Node> nodes = new ArrayList<>();
+    while (nodes.size() < 100_000) {
+      nodes.add(new Node());
+    }
+    for (Node node : nodes) {
+      node.load = new Pair(nodes.get(random.nextInt(100_000)), nodes.get(random.nextInt(100_000)));
+    }
+    Object map = fill(new HashMap<>(), 4000, WalkTest::session);
+    setup.capacity = 1 << 16;
+    setup.mostObjects = 100_000;
+    Walked walked = setup.from(new Service(nodes.get(0), new Wrapper(map)));
     assertThat(walked.holder(".inner").liveBytes()).isEqualTo(traverse(map).bytes());
   }
 

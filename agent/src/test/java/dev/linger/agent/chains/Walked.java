@@ -52,7 +52,7 @@ record Walked(
               return scanner.objects();
             };
         Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects));
-        Walk walk = new Walk(tables, scanner, deadline, 1 << 12);
+        Walk walk = new Walk(tables, scanner, deadline, 1 << 14);
         walk.addRoot(RootPath.Kind.LOCAL, "the test", root);
         walk.finishStrong();
         long uncut = scanner.bytes();

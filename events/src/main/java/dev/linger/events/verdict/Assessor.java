@@ -9,7 +9,7 @@ import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Holders.Key;
+import dev.linger.events.verdict.Holders.HolderKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -87,7 +87,7 @@ public final class Assessor {
 
   private List<Suspect> suspects() {
     List<Leak> growing = new ArrayList<>();
-    Map<Key, History> others = new LinkedHashMap<>();
+    Map<HolderKey, History> others = new LinkedHashMap<>();
     Histories.of(emission, holders)
         .forEach(
             (holder, history) ->
@@ -133,7 +133,7 @@ public final class Assessor {
         .bytes();
   }
 
-  private Optional<Leak> examine(Key holder, History history) {
+  private Optional<Leak> examine(HolderKey holder, History history) {
     long now = run.elapsed();
     double floor = NativeParts.floor(history.live(), this.floor);
     if (history.at(now).bytes() < floor) {
@@ -176,7 +176,7 @@ public final class Assessor {
   }
 
   /** What a search that ended early found a holder to have. It reached only some of its samples. */
-  private double walkedBytes(Key holder, List<Sample> reached) {
+  private double walkedBytes(HolderKey holder, List<Sample> reached) {
     RootPath path = Parts.heaviestPath(reached);
     if (path == null || run.search() == Run.Search.COMPLETE) {
       return 0;

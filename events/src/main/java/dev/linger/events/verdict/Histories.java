@@ -5,7 +5,7 @@ import dev.linger.events.RootPath;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Turnover;
-import dev.linger.events.verdict.Holders.Key;
+import dev.linger.events.verdict.Holders.HolderKey;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,16 +25,16 @@ final class Histories {
   private static final int RARE = 2;
 
   private final Holders holders;
-  private final Map<Key, History> histories = new LinkedHashMap<>();
-  private final Map<Site, Map<Key, Double>> liveBySite = new HashMap<>();
-  private final Map<Site, Map<Key, Double>> deadBySite = new HashMap<>();
-  private final Map<Site, Map<Key, Double>> rareByOrigin = new HashMap<>();
+  private final Map<HolderKey, History> histories = new LinkedHashMap<>();
+  private final Map<Site, Map<HolderKey, Double>> liveBySite = new HashMap<>();
+  private final Map<Site, Map<HolderKey, Double>> deadBySite = new HashMap<>();
+  private final Map<Site, Map<HolderKey, Double>> rareByOrigin = new HashMap<>();
 
   private Histories(Holders holders) {
     this.holders = holders;
   }
 
-  static Map<Key, History> of(Emission emission, Holders holders) {
+  static Map<HolderKey, History> of(Emission emission, Holders holders) {
     Histories all = new Histories(holders);
     List<Sample> samples = emission.samples();
     all.addLive(samples.stream().filter(Sample::isLive).toList(), emission.run().elapsed());
@@ -49,14 +49,14 @@ final class Histories {
         live.stream().collect(Collectors.groupingBy(Sample::site, Collectors.counting()));
     // A search that was cut short leaves samples without a path. They go with the rest of their
     // site.
-    Map<Site, Key> usual = new HashMap<>();
+    Map<Site, HolderKey> usual = new HashMap<>();
     live.stream()
         .filter(sample -> sample.path() != null)
         .collect(Collectors.groupingBy(Sample::site))
         .forEach(
             (site, held) -> usual.put(site, holders.of(Parts.heaviest(held, holders::of).get(0))));
     for (Sample sample : live) {
-      Key holder =
+      HolderKey holder =
           sample.path() == null
               ? usual.getOrDefault(sample.site(), holders.of(sample))
               : holders.of(sample);
@@ -83,12 +83,12 @@ final class Histories {
     rows.forEach(row -> share(row.site(), row.path(), (history, share) -> history.add(row, share)));
   }
 
-  private Optional<Key> known(@Nullable RootPath path) {
+  private Optional<HolderKey> known(@Nullable RootPath path) {
     return Optional.ofNullable(path).map(holders::of).filter(histories::containsKey);
   }
 
   private void share(Site site, @Nullable RootPath path, BiConsumer<History, Double> receiver) {
-    Map<Key, Double> heirs =
+    Map<HolderKey, Double> heirs =
         known(path)
             .map(holder -> Map.of(holder, 1.0))
             .or(() -> Optional.ofNullable(deadBySite.get(site)))
@@ -98,7 +98,8 @@ final class Histories {
     heirs.forEach((holder, bytes) -> receiver.accept(histories.get(holder), bytes / total));
   }
 
-  private static void count(Map<Site, Map<Key, Double>> table, Site site, Key holder, long bytes) {
+  private static void count(
+      Map<Site, Map<HolderKey, Double>> table, Site site, HolderKey holder, long bytes) {
     table
         .computeIfAbsent(site, s -> new LinkedHashMap<>())
         .merge(holder, (double) Math.max(1, bytes), Double::sum);

@@ -24,7 +24,7 @@ final class Holders {
   private static final int SERIES_OF_LOADERS = 3;
 
   private final List<List<String>> pins = new ArrayList<>();
-  private final IdentityHashMap<RootPath, Key> byPath = new IdentityHashMap<>();
+  private final IdentityHashMap<RootPath, HolderKey> byPath = new IdentityHashMap<>();
 
   /**
    * A holder's identity.
@@ -33,7 +33,7 @@ final class Holders {
    * @param ending how many of the last names tell it from others, whichever way led to it
    * @param family the names up to the last field's owner, if there are several such owners
    */
-  record Key(
+  record HolderKey(
       List<String> names, int ending, List<String> family, boolean soft, boolean pinsLoaders) {
     /** A static field that refers to the holder's owner is part of it, since it cannot vary. */
     String fingerprint() {
@@ -52,7 +52,7 @@ final class Holders {
       return path.holder();
     }
 
-    boolean isRelatedTo(Key other) {
+    boolean isRelatedTo(HolderKey other) {
       return startsWith(names, other.names)
           || startsWith(other.names, names)
           || (!family.isEmpty() && family.equals(other.family));
@@ -80,7 +80,7 @@ final class Holders {
     }
   }
 
-  Key of(Sample sample) {
+  HolderKey of(Sample sample) {
     RootPath path = sample.path();
     if (path == null || sample.site().category() == Category.THREAD_STACK) {
       return ofCode(sample.site());
@@ -88,20 +88,20 @@ final class Holders {
     return of(path);
   }
 
-  private static Key ofCode(Site site) {
+  private static HolderKey ofCode(Site site) {
     String caller = Fingerprint.stable(site.family());
-    return new Key(List.of(site.category() + " " + caller), 1, List.of(), false, false);
+    return new HolderKey(List.of(site.category() + " " + caller), 1, List.of(), false, false);
   }
 
-  Key of(RootPath path) {
+  HolderKey of(RootPath path) {
     return byPath.computeIfAbsent(path, this::classify);
   }
 
-  private Key classify(RootPath whole) {
+  private HolderKey classify(RootPath whole) {
     List<String> all = names(whole, whole.steps().size());
     for (List<String> pin : pins) {
       if (!whole.soft() && startsWith(all, pin)) {
-        return new Key(pin, 1, List.of(), false, true);
+        return new HolderKey(pin, 1, List.of(), false, true);
       }
     }
     RootPath path = whole.fromLastStatic();
@@ -109,7 +109,7 @@ final class Holders {
     int last = path.holderStep();
     List<String> names = names(path, last + 1);
     if (last < 0 || !steps.get(last).isNamed()) {
-      return new Key(names, 1, List.of(), path.soft(), false);
+      return new HolderKey(names, 1, List.of(), path.soft(), false);
     }
     Step field = steps.get(last);
     List<String> owner = names(path, last);
@@ -122,7 +122,7 @@ final class Holders {
       names.add(Fingerprint.stable(link.get().owner()));
     }
     boolean several = field.role() == Step.Role.FIELD && field.instances() > 1;
-    return new Key(
+    return new HolderKey(
         names, link.isPresent() ? 2 : 1, several ? owner : List.of(), path.soft(), false);
   }
 

@@ -9,7 +9,7 @@ import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Holders.Key;
+import dev.linger.events.verdict.Holders.HolderKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,17 +36,18 @@ final class Leak {
 
   private static final int MOST_SITES = 64;
 
-  private final Key holder;
+  private final HolderKey holder;
   private final Growth growth;
   private final History history;
-  private final Set<Key> members = new HashSet<>();
-  private final Set<Key> alsoHeldBy = new HashSet<>();
+  private final Set<HolderKey> members = new HashSet<>();
+  private final Set<HolderKey> alsoHeldBy = new HashSet<>();
   private final @Nullable RootPath path;
   private final String name;
   private final @Nullable Retention retention;
   private double bytesPerSecond;
 
-  Leak(Key holder, History whole, Growth growth, Holders holders, List<Retention> retentions) {
+  Leak(
+      HolderKey holder, History whole, Growth growth, Holders holders, List<Retention> retentions) {
     this.holder = holder;
     this.growth = growth;
     List<Sample> growing = growingPart(whole.live(), growth);
@@ -129,7 +130,7 @@ final class Leak {
   }
 
   /** Takes in a holder of the same objects whose own growth is too small to show by itself. */
-  boolean absorbIfSharing(Key other, History whole) {
+  boolean absorbIfSharing(HolderKey other, History whole) {
     if (!alsoHeldBy.contains(other) || other.soft()) {
       return false;
     }
