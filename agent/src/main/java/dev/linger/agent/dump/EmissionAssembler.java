@@ -3,6 +3,7 @@ package dev.linger.agent.dump;
 import dev.linger.Options;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.OwnPackages;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.offheap.NativeTracker;
@@ -80,8 +81,8 @@ final class EmissionAssembler {
             BlindSpots.of(profile, coverage, found.outcome(), heap.source(), attached),
             heap.source().source(),
             heap.source().reason(),
-            profile.options().packages(),
-            List.of());
+            OwnPackages.of(profile.options(), host.instrumentation()),
+            profile.clock().resumptions());
     List<Turnover> turnover = new ArrayList<>(heap.turnover());
     turnover.addAll(offHeap.turnover());
     Emission emission =
@@ -135,7 +136,7 @@ final class EmissionAssembler {
             List.of("Nothing was sampled, so this shows what holds the heap and not what grows."),
             host.library().isLoaded() ? Run.Source.JVM : Run.Source.BYTECODE,
             host.library().problem().orElse(""),
-            options.packages(),
+            OwnPackages.of(options, host.instrumentation()),
             List.of());
     Emission emission =
         new Emission(

@@ -7,7 +7,7 @@ record Timeline(Run run, long endMillis) {
 
   /** From milliseconds since sampling started. */
   long sampling(long millis) {
-    return uptime(run.startedAt() - run.jvmStartedAt() + millis);
+    return uptime(run.epochMillis(millis) - run.jvmStartedAt());
   }
 
   long uptime(long millis) {
