@@ -62,7 +62,6 @@ record Walked(
         targets.trust(Targets.Trust.FIRST_PATH_ONLY);
         walk.finishSoft();
         List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
-        Reference.reachabilityFence(root);
         PathMaker paths = new PathMaker(tables);
         Map<Tracked, Census.Paths> reached = targets.paths(paths);
         return new Walked(
@@ -72,6 +71,8 @@ record Walked(
             retained,
             !walk.isLate() && scanner.hadRoom(),
             scanner.lostMarks());
+      } finally {
+        Reference.reachabilityFence(root);
       }
     }
   }
