@@ -45,7 +45,7 @@ final class Charts {
         chart(
             "bytes",
             byTime.keySet(),
-            series("Resident, with the heap", points, Generation::resident),
+            series("Resident", points, Generation::resident),
             series("Tracked", points, Generation::nativeBytes),
             series("Unexplained", points, Generation::unexplained)));
     charts.put(

@@ -45,7 +45,10 @@ final class HtmlHolders {
                 + ", "
                 + HolderPhrases.share(holder.liveBytes(), total.liveBytes()),
         "name", inert(holder.name()),
-        "aside", Phrases.count(holder.objects(), "object") + HolderPhrases.entries(holder),
+        "aside",
+            Phrases.count(holder.objects(), "object")
+                + HolderPhrases.entries(holder)
+                + (holder.path().soft() ? ", softly held" : ""),
         "lists",
             List.of(HtmlOrigin.path("Held by", Listing.path(holder.path(), holder.name()), true)),
         "types", Table.types(holder).section());

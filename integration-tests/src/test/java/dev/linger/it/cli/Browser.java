@@ -18,10 +18,35 @@ import java.util.regex.Pattern;
 final class Browser {
   private static final Pattern RESULT = Pattern.compile("data-result=\"([^\"]*)\"");
 
+  private static final String TOOLS =
+      """
+      const find = (selector) => document.querySelector(selector);
+      const all = (selector) => [...document.querySelectorAll(selector)];
+      const texts = (selector) => all(selector).map((element) => element.textContent);
+      const settle = () => new Promise((done) => setTimeout(done, 50));
+      const press = (key) =>
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      const type = (selector, text) => {
+        find(selector).value = text;
+        find(selector).dispatchEvent(new Event("input"));
+      };
+      const onScreen = (element) => {
+        const box = element.getBoundingClientRect();
+        return box.height > 0 && box.top >= 0 && box.bottom <= innerHeight;
+      };
+      const painted = (canvas) =>
+        canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((v) => v);
+      """;
+
   private Browser() {}
 
   /** Runs a function's body after the page's own scripts. Any console message is a failure. */
   static JsonNode evaluate(Path page, String body) throws IOException {
+    return evaluate(page, 1280, body);
+  }
+
+  /** The same in a window of this width. The body may use the functions of {@link #TOOLS}. */
+  static JsonNode evaluate(Path page, int width, String body) throws IOException {
     assumeTrue(Shell.has("chromium"), "needs chromium on the PATH");
     String probe =
         """
@@ -32,7 +57,7 @@ final class Browser {
         });
         </script>
         """
-            .formatted(body);
+            .formatted(TOOLS + body);
     Path folder = Files.createTempDirectory(page.getParent(), "browser");
     Path probed = Files.writeString(folder.resolve("page.html"), Files.readString(page) + probe);
     Outcome outcome =
@@ -48,7 +73,7 @@ final class Browser {
                 "--disable-component-update",
                 "--disable-sync",
                 "--enable-logging=stderr",
-                "--window-size=1280,900",
+                "--window-size=" + width + ",800",
                 "--virtual-time-budget=2000",
                 "--user-data-dir=" + folder.resolve("profile"),
                 "--dump-dom",

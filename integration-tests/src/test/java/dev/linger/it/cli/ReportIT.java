@@ -64,9 +64,10 @@ class ReportIT {
     Outcome outcome = shell.linger("report", "fleet/one.jfr").orFail();
 
     assertThat(outcome.out().lines().limit(24).collect(Collectors.joining("\n")))
-        .startsWith("LEAK")
+        .startsWith("LEAK  Sessions.OPEN holds")
         .contains(
             "static " + Sessions.class.getName() + ".OPEN",
+            "your code    " + Sessions.class.getName() + ".open:",
             "* " + Sessions.class.getName() + ".open:",
             "fingerprint");
     assertThat(outcome.out()).doesNotContain("\033");
@@ -146,59 +147,6 @@ class ReportIT {
     assertThat(stacks).contains("Sessions.open;byte[] ");
     assertThat(stacks.lines().mapToLong(line -> Long.parseLong(line.split(" ", 2)[1])).sum())
         .isEqualTo(totalBytes());
-  }
-
-  @Test
-  void theHtmlReportDrawsSearchesAndFollowsTheKeyboard() throws IOException {
-    shell.linger("report", "fleet/one.jfr", "-o", "one.html").orFail();
-
-    JsonNode page =
-        Browser.evaluate(
-            folder.resolve("one.html"),
-            """
-            const find = (selector) => document.querySelector(selector);
-            const press = (key) =>
-              document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-            const painted = (canvas) =>
-              canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((v) => v);
-            const seen = { heading: find("h1").textContent, suspect: find(".suspect").textContent };
-            seen.charts = [...document.querySelectorAll("canvas")].filter(painted).length;
-            seen.requests = performance.getEntriesByType("resource").length;
-
-            find("#search").value = "sessions.OPEN";
-            find("#search").dispatchEvent(new Event("input"));
-            seen.match = find("#flame .match").textContent;
-
-            find("#flame [tabindex='0']").focus();
-            press("ArrowDown");
-            seen.focused = document.activeElement.textContent;
-            find("#flame .match").click();
-            seen.zoomedWidth = document.activeElement.style.width;
-            press("Escape");
-            seen.afterEscape = document.activeElement.textContent;
-
-            find(".suspect .chart").focus();
-            press("ArrowLeft");
-            await new Promise((done) => setTimeout(done, 100));
-            seen.legend = find(".suspect .u-legend").textContent;
-
-            const background = () => getComputedStyle(document.body).backgroundColor;
-            seen.firstTheme = background();
-            find("#theme").click();
-            seen.otherTheme = background();
-            return seen;
-            """);
-
-    assertThat(page.get("heading").asText()).startsWith("Leak");
-    assertThat(page.get("suspect").asText()).contains("Sessions.OPEN", "Sessions.open:");
-    assertThat(page.get("charts").asInt()).isEqualTo(4);
-    assertThat(page.get("requests").asInt()).isZero();
-    assertThat(page.get("match").asText()).endsWith("Sessions.open");
-    assertThat(page.get("focused").asText()).endsWith("Sessions.main");
-    assertThat(page.get("zoomedWidth").asText()).isEqualTo("100%");
-    assertThat(page.get("afterEscape").asText()).isEqualTo("all");
-    assertThat(page.get("legend").asText()).containsPattern("\\d MB");
-    assertThat(page.get("otherTheme")).isNotEqualTo(page.get("firstTheme"));
   }
 
   @Test
