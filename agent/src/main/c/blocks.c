@@ -1,5 +1,6 @@
 #include "blocks.h"
 
+#include <stddef.h>
 #include <sys/prctl.h>
 
 enum { WAYS = 16, BUCKETS = BLOCK_SLOTS / WAYS };
@@ -67,7 +68,12 @@ void blocks_remove(uintptr_t key) {
   int first = first_slot(key);
   for (int slot = first; slot < first + WAYS; slot++) {
     if (atomic_load_explicit(&keys[slot], memory_order_relaxed) == key) {
-      prctl(PR_GET_NAME, entry_of(slot)->releaser);
+      struct entry *entry = entry_of(slot);
+      _Atomic uint32_t *releases = entry->block.releases;
+      if (releases != NULL) {
+        atomic_fetch_add(releases, 1);
+      }
+      prctl(PR_GET_NAME, entry->releaser);
       vacate(slot, key);
     }
   }

@@ -30,6 +30,8 @@ struct block {
   uint64_t size;
   uint64_t weight;
   uintptr_t caller;
+  /* Counted up when the sample is released, unless it is null. */
+  _Atomic uint32_t *releases;
   int64_t born_nanos;
   enum block_kind kind;
   char thread[BLOCK_NAME];

@@ -31,23 +31,38 @@ static _Atomic uint64_t scanned_version;
 static _Atomic bool unhooked[RESOURCES];
 static char unhooked_in[RESOURCES][128];
 
+static int64_t nano_time(void) {
+  struct timespec now = {0, 0};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
 __attribute__((noinline)) static void sample(uintptr_t key, uintptr_t address, uint64_t size,
                                              uint64_t weight, enum block_kind kind,
                                              uintptr_t return_address) {
   int error = errno;
+  int64_t start = nano_time();
+  struct picker *picker =
+      &interpose_pickers[kind >= BLOCK_FILE ? RESOURCE_DESCRIPTORS : RESOURCE_MEMORY];
+  _Atomic uint32_t *releases = picker_group(picker, return_address, size);
   /* A forked child has no JVM, and after vfork it even shares the table. */
   uintptr_t caller = getpid() == process ? callers_find(return_address) : 0;
   if (caller != 0) {
-    struct block block = {address, size, weight, caller, 0, kind, "", 0, {0}};
-    struct timespec now = {0, 0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    block.born_nanos = now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    /* One function of the JDK opens everybody's files, so descriptors have no groups. */
+    struct block block = {.address = address,
+                          .size = size,
+                          .weight = weight,
+                          .caller = caller,
+                          .releases = kind >= BLOCK_FILE ? NULL : releases,
+                          .born_nanos = start,
+                          .kind = kind};
     prctl(PR_GET_NAME, block.thread);
     block.depth = capture(block.frames, BLOCK_FRAMES);
     blocks_add(key, &block);
+  } else {
+    atomic_fetch_add(releases, 1);
   }
-  picker_charge(&interpose_pickers[kind >= BLOCK_FILE ? RESOURCE_DESCRIPTORS : RESOURCE_MEMORY],
-                weight);
+  picker_charge(picker, size, nano_time() - start);
   errno = error;
 }
 
@@ -56,7 +71,7 @@ __attribute__((noinline)) static void sample(uintptr_t key, uintptr_t address, u
 static inline uintptr_t allocated(uintptr_t address, uint64_t size, uintptr_t caller) {
   if (address != 0) {
     blocks_forget(address);
-    uint64_t weight = picker_weigh(&interpose_pickers[RESOURCE_MEMORY], size);
+    uint64_t weight = picker_weigh(&interpose_pickers[RESOURCE_MEMORY], caller, size);
     if (weight != 0) {
       sample(address, address, size, weight, BLOCK_MALLOC, caller);
     }
@@ -73,7 +88,7 @@ static inline void freeing(uintptr_t address) {
 static uint64_t whole_pages(uint64_t size) { return (size + page_size - 1) & ~(page_size - 1); }
 
 static void mapped(uintptr_t address, uint64_t size, uintptr_t caller) {
-  uint64_t weight = picker_weigh(&interpose_pickers[RESOURCE_MEMORY], size);
+  uint64_t weight = picker_weigh(&interpose_pickers[RESOURCE_MEMORY], caller, size);
   if (weight != 0) {
     sample(blocks_mapping_key(address), address, size, weight, BLOCK_MAPPING, caller);
   }
@@ -90,7 +105,8 @@ static void closing(int descriptor) {
 static int opened(int descriptor, enum block_kind kind, uintptr_t caller) {
   if (descriptor >= 0) {
     closing(descriptor);
-    uint64_t weight = picker_weigh(&interpose_pickers[RESOURCE_DESCRIPTORS], DESCRIPTOR_BYTES);
+    uint64_t weight =
+        picker_weigh(&interpose_pickers[RESOURCE_DESCRIPTORS], caller, DESCRIPTOR_BYTES);
     if (weight != 0) {
       sample(blocks_descriptor_key(descriptor), (uintptr_t)descriptor, DESCRIPTOR_BYTES, weight, kind,
              caller);

@@ -112,8 +112,7 @@ METHOD(jlong, packedRate)(UNUSED JNIEnv *jni, UNUSED jclass type, jint resource)
 
 METHOD(void, setRate)
 (UNUSED JNIEnv *jni, UNUSED jclass type, jint resource, jint interval, jint credit) {
-  atomic_store(&interpose_pickers[resource].credit, credit);
-  atomic_store(&interpose_pickers[resource].interval, (uint32_t)interval);
+  picker_steer(&interpose_pickers[resource], (uint32_t)interval, credit);
 }
 
 METHOD(void, serials)(JNIEnv *jni, UNUSED jobject self, jintArray out) {

@@ -61,7 +61,7 @@ interface HookTable {
       String thread,
       List<String> frames) {}
 
-  /** The mean bytes between samples, or 0 for none, and the samples left before that lengthens. */
+  /** The mean bytes between samples, or 0 for none, and the credit left before that lengthens. */
   record Rate(int interval, int credit) {}
 
   /**

@@ -85,12 +85,13 @@ final class LibrarySamples {
     this.nativeFrames = new NativeFrames(table);
     parts.put(
         Resource.MEMORY,
-        new Part(new NativeSamples(clock, sites, MEMORY_SAMPLES), new SampleBudget(8 << 10, 200)));
+        new Part(
+            new NativeSamples(clock, sites, MEMORY_SAMPLES), new SampleBudget(8 << 10, 1_000)));
     parts.put(
         Resource.DESCRIPTORS,
         new Part(
             new NativeSamples(clock, sites, DESCRIPTOR_SAMPLES),
-            new SampleBudget(HookTable.DESCRIPTOR_BYTES, 100)));
+            new SampleBudget(HookTable.DESCRIPTOR_BYTES, 500)));
     // Every release has its hook before anything is sampled.
     hookLibraries(true);
     parts.forEach((resource, part) -> table.rate(resource, part.budget().initial()));

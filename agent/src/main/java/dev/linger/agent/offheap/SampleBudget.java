@@ -1,16 +1,18 @@
 package dev.linger.agent.offheap;
 
 /**
- * Steers the hooks in native libraries to a number of samples a second. They lengthen the interval
- * themselves when their credit is spent; this earns credit, and shortens the interval again.
+ * Steers the hooks in native libraries to a cost. A credit is 4 microseconds of sampling. They
+ * lengthen the interval themselves when their credit is spent; this earns credit, and shortens the
+ * interval again.
  */
 final class SampleBudget {
-  private static final int CREDIT_SECONDS = 5;
+  /** A sample takes at least one, so this also bounds how fast the hooks' table can fill. */
+  private static final int MOST_CREDIT = 1_500;
 
   /** What a burst took beyond its credit is paid back, for at most this long. */
   private static final int DEBT_SECONDS = 25;
 
-  private static final int LEAST_REFILL = 8;
+  private static final int LEAST_REFILL = 25;
 
   private final int leastInterval;
   private final int perSecond;
@@ -20,7 +22,7 @@ final class SampleBudget {
   SampleBudget(int leastInterval, int perSecond) {
     this.leastInterval = leastInterval;
     this.perSecond = perSecond;
-    this.granted = CREDIT_SECONDS * perSecond;
+    this.granted = MOST_CREDIT;
   }
 
   HookTable.Rate initial() {
@@ -28,14 +30,13 @@ final class SampleBudget {
   }
 
   HookTable.Rate refill(HookTable.Rate rate, long now) {
-    int most = CREDIT_SECONDS * perSecond;
-    int earned = (int) Math.min(most, (now - refilledAt) * perSecond / 1000);
+    int earned = (int) Math.min(MOST_CREDIT, (now - refilledAt) * perSecond / 1000);
     if (earned < LEAST_REFILL) {
       return rate;
     }
     boolean toSpare = rate.credit() > 0 && 2 * (granted - rate.credit()) < earned;
     refilledAt = now;
-    granted = Math.min(most, Math.max(-DEBT_SECONDS * perSecond, rate.credit()) + earned);
+    granted = Math.min(MOST_CREDIT, Math.max(-DEBT_SECONDS * perSecond, rate.credit()) + earned);
     return new HookTable.Rate(
         toSpare ? Math.max(leastInterval, rate.interval() / 4 * 3) : rate.interval(), granted);
   }

@@ -35,7 +35,7 @@ final class ClassSamples {
   }
 
   private final Clock clock;
-  private final Thinning thinning = new Thinning(4);
+  private final Thinning thinning = new Thinning(8);
   private final Queue<Entry> arrivals = new ConcurrentLinkedQueue<>();
   private final List<Entry> entries = new ArrayList<>();
 

@@ -8,18 +8,22 @@ import org.junit.jupiter.api.Test;
 class SampleBudgetTest {
   private static final int LEAST = 8_192;
 
-  private final SampleBudget budget = new SampleBudget(LEAST, 200);
+  private final SampleBudget budget = new SampleBudget(LEAST, 1_000);
   private Rate rate = budget.initial();
   private long now;
 
-  /** Plays the hooks while a library allocates at this rate, and gives the samples taken. */
+  /**
+   * Plays the hooks, at 20 microseconds a sample, while a library allocates at this rate, and gives
+   * the samples taken.
+   */
   private int run(int seconds, double bytesPerSecond) {
     int samples = 0;
     for (int tick = 0; tick < 10 * seconds; tick++) {
       int interval = rate.interval();
       int credit = rate.credit();
       for (double left = bytesPerSecond / 10; (left -= interval) > 0; samples++) {
-        interval += credit-- <= 0 ? interval / 1024 + 1 : 0;
+        interval += credit <= 0 ? interval / 1024 + 1 : 0;
+        credit -= 5;
       }
       now += 100;
       rate = budget.refill(new Rate(interval, credit), now);

@@ -130,9 +130,9 @@ public final class Catalog {
 
   private static List<Case> classLeaks() {
     return List.of(
-        Case.of(Accessors.class, heap(5, "Accessors.accessor", "").in("classes")),
-        Case.of(RemoteStubs.class, heap(5, "RemoteStubs.stub", "").in("classes")),
-        Case.of(Formulas.class, heap(5, "Formulas.compile", "Formulas.COMPILED").in("classes")));
+        Case.of(Accessors.class, heap(3.1, "Accessors.accessor", "").in("classes")),
+        Case.of(RemoteStubs.class, heap(9.3, "RemoteStubs.stub", "").in("classes")),
+        Case.of(Formulas.class, heap(4.5, "Formulas.compile", "Formulas.COMPILED").in("classes")));
   }
 
   private static List<Case> nettyLeaks() {
