@@ -37,14 +37,15 @@ public record Account(
     List<Account> accounts = new ArrayList<>();
     for (Pool pool : pools(emission)) {
       if (pool.kind() != Pool.Kind.UNKNOWN && points(pool) > 0) {
-        accounts.add(of(pool));
+        accounts.add(of(pool, emission.run().elapsed()));
       }
     }
     return accounts;
   }
 
-  static Account of(Pool pool) {
-    long until = pool.times().get(points(pool) - 1);
+  /** Readings go on while a dump is made, when the application may already have ended. */
+  static Account of(Pool pool, long now) {
+    long until = Math.max(pool.times().get(0), Math.min(now, pool.times().get(points(pool) - 1)));
     long since = Math.max(pool.times().get(0), Math.max(until / 2, until - LONGEST_WINDOW));
     double growth = slope(pool, pool.levels(), since, until);
     double explained = slope(pool, pool.explained(), since, until);
@@ -56,11 +57,6 @@ public record Account(
         Math.max(0, Math.min(growth, explained)),
         since,
         until);
-  }
-
-  /** The growth over the window that nothing accounts for. */
-  public double unexplained() {
-    return Math.max(0, growthPerSecond - explainedPerSecond) * (double) (until - since) / 1000;
   }
 
   /** When it reaches its limit if it goes on as it does, or {@code -1}. */

@@ -18,7 +18,8 @@ class AccountTest {
             10_000_000,
             series(seconds, second -> 1000 * second),
             series(seconds, level),
-            series(seconds, explained)));
+            series(seconds, explained)),
+        1000 * seconds);
   }
 
   private static List<Long> series(long seconds, LongUnaryOperator value) {
@@ -56,6 +57,15 @@ class AccountTest {
     Account account = account(86_400, second -> 10 * Math.max(0, second - 83_000), second -> 0);
 
     assertThat(account.growthPerSecond()).isCloseTo(10, withinPercentage(1));
+  }
+
+  @Test
+  void readingsFromAfterTheDumpsMomentDoNotCount() {
+    List<Long> levels = series(100, second -> 10 * Math.min(second, 40));
+    Pool pool =
+        new Pool(Pool.Kind.THREADS, -1, series(100, second -> 1000 * second), levels, levels);
+
+    assertThat(Account.of(pool, 40_000).growthPerSecond()).isCloseTo(10, withinPercentage(0.1));
   }
 
   @Test
