@@ -6,7 +6,6 @@ import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
-import dev.linger.events.verdict.LeakText;
 import dev.linger.events.verdict.Verdict;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -14,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /** The leaks that have been found so far. Each recording carries them, so none is ever erased. */
 final class Findings {
@@ -48,15 +46,6 @@ final class Findings {
     Run run = emission.run();
     Assessment assessment = Assessor.assess(emission);
     latest = LatestVerdict.of(run, assessment);
-    return update(assessment, run.trigger(), file, leak -> LatestVerdict.describe(leak, run));
-  }
-
-  boolean update(Assessment assessment, Run.Trigger trigger, Path file) {
-    return update(assessment, trigger, file, LeakText::amount);
-  }
-
-  private boolean update(
-      Assessment assessment, Run.Trigger trigger, Path file, Function<Suspect, String> text) {
     if (assessment.verdict() == Verdict.INCONCLUSIVE) {
       return false;
     }
@@ -65,9 +54,9 @@ final class Findings {
       String key = suspect.fingerprint();
       now.add(key);
       // Seen once, growth may still be a cache that is about to be full.
-      boolean confirmed = standing.contains(key) || trigger == Run.Trigger.EXIT;
+      boolean confirmed = standing.contains(key) || run.trigger() == Run.Trigger.EXIT;
       if (confirmed && logged.size() < MOST && logged.add(key)) {
-        log.warn(text.apply(suspect) + "; see " + file);
+        log.warn(LatestVerdict.describe(suspect, run) + "; see " + file);
       }
       found.remove(key);
       found.put(key, suspect);

@@ -12,7 +12,6 @@ import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Step;
-import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,8 +54,7 @@ public final class TrialDump {
 
   /** Finds a leak, and words the line that reports it. */
   private static void judge() {
-    Assessment assessment = Assessor.assess(leak());
-    var unused = new Findings(Log.discarding()).update(assessment, Run.Trigger.EXIT, Path.of(""));
+    var unused = new Findings(Log.discarding()).update(leak(), Path.of(""));
   }
 
   /** Writes a recording into a folder, and deletes it. */

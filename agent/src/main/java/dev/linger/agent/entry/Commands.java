@@ -53,6 +53,7 @@ final class Commands implements BiFunction<String, Object[], Object> {
       case "resume" -> engine.resume();
       case "isRunning" -> engine.profile().filter(profile -> !profile.isSuspended()).isPresent();
       case "isSuspended" -> engine.profile().filter(Profile::isSuspended).isPresent();
+      case "summary" -> engine.summary();
       case "status" -> engine.status();
       case "file" ->
           engine.file().orElseThrow(() -> new IllegalStateException("Linger is stopped"));

@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -283,6 +284,14 @@ final class Engine implements HookSink {
     }
   }
 
+  /** The figures of {@code dev.linger.Summary}, or none when stopped. It waits for no thread. */
+  Map<String, Object> summary() {
+    Session current = session;
+    return current == null
+        ? Map.of()
+        : current.dumper().latestVerdict().toMap(host.gauges().get().profilerCpuMillis());
+  }
+
   String status() {
     Session current = session;
     Throwable cause = failure.get();
@@ -310,6 +319,7 @@ final class Engine implements HookSink {
     return String.join(
         "\n",
         profile.isSuspended() ? "suspended" : "running",
+        current.dumper().latestVerdict().text(),
         "sampled for: " + Units.duration(profile.clock().now()),
         "samples: " + samples,
         "instrumented classes: " + instrumenter.coverage().instrumented(),
