@@ -229,7 +229,8 @@ final class Tally {
   private boolean isOwnCollection(int collection, int holder) {
     for (int shape = collection; shape != holder; shape = shapes.parent(shape)) {
       if (edges.role(shapes.edge(shape)) != Step.Role.INSIDE
-          || shapes.has(shapes.parent(shape), Shapes.SIZED)) {
+          || shapes.has(shapes.parent(shape), Shapes.SIZED)
+          || tables.types().get(shapes.type(shapes.parent(shape))) == Class.class) {
         return false;
       }
     }
