@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param withdrawn whether a later look at the running program no longer showed it
  * @param holder the one reference to look at: a {@linkplain Step#name step} of the path, its root,
  *     or empty
- * @param retainedBytes what cutting the holder and those of {@code alsoHeldBy} would free
+ * @param retainedBytes what cutting the holder and those of {@code alsoHeldBy} would free, on the
+ *     heap and in metaspace
  * @param entries the size of the collection that the holder refers to
  * @param sites its largest sites, largest first, with their live bytes in {@code siteBytes}
  */

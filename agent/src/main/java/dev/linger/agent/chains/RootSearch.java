@@ -11,6 +11,7 @@ import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +51,19 @@ public final class RootSearch {
     }
   }
 
-  /** The largest holders, and the sums over all. See {@link dev.linger.events.HeapTotal}. */
+  /**
+   * The largest holders, and the sums over all. See {@link dev.linger.events.HeapTotal}.
+   *
+   * @param finished the names of those that were walked to their end
+   */
   public record Sums(
-      List<Holder> holders, long bytes, long objects, long estimatedBytes, long heapUsed) {
-    static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0);
+      List<Holder> holders,
+      long bytes,
+      long objects,
+      long estimatedBytes,
+      long heapUsed,
+      Set<String> finished) {
+    static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0, Set.of());
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,13 +158,15 @@ final class Search {
       Tally tally = new Tally(tables, paths, unfinished, heapUsed - scanner.bytes());
       Holder.Accuracy best =
           moved > TOLERABLY_MOVED ? Holder.Accuracy.ESTIMATED : Holder.Accuracy.COUNTED;
+      boolean partial = lostSome || !walk.hasSeenSkeleton();
       sums =
           new RootSearch.Sums(
-              tally.holders(lostSome || !walk.hasSeenSkeleton() ? Holder.Accuracy.AT_LEAST : best),
+              tally.holders(partial ? Holder.Accuracy.AT_LEAST : best),
               scanner.bytes() + tally.estimatedBytes(),
               scanner.objects() + tally.estimatedObjects(),
               tally.estimatedBytes(),
-              heapUsed);
+              heapUsed,
+              partial ? Set.of() : tally.finished());
     }
     return new RootSearch.Result(
         outcome,

@@ -7,9 +7,11 @@ import dev.linger.events.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 
 /**
  * Adds up the shapes of a walk by holder. It applies the rule of {@link RootPath#holderStep} to the
@@ -37,6 +39,7 @@ final class Tally {
   /** By shape: the bytes and objects that the rest of its wide arrays is estimated to hold. */
   private final Map<Integer, double[]> estimates = new HashMap<>();
 
+  private final Set<String> finished = new HashSet<>();
   private long estimatedBytes;
   private long estimatedObjects;
 
@@ -80,6 +83,11 @@ final class Tally {
 
   long estimatedObjects() {
     return estimatedObjects;
+  }
+
+  /** The names of those {@link #holders} that were walked to their end. */
+  Set<String> finished() {
+    return finished;
   }
 
   private void estimate(List<WideArray> unfinished, long room) {
@@ -158,9 +166,13 @@ final class Tally {
       }
     }
     List<Holder> holders = new ArrayList<>();
+    Set<String> unfinished = new HashSet<>();
     for (Sum sum : sums.values()) {
-      holders.add(describe(sum, best));
+      Holder holder = describe(sum, best);
+      holders.add(holder);
+      (sum.estimated || sum.unfinished ? unfinished : finished).add(holder.name());
     }
+    finished.removeAll(unfinished);
     holders.sort(
         Comparator.comparingLong(Holder::liveBytes).reversed().thenComparing(Holder::name));
     return holders;

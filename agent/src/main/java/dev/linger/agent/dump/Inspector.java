@@ -72,7 +72,10 @@ public final class Inspector {
             collectedAt,
             found.outcome() == Run.Search.COMPLETE,
             found.conditions().exactRoots(),
-            found.reached());
+            found.reached(),
+            found.outcome() == Run.Search.OUT_OF_TIME
+                ? PartialSearch.missed(targets, found.reached(), found.sums().finished())
+                : Set.of());
     return host.vmThread()
         .execute(new Emit(profile, host, census, found.nanos(), request.emitAll()))
         .map(

@@ -2,6 +2,7 @@ package dev.linger.agent.sampling;
 
 import dev.linger.events.RootPath;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param collectedAt when a whole-heap collection just before it began, or -1
  * @param complete whether a search visited everything that it can see
  * @param exactRoots whether it had the JVM's own list of locals and JNI references
+ * @param missed the samples that a search would have reached even though it was not complete
  */
 public record Census(
     long time,
     long collectedAt,
     boolean complete,
     boolean exactRoots,
-    Map<Tracked, Paths> reached) {
+    Map<Tracked, Paths> reached,
+    Set<Tracked> missed) {
 
   /**
    * The first path found to a sample, and maybe a second.

@@ -248,7 +248,10 @@ public final class Tracked implements Survivor {
       survived(census.collectedAt());
       unseenRoot |= census.complete();
       missedAt = NEVER;
-    } else if (census.complete() && missedAt == NEVER && bornAt < census.time() && !unseenRoot) {
+    } else if ((census.complete() || census.missed().contains(this))
+        && missedAt == NEVER
+        && bornAt < census.time()
+        && !unseenRoot) {
       missedAt = census.time();
     }
   }

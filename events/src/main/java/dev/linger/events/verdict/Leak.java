@@ -164,6 +164,7 @@ final class Leak {
     double categoryShare =
         Estimate.of(only(site.category())).bytes() / Math.max(1, estimate.bytes());
     List<Sample> loaders = only(Category.CLASS_LOADER);
+    long metaspace = Estimate.of(loaders).value() + NativeParts.metaspace(live);
     List<List<Sample>> sites =
         Parts.byWeight(live, Sample::site).stream().limit(MOST_SITES).toList();
     return new Suspect(
@@ -181,7 +182,7 @@ final class Leak {
         Math.round(loaders.stream().mapToDouble(Leak::count).sum()),
         Math.round(loaders.stream().mapToDouble(loader -> count(loader) * loader.length()).sum())
             + NativeParts.classes(live),
-        Estimate.of(loaders).value() + NativeParts.metaspace(live),
+        metaspace,
         growth.since(),
         run.elapsed(),
         run.trigger(),
@@ -190,7 +191,9 @@ final class Leak {
         false,
         name,
         retention == null ? List.of() : retention.alsoHeldBy(),
-        retention == null ? Emission.UNKNOWN : retention.retainedBytes(),
+        retention == null || retention.retainedBytes() < 0
+            ? Emission.UNKNOWN
+            : retention.retainedBytes() + metaspace,
         NativeParts.count(live),
         NativeParts.library(live),
         walked.stream()

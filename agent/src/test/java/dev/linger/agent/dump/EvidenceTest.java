@@ -1,0 +1,73 @@
+package dev.linger.agent.dump;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Sites;
+import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Category;
+import dev.linger.events.RootPath;
+import dev.linger.events.Sample;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** What a search may and may not conclude about a sample. */
+class EvidenceTest {
+  private final Object object = new Object();
+  private final List<Tracked> targets = new ArrayList<>();
+  private final Map<Tracked, Census.Paths> reached = new HashMap<>();
+
+  private Tracked sample(String type) {
+    Tracked sample = new Tracked(Category.HEAP, type, 16, 1024, 0, List::of, "main", 1);
+    sample.follow(new WeakReference<>(object), System.identityHashCode(object));
+    sample.decode(new Sites(8));
+    targets.add(sample);
+    return sample;
+  }
+
+  private static Census.Paths from(String root, boolean current) {
+    return new Census.Paths(
+        new RootPath(RootPath.Kind.LOCAL, root, false, List.of()), null, current);
+  }
+
+  private Census census(long time, boolean exactRoots) {
+    return new Census(time, -1, true, exactRoots, reached, Set.of());
+  }
+
+  @Test
+  void aLocalThatWasSeenEarlierGivesAPathAndNoProof() {
+    Tracked sample = sample("Order");
+    reached.put(sample, from("a local", /* current= */ false));
+    sample.judge(census(10, false));
+    assertThat(sample.liveness()).isEqualTo(Sample.Liveness.UNPROVEN);
+    reached.put(sample, from("a local", /* current= */ true));
+    sample.judge(census(20, false));
+    assertThat(sample.liveness()).isEqualTo(Sample.Liveness.PROVEN);
+  }
+
+  @Test
+  void onlyAMissWithTheJvmsRootsExplainsASampleAway() {
+    Tracked sample = sample("Order");
+    sample.judge(census(10, false));
+    assertThat(sample.mayHaveHiddenRoot(1)).isTrue();
+    sample.judge(census(20, true));
+    assertThat(sample.mayHaveHiddenRoot(1)).isFalse();
+  }
+
+  @Test
+  void aPartialSearchMissesOnlySamplesOfSitesThatFeedFinishedHoldersAlone() {
+    for (int i = 0; i < 10; i++) {
+      reached.put(sample("Session"), from("sessions", true));
+      reached.put(sample("Name"), from(i == 0 ? "catalogue" : "sessions", true));
+    }
+    reached.put(sample("Rare"), from("sessions", true));
+    Tracked expired = sample("Session");
+    List.of("Name", "Rare", "Unseen").forEach(this::sample);
+    assertThat(PartialSearch.missed(targets, reached, Set.of("sessions"))).containsExactly(expired);
+  }
+}
