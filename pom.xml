@@ -15,6 +15,7 @@
     <module>agent</module>
     <module>analyzer</module>
     <module>junit</module>
+    <module>micrometer</module>
     <module>services</module>
     <module>integration-tests</module>
   </modules>
