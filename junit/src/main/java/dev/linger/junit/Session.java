@@ -17,8 +17,12 @@ final class Session implements AutoCloseable {
   /** There is one profiler in a JVM, and tests may run in parallel. */
   private static final ReentrantLock TURN = new ReentrantLock();
 
+  /**
+   * Bytecode hooks, since they obey a new interval at once. In the JVM's sampler a thread first
+   * uses up the old one, which can be more than a whole assertion allocates.
+   */
   private static final String OPTIONS =
-      "samples=16k,quiet=false,gc=true,native=detail,dump-every=0,log=off";
+      "sampler=bytecode,samples=16k,quiet=false,gc=true,native=detail,dump-every=0,log=off";
 
   private final Path folder;
   private boolean own;

@@ -147,4 +147,20 @@ class LeakAssertionsIT {
     assertThatReferentOf(order).isCollectable();
     assertThatResultOf(() -> new Order(1)).isCollectable();
   }
+
+  @Test
+  void anAssertionsOptionsDoNotStickToALaterStart() {
+    assertThatRepeating(() -> {}).times(10).doesNotLeak();
+
+    try {
+      assertThat(LeakProfiler.start()).isTrue();
+      assertThat(LeakProfiler.status())
+          .endsWith(
+              "file: "
+                  + Path.of("linger-" + ProcessHandle.current().pid() + ".jfr").toAbsolutePath())
+          .doesNotContain("of 16384");
+    } finally {
+      LeakProfiler.stop();
+    }
+  }
 }
