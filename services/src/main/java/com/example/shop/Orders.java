@@ -26,7 +26,7 @@ class Orders {
   @GetMapping("/orders/{number}")
   List<Purchase> order(@PathVariable long number) {
     String customer = "customer-" + number % CUSTOMERS;
-    purchases.save(new Purchase(number % ROWS, customer, (int) (number % 7)));
+    purchases.save(new Purchase(1 + number % ROWS, customer, (int) (number % 7)));
     meters.summary("orders.size", "order", leak ? "order-" + number : "any").record(1);
     return purchases.findByCustomer(customer);
   }
