@@ -41,7 +41,7 @@ final class LibrarySamples {
   private final BiConsumer<Resource, String> onUnhooked;
   private final NativeFrames nativeFrames;
   private final CleanedCallers cleaned = new CleanedCallers();
-  private final Paced checks = new Paced(System::nanoTime, 1_000);
+  private final Paced checks = new Paced(System::nanoTime, 5_000);
   private final Map<Resource, Part> parts = new EnumMap<>(Resource.class);
   private final int[] serials = new int[HookTable.SLOTS];
   private final int[] known = new int[HookTable.SLOTS];
