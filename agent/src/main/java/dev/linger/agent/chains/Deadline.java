@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /** When a search has to end. The last part of its time is kept for sampling what is left. */
@@ -9,9 +10,11 @@ final class Deadline {
 
   private final LongSupplier nanos;
   private final long start;
-  private volatile long allowed;
+  private final long allowed;
+  private final BooleanSupplier hurried;
 
-  Deadline(LongSupplier nanos, Duration time) {
+  Deadline(LongSupplier nanos, Duration time, BooleanSupplier hurried) {
+    this.hurried = hurried;
     this.nanos = nanos;
     start = nanos.getAsLong();
     allowed = time.toNanos();
@@ -22,16 +25,10 @@ final class Deadline {
   }
 
   boolean isNear() {
-    long all = allowed;
-    return elapsed() >= all - all / SAMPLING_SHARE;
+    return elapsed() >= allowed - allowed / SAMPLING_SHARE || hurried.getAsBoolean();
   }
 
   boolean hasPassed() {
-    return elapsed() >= allowed;
-  }
-
-  /** Ends the search now. Any thread may call this. */
-  void expire() {
-    allowed = 0;
+    return elapsed() >= allowed || hurried.getAsBoolean();
   }
 }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,6 @@ public final class RootSearch {
   private final Instrumentation instrumentation;
   private final @Nullable HeapAccess heap;
   private final @Nullable JvmRoots jvmRoots;
-  private volatile @Nullable Deadline running;
 
   /**
    * What a search found, and how it ended.
@@ -100,35 +100,26 @@ public final class RootSearch {
     }
   }
 
-  /** Ends the search that is under way, if any. Any thread may call this. */
-  public void hurry() {
-    Deadline deadline = running;
-    if (deadline != null) {
-      deadline.expire();
-    }
-  }
-
   /** What threads that have since ended held when the JVM last gave its roots. */
   public List<LocalProbes.Root> localsOfEndedThreads() {
     return jvmRoots == null ? List.of() : jvmRoots.ofEndedThreads();
   }
 
-  public Result find(Query query, Duration time, SearchMemory memory) {
+  /** Searches until it is done, the time is up, or it is hurried. */
+  public Result find(Query query, Duration time, SearchMemory memory, BooleanSupplier hurried) {
     if (heap == null) {
       return Result.OFF;
     }
     if (!memory.isEnough()) {
       return Result.empty(Run.Search.OUT_OF_SPACE, 0);
     }
-    Deadline deadline = new Deadline(System::nanoTime, time);
-    running = deadline;
+    Deadline deadline = new Deadline(System::nanoTime, time, hurried);
     try (Arena arena = new Arena(memory.offHeap())) {
       return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity())
           .run(instrumentation.getAllLoadedClasses(), memory.heapUsed());
     } catch (OutOfMemoryError e) {
       return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
     } finally {
-      running = null;
       heap.addresses().renew();
     }
   }

@@ -120,6 +120,12 @@ public final class Dumper {
     if (now < restUntil || !budget.allows(now) || now - lastCheck < SHORTEST_GAP / 2) {
       return false;
     }
+    boolean dumpSoon =
+        !profile.options().dumpEvery().isZero()
+            && (nextPeriodic - System.nanoTime()) / 1_000_000 < now / 2;
+    if (dumpSoon) {
+      return false;
+    }
     lastCheck = now;
     long since = lastLook;
     double grown =
@@ -148,7 +154,7 @@ public final class Dumper {
     long cpuStart = JvmGauges.currentThreadCpuMillis();
     Optional<Look> look =
         inspector
-            .inspect(profile, request, findings.all(), holders)
+            .inspect(profile, request, findings.all(), holders, this::writeDraft)
             .map(
                 contents -> new Look(contents, findings.update(contents.emission(), files.file())));
     long now = profile.clock().now();
@@ -175,6 +181,14 @@ public final class Dumper {
                             ", " + done.contents().emission().run().searchTime() + " ms searching")
                     .orElse(""));
     return look;
+  }
+
+  /** A JVM that is about to end must not lose its recording to the search for other holders. */
+  private void writeDraft(RecordingWriter.Contents draft) {
+    Run.Trigger trigger = draft.emission().run().trigger();
+    if (trigger == Run.Trigger.EXIT || trigger == Run.Trigger.PRESSURE) {
+      files.write(draft);
+    }
   }
 
   /** An emission, or none if the profile has stopped or the JVM is exiting. */
@@ -213,7 +227,8 @@ public final class Dumper {
             profile,
             new Request(Run.Trigger.EXIT, cutoff, collect, false, time, locals),
             findings.all(),
-            holders);
+            holders,
+            this::writeDraft);
     contents.ifPresent(files::write);
     contents.ifPresent(written -> findings.update(written.emission(), files.file()));
     return contents;

@@ -79,6 +79,11 @@ final class Inspection {
     return found;
   }
 
+  /** Whether a search with a holder cut could be finished. */
+  boolean canGoOn() {
+    return found.outcome() == Run.Search.COMPLETE && hasTimeForAnother();
+  }
+
   /** Finds what else holds the suspects' memory, as far as there is time. */
   List<Retention> retentions(List<Suspect> suspects) {
     // Locals come and go, so they count as holders only if some sample has no other.
@@ -90,13 +95,13 @@ final class Inspection {
         suspects,
         found.reached(),
         (cut, targets) ->
-            found.outcome() == Run.Search.COMPLETE && hasTimeForAnother()
+            canGoOn()
                 ? Optional.of(find(new Query(Query.Goal.RETAINED, targets, roots, cut)))
                 : Optional.empty());
   }
 
   private RootSearch.Result find(Query query) {
-    RootSearch.Result result = searcher.find(query, left(), situation.levels());
+    RootSearch.Result result = searcher.find(query, left(), situation.levels(), hurried);
     lastNanos = result.nanos();
     return result;
   }

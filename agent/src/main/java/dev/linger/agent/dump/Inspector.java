@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Looks at the heap and makes an emission: collection, root search and snapshot. */
 public final class Inspector {
@@ -47,7 +48,24 @@ public final class Inspector {
   /** Empty if the profile has stopped meanwhile. */
   Optional<RecordingWriter.Contents> inspect(
       Profile profile, Request request, List<Suspect> findings, HolderLog log) {
+    return inspect(profile, request, findings, log, draft -> {});
+  }
+
+  /**
+   * The same, for a JVM that may end at any moment.
+   *
+   * @param safe takes the emission as it is before further searches look for other holders
+   */
+  Optional<RecordingWriter.Contents> inspect(
+      Profile profile,
+      Request request,
+      List<Suspect> findings,
+      HolderLog log,
+      Consumer<RecordingWriter.Contents> safe) {
     begin(request.trigger());
+    if (!host.vmThread().execute(safepoint -> safepoint.profile().equals(Optional.of(profile)))) {
+      return Optional.empty();
+    }
     long time = request.time() < 0 ? profile.clock().now() : request.time();
     List<Tracked> targets = targets(profile);
     long collectedAt = request.collect() && FullCollection.run() ? time + 1 : -1;
@@ -74,7 +92,7 @@ public final class Inspector {
             found.conditions().exactRoots(),
             found.reached(),
             found.outcome() == Run.Search.OUT_OF_TIME
-                ? PartialSearch.missed(targets, found.reached(), found.sums().finished())
+                ? PartialSearch.missed(targets, found.reached(), found.sums())
                 : Set.of());
     return host.vmThread()
         .execute(new Emit(profile, host, census, found.nanos(), request.emitAll()))
@@ -85,12 +103,19 @@ public final class Inspector {
             contents ->
                 request.trigger() == Run.Trigger.WATCH
                     ? contents
-                    : withRetentions(contents, inspection));
+                    : withRetentions(contents, inspection, safe));
   }
 
-  private static RecordingWriter.Contents withRetentions(
-      RecordingWriter.Contents contents, Inspection inspection) {
+  private RecordingWriter.Contents withRetentions(
+      RecordingWriter.Contents contents,
+      Inspection inspection,
+      Consumer<RecordingWriter.Contents> safe) {
     Emission emission = contents.emission();
+    if (!inspection.canGoOn()) {
+      return contents;
+    }
+    safe.accept(contents);
+    unasked |= emission.run().trigger() == Run.Trigger.PRESSURE;
     return new RecordingWriter.Contents(
         emission.withRetentions(inspection.retentions(Assessor.assess(emission).suspects())),
         contents.id(),
@@ -156,7 +181,10 @@ public final class Inspector {
             new Query.Locals(locals, profile.probes().roots(), (unreached, bytes) -> true),
             Set.of());
     Census.Paths paths =
-        searcher.find(query, profile.options().cutoff(), levels(profile)).reached().get(wanted);
+        searcher
+            .find(query, profile.options().cutoff(), levels(profile), () -> false)
+            .reached()
+            .get(wanted);
     List<String> stack =
         samples.stream()
             .filter(wanted::followsSameObject)
@@ -170,7 +198,6 @@ public final class Inspector {
   public void hurry() {
     if (unasked) {
       hurried = true;
-      searcher.hurry();
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.linger.agent.dump;
 
+import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
+import dev.linger.events.Holder;
 import dev.linger.events.Site;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,35 +19,48 @@ import java.util.Set;
  * holders, the rest of that site is in none of the others either.
  */
 final class PartialSearch {
-  /** Fewer reached samples say too little about where a site's objects go. */
-  private static final int FEWEST_REACHED = 8;
+  /** With this many samples expected in the part that was seen, seeing none has a chance of 1%. */
+  private static final double LEAST_EXPECTED = 4.6;
 
   private PartialSearch() {}
 
   static Set<Tracked> missed(
-      List<Tracked> targets, Map<Tracked, Census.Paths> reached, Set<String> finishedHolders) {
-    Map<Site, Integer> inFinished = new HashMap<>();
+      List<Tracked> targets, Map<Tracked, Census.Paths> reached, RootSearch.Sums sums) {
+    Map<Site, List<Tracked>> unreached = new HashMap<>();
+    Set<Site> inFinished = new HashSet<>();
     Set<Site> inOthers = new HashSet<>();
-    reached.forEach(
-        (sample, paths) -> {
-          if (sample.category() != Category.HEAP) {
-            return;
-          }
-          if (finishedHolders.contains(paths.path().holder())) {
-            inFinished.merge(sample.site(), 1, Integer::sum);
-          } else {
-            inOthers.add(sample.site());
-          }
-        });
-    Set<Tracked> missed = new HashSet<>();
     for (Tracked sample : targets) {
-      if (sample.category() == Category.HEAP
-          && !reached.containsKey(sample)
-          && inFinished.getOrDefault(sample.site(), 0) >= FEWEST_REACHED
-          && !inOthers.contains(sample.site())) {
-        missed.add(sample);
+      if (sample.category() == Category.HEAP) {
+        Census.Paths paths = reached.get(sample);
+        if (paths == null) {
+          unreached.computeIfAbsent(sample.site(), site -> new ArrayList<>()).add(sample);
+        } else {
+          (sums.finished().contains(paths.path().holder()) ? inFinished : inOthers)
+              .add(sample.site());
+        }
+      }
+    }
+    inFinished.removeAll(inOthers);
+    double seen = shareSeen(sums);
+    Set<Tracked> missed = new HashSet<>();
+    for (Site site : inFinished) {
+      List<Tracked> rest = unreached.getOrDefault(site, List.of());
+      if (rest.size() * seen >= LEAST_EXPECTED) {
+        missed.addAll(rest);
       }
     }
     return missed;
+  }
+
+  /** How much of the unfinished holders was seen. Zero if one of them could not be sampled. */
+  private static double shareSeen(RootSearch.Sums sums) {
+    double bytes = 0;
+    for (Holder holder : sums.holders()) {
+      if (holder.accuracy() == Holder.Accuracy.AT_LEAST) {
+        return 0;
+      }
+      bytes += sums.finished().contains(holder.name()) ? 0 : (double) holder.liveBytes();
+    }
+    return bytes == 0 ? 0 : 1 - (double) sums.estimatedBytes() / bytes;
   }
 }

@@ -10,6 +10,7 @@ import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Emission;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs searches in this JVM, with the fields and the memory that it has to offer. */
@@ -56,7 +57,7 @@ final class Searcher {
     return current;
   }
 
-  RootSearch.Result find(Query query, Duration time, Levels levels) {
+  RootSearch.Result find(Query query, Duration time, Levels levels, BooleanSupplier hurried) {
     long limit = host.gauges().get().memoryLimit();
     long resident =
         limit < 0 || levels.resident() >= 0
@@ -68,15 +69,7 @@ final class Searcher {
             JvmGauges.heapUsed(),
             levels.liveHeap(),
             limit < 0 ? Long.MAX_VALUE : limit - resident);
-    return prepare().find(query, time, memory);
-  }
-
-  /** Any thread may call this. */
-  void hurry() {
-    RootSearch current = search;
-    if (current != null) {
-      current.hurry();
-    }
+    return prepare().find(query, time, memory, hurried);
   }
 
   /** Any thread may call this. */

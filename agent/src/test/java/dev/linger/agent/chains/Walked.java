@@ -51,7 +51,7 @@ record Walked(
               meanwhile.run();
               return scanner.objects();
             };
-        Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects));
+        Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects), () -> false);
         Walk walk = new Walk(tables, scanner, deadline, 1 << 14);
         walk.addRoot(RootPath.Kind.LOCAL, "the test", root);
         walk.finishStrong();

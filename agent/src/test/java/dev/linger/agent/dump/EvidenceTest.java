@@ -2,10 +2,12 @@ package dev.linger.agent.dump;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Sites;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
+import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Sample;
 import java.lang.ref.WeakReference;
@@ -65,9 +67,24 @@ class EvidenceTest {
       reached.put(sample("Session"), from("sessions", true));
       reached.put(sample("Name"), from(i == 0 ? "catalogue" : "sessions", true));
     }
-    reached.put(sample("Rare"), from("sessions", true));
-    Tracked expired = sample("Session");
-    List.of("Name", "Rare", "Unseen").forEach(this::sample);
-    assertThat(PartialSearch.missed(targets, reached, Set.of("sessions"))).containsExactly(expired);
+    List<Tracked> expired = new ArrayList<>();
+    for (int i = 0; i < 10; i++) {
+      expired.add(sample("Session"));
+      List.of("Name", "Unseen").forEach(this::sample);
+    }
+    assertThat(missedIf(Holder.Accuracy.ESTIMATED, 500)).hasSameElementsAs(expired);
+    assertThat(missedIf(Holder.Accuracy.ESTIMATED, 900)).isEmpty();
+    assertThat(missedIf(Holder.Accuracy.AT_LEAST, 0)).isEmpty();
+  }
+
+  private Set<Tracked> missedIf(Holder.Accuracy accuracy, long estimatedOfThousand) {
+    RootPath path = from("catalogue", true).path();
+    Holder catalogue =
+        new Holder("catalogue", path, 1000, 1, -1, accuracy, List.of(), List.of(), List.of());
+    return PartialSearch.missed(
+        targets,
+        reached,
+        new RootSearch.Sums(
+            List.of(catalogue), 1000, 1, estimatedOfThousand, 0, Set.of("sessions")));
   }
 }
