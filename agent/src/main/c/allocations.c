@@ -32,6 +32,7 @@ struct allocation {
 static jvmtiEnv *sampler_jvmti;
 static pthread_key_t drawn_interval;
 static _Atomic jint current_interval = JVM_DEFAULT_INTERVAL;
+static _Atomic jlong small_one_in = 1;
 static _Atomic jlong large_size = INT64_MAX;
 static _Atomic jlong large_one_in = 1;
 static _Atomic jlong large_bytes;
@@ -104,7 +105,8 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
                                   jclass type, jlong size) {
   (void)type;
   jlong interval = interval_of_this_sample();
-  jlong one_in = one_in_for_backlog();
+  jlong small = small_one_in;
+  jlong one_in = one_in_for_backlog() * (size < interval * small ? small : 1);
   if (size >= large_size) {
     large_bytes += size;
     one_in *= large_one_in;
@@ -166,10 +168,11 @@ JNIEXPORT void SAMPLER(enable)(JNIEnv *jni, jclass type, jboolean on) {
                                  JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
 }
 
-JNIEXPORT void SAMPLER(setInterval)(JNIEnv *jni, jclass type, jint bytes) {
+JNIEXPORT void SAMPLER(setInterval)(JNIEnv *jni, jclass type, jint bytes, jint one_in) {
   (void)jni, (void)type;
   (*sampler_jvmti)->SetHeapSamplingInterval(sampler_jvmti, bytes);
   current_interval = bytes;
+  small_one_in = one_in;
 }
 
 JNIEXPORT void SAMPLER(release)(JNIEnv *jni, jclass type) {

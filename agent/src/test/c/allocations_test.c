@@ -94,6 +94,20 @@ static void only_large_objects_are_thinned_and_all_their_bytes_are_counted(void)
   CHECK(llabs(count_events() - 10000) < 2000);
 }
 
+static void a_longer_interval_thins_only_the_objects_below_it(void) {
+  large_size = INT64_MAX;
+  small_one_in = 10;
+  for (int i = 0; i < 100; i++) {
+    allocate(10 * current_interval);
+  }
+  CHECK(references == 2 * 100 && count_events() == 100);
+  for (int i = 0; i < 10000; i++) {
+    allocate(16);
+  }
+  CHECK(references < 2 * 1300 && llabs(count_events() - 10000) < 2000);
+  small_one_in = 1;
+}
+
 static void discarding_gives_back_every_reference(void) {
   allocate(1);
   take_waiting();
@@ -107,6 +121,7 @@ int main(void) {
   samples_come_in_order_with_the_interval_that_they_were_drawn_with();
   a_backlog_from_many_threads_stays_bounded_and_keeps_its_weight();
   only_large_objects_are_thinned_and_all_their_bytes_are_counted();
+  a_longer_interval_thins_only_the_objects_below_it();
   discarding_gives_back_every_reference();
   return 0;
 }

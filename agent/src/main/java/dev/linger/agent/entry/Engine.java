@@ -188,9 +188,9 @@ final class Engine implements HookSink {
     lifecycle.lock();
     try {
       session = null;
-      inspector.hurry();
       dumpThread.stopRepeating();
       host.vmThread().execute(new Stop(host));
+      inspector.hurry();
       return true;
     } finally {
       lifecycle.unlock();

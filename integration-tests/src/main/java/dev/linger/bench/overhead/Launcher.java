@@ -1,18 +1,16 @@
 package dev.linger.bench.overhead;
 
+import dev.linger.bench.malloc.AsyncProfilerLibrary;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.ShopService;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
-import one.profiler.AsyncProfiler;
 
 /**
  * Starts measured JVMs that differ only by their column, in a folder that it removes at the end.
@@ -68,21 +66,10 @@ final class Launcher implements AutoCloseable {
           List.of(
               "-XX:StartFlightRecording:settings=none,+jdk.OldObjectSample#enabled=true"
                   + ",+jdk.OldObjectSample#stackTrace=true");
-      case ASYNC -> List.of("-agentpath:" + asyncProfiler() + "=start,alloc=512k,live");
+      case ASYNC ->
+          List.of("-agentpath:" + AsyncProfilerLibrary.in(folder) + "=start,alloc=512k,live");
       case PROFILE -> List.of("-XX:StartFlightRecording:settings=profile");
     };
-  }
-
-  private Path asyncProfiler() throws IOException {
-    Path library = folder.resolve("libasyncProfiler.so");
-    if (!Files.exists(library)) {
-      String platform = System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64";
-      String name = "/linux-" + platform + "/libasyncProfiler.so";
-      try (InputStream in = AsyncProfiler.class.getResourceAsStream(name)) {
-        Files.copy(Objects.requireNonNull(in, name), library);
-      }
-    }
-    return library;
   }
 
   @Override

@@ -6,6 +6,7 @@ import static dev.linger.it.api.Script.dump;
 import static dev.linger.it.api.Script.perform;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.linger.bench.malloc.AsyncProfilerLibrary;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.it.harness.Build;
@@ -13,7 +14,6 @@ import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -85,11 +85,27 @@ class SourcesIT {
   }
 
   @Test
+  void aLongIntervalOfAnEarlierStartLeavesNoThreadBlind() {
+    try (Child puppet = puppet().agent("interval=1g").start()) {
+      perform(puppet, "keepFirst", "keepFirst", "stop", "startWith " + Puppet.INTERVAL);
+      // These two outlast the distance that the thread drew before, in all but one run in 10^8.
+      perform(puppet, "keepSecond", "keepSecond", "keepThird");
+
+      assertKept(dump(puppet, folder.resolve("dump.jfr")), "keepThird");
+    }
+  }
+
+  @Test
   void stoppingGivesTheSamplerBack() throws IOException {
     try (Child puppet = puppet().agent(Puppet.INTERVAL).start()) {
       perform(puppet, "stop");
       Jdk.current()
-          .run("jcmd", puppet.pid(), "JVMTI.agent_load", asyncProfiler(), "\"start,alloc=64k,quiet\"")
+          .run(
+              "jcmd",
+              puppet.pid(),
+              "JVMTI.agent_load",
+              AsyncProfilerLibrary.in(folder),
+              "\"start,alloc=64k,quiet\"")
           .orFail();
       perform(puppet, "start");
 
@@ -115,15 +131,7 @@ class SourcesIT {
   }
 
   private String otherProfiler() throws IOException {
-    return "-agentpath:" + asyncProfiler() + "=start,alloc=512k,quiet";
-  }
-
-  private Path asyncProfiler() throws IOException {
-    Path library = folder.resolve("libasyncProfiler.so");
-    try (InputStream in = getClass().getResourceAsStream("/linux-x64/libasyncProfiler.so")) {
-      Files.copy(in, library);
-    }
-    return library;
+    return "-agentpath:" + AsyncProfilerLibrary.in(folder) + "=start,alloc=512k,quiet";
   }
 
   private Path copyOfAgent() throws IOException {

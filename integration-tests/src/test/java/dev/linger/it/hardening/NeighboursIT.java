@@ -3,6 +3,7 @@ package dev.linger.it.hardening;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.linger.bench.malloc.AsyncProfilerLibrary;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
@@ -12,7 +13,6 @@ import dev.linger.programs.hardening.Mocking;
 import dev.linger.programs.hardening.Stampede;
 import dev.linger.programs.hardening.Witness;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -96,10 +96,7 @@ class NeighboursIT extends WithHost {
   @ParameterizedTest(name = "Linger first: {0}")
   @ValueSource(booleans = {true, false})
   void asyncProfilerSeesTheSameAllocations(boolean lingerFirst) throws IOException {
-    Path library = host.folder().resolve("libasyncProfiler.so");
-    try (InputStream in = getClass().getResourceAsStream("/linux-x64/libasyncProfiler.so")) {
-      Files.copy(in, library);
-    }
+    Path library = AsyncProfilerLibrary.in(host.folder());
     String profiler = "-agentpath:" + library + "=start,alloc=64k,collapsed,file=stacks.txt";
 
     host.assertUnharmed(beside(profiler, lingerFirst, Census.class).run());

@@ -32,7 +32,8 @@ final class JvmSampler {
 
   static native void enable(boolean on);
 
-  static native void setInterval(int bytes);
+  /** Sets the JVM's interval, and keeps one in so many samples of objects below their product. */
+  static native void setInterval(int bytes, int oneIn);
 
   /** Keeps one in so many samples of objects of at least this size. */
   static native void thinLarge(long size, long oneIn);

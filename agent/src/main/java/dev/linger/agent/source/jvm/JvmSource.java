@@ -23,6 +23,12 @@ public final class JvmSource implements AllocationSource {
   /** What a sample costs out of sight: the JVM's slow path, and the collector's work on it. */
   private static final long UNMEASURED_NANOS = 1_500;
 
+  /**
+   * A thread notices a new interval, or a new start, only at its next sample. So the JVM's own
+   * interval stays below this, and a longer one is had by dropping samples.
+   */
+  private static final int LONGEST_JVM_INTERVAL = 2 << 20;
+
   private final boolean automatic;
   private final int depth;
   private final ClassFilter filter;
@@ -35,6 +41,7 @@ public final class JvmSource implements AllocationSource {
   private final long[] figures = new long[JvmSampler.FIGURES];
   private final int[] frames = new int[JvmSampler.DEEPEST_STACK];
   private int interval;
+  private int oneIn;
   private @Nullable Sink sink;
   private @Nullable Clock clock;
 
@@ -44,7 +51,7 @@ public final class JvmSource implements AllocationSource {
     this.depth = options.depth();
     this.filter = new ClassFilter(options);
     this.reason = reason;
-    JvmSampler.setInterval(interval);
+    applyInterval();
     JvmSampler.thinLarge(LargeObjectBudget.LARGE, 1);
   }
 
@@ -94,7 +101,8 @@ public final class JvmSource implements AllocationSource {
         if (references[JvmSampler.THREAD] instanceof Thread thread
             && !(thread instanceof ProfilerThread)) {
           control.spent(
-              (double) (figures[JvmSampler.COST] + UNMEASURED_NANOS), figures[JvmSampler.INTERVAL]);
+              (double) (figures[JvmSampler.COST] + UNMEASURED_NANOS),
+              figures[JvmSampler.INTERVAL] * oneIn);
           long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
           handOver(sink, thread, Math.max(0, now - age), count);
         }
@@ -152,9 +160,14 @@ public final class JvmSource implements AllocationSource {
   public void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors) {
     if (automatic) {
       interval = control.update(now, JvmSampler.processCpuNanos());
-      JvmSampler.setInterval(interval);
+      applyInterval();
       JvmSampler.thinLarge(LargeObjectBudget.LARGE, large.update(now, JvmSampler.takeLargeBytes()));
     }
+  }
+
+  private void applyInterval() {
+    oneIn = (interval - 1) / LONGEST_JVM_INTERVAL + 1;
+    JvmSampler.setInterval(interval / oneIn, oneIn);
   }
 
   @Override
