@@ -21,7 +21,7 @@ final class HtmlOrigin {
     List<Object> lists = new ArrayList<>();
     lists.add(path("Held by", Listing.path(site, path, holder), path != null));
     others.forEach(
-        other -> lists.add(path("Also held by", Listing.path(other, other.holder()), true)));
+        other -> lists.add(path("Also held by", Listing.secondHolder(other), true)));
     String caller =
         site.stack().isEmpty() ? "no stack was recorded" : own.frameOf(site).orElse(site.caller());
     List<Row> frames =

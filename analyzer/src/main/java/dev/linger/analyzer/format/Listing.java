@@ -106,6 +106,13 @@ final class Listing {
         i -> i == mark);
   }
 
+  /** A second holder, with the rest of its path folded. */
+  static List<Row> secondHolder(RootPath path) {
+    List<String> links = path.foldedLines();
+    int mark = indexOf(path.holder(), links);
+    return rows(links, i -> i == mark, i -> i == mark);
+  }
+
   /** A holder is named without "static", and without the numbers in threads' and lambdas' names. */
   private static int indexOf(String holder, List<String> links) {
     List<String> names = links.stream().map(link -> link.replaceFirst("^static ", "")).toList();

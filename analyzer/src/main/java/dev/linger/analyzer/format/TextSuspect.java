@@ -1,5 +1,6 @@
 package dev.linger.analyzer.format;
 
+import dev.linger.events.verdict.LeakText;
 import static dev.linger.analyzer.format.Ink.inert;
 
 import dev.linger.analyzer.format.Listing.Row;
@@ -63,7 +64,7 @@ final class TextSuspect {
   private List<String> secondHolder(RootPath path) {
     String holder = path.holder();
     String root = path.lines().isEmpty() ? holder : path.lines().get(0);
-    return List.of(ink.strong(holder) + (root.endsWith(holder) ? "" : ink.faint(", from " + root)));
+    return List.of(ink.strong(holder) + (root.endsWith(holder) ? "" : ink.faint(", from " + LeakText.shortName(root))));
   }
 
   private static String share(SiteShare share) {

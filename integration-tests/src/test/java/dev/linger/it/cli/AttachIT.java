@@ -5,17 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.tools.attach.VirtualMachine;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Report;
+import dev.linger.programs.heap.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
+import javax.management.openmbean.CompositeData;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
@@ -142,6 +146,72 @@ class AttachIT {
       assertThat(Report.of(callers.resolve("private.jfr")).json().at("/instances/0/pid").asLong())
           .isEqualTo(child.pid());
       assertThat(child.finish().out()).isEqualTo("ready []\n");
+    }
+  }
+
+  @Test
+  void heapNeedsNoSamplerAndReportIsOneStepWhoseVerdictStatusThenGives() throws IOException {
+    String holder = Service.class.getName() + ".KEPT";
+    try (Child child = ready(service(Jdk.current()))) {
+      child.ask("heap");
+
+      JsonNode heap =
+          Report.parse(shell.linger("heap", child.pid(), "-f", "json").orFail().out()).json();
+      assertThat(heap.at("/holders/0/holder").asText()).isEqualTo(holder);
+      assertThat(heap.at("/holders/0/liveBytes").asLong())
+          .isCloseTo(Service.KEPT_BYTES, withinPercentage(10));
+      assertThat(shell.linger("heap", child.pid(), "gc=true").orFail().out())
+          .startsWith("HEAP  ")
+          .contains("* " + holder + ", 8,192 entries", "of live heap");
+      assertThat(attach(child, "status")).startsWith("stopped");
+
+      JsonNode report =
+          Report.parse(
+                  shell
+                      .linger("attach", child.pid(), "report", "gc=true", "-f", "json")
+                      .orFail()
+                      .out())
+              .json();
+      assertThat(report.at("/heap/collected").asBoolean()).isTrue();
+      assertThat(report.at("/holders/0/holder").asText()).isEqualTo(holder);
+      assertThat(attach(child, "status"))
+          .containsPattern("^running\nverdict: (inconclusive|healthy), at \\d\\d:\\d\\d UTC");
+    }
+    assertThat(callers).isEmptyDirectory();
+  }
+
+  @Test
+  void theMxBeanAndStatusGiveTheLatestLeak() throws Exception {
+    ObjectName name = new ObjectName("dev.linger:type=LeakProfiler");
+    Jvm sessions =
+        Jvm.of(Jdk.current(), Sessions.class)
+            .flags("-Xmx512m", "-Djava.rmi.server.hostname=127.0.0.1")
+            .agent("jmx=true")
+            .arguments("leak", 90)
+            .in(home);
+    try (Child child = sessions.start()) {
+      // The agent writes its file when it first finds a leak, and this test asks for no search.
+      for (int i = 0;
+          i < 900 && !Files.exists(home.resolve("linger-" + child.pid() + ".jfr"));
+          i++) {
+        Thread.sleep(100);
+      }
+      try (JMXConnector connector = connect(child)) {
+        MBeanServerConnection server = connector.getMBeanServerConnection();
+        for (int i = 0; i < 600 && !server.isRegistered(name); i++) {
+          Thread.sleep(50);
+        }
+        CompositeData leak = ((CompositeData[]) server.getAttribute(name, "Leaks"))[0];
+
+        assertThat(server.getAttribute(name, "Verdict")).isEqualTo("leak");
+        assertThat(leak.get("holder")).isEqualTo(Sessions.class.getName() + ".OPEN");
+        assertThat(leak.get("ownFrame")).asString().contains("Sessions.open:");
+        for (String figure : List.of("liveBytes", "growthBytesPerSecond", "secondsUntilFull")) {
+          assertThat((Long) leak.get(figure)).as(figure).isPositive();
+        }
+        assertThat((Long) server.getAttribute(name, "CpuMillis")).isPositive();
+      }
+      assertThat(attach(child, "status")).contains("verdict: leak", "held by Sessions.OPEN");
     }
   }
 
