@@ -20,8 +20,7 @@ final class HtmlOrigin {
       Site site, @Nullable RootPath path, String holder, List<RootPath> others, OwnCode own) {
     List<Object> lists = new ArrayList<>();
     lists.add(path("Held by", Listing.path(site, path, holder), path != null));
-    others.forEach(
-        other -> lists.add(path("Also held by", Listing.secondHolder(other), true)));
+    others.forEach(other -> lists.add(path("Also held by", Listing.secondHolder(other), true)));
     String caller =
         site.stack().isEmpty() ? "no stack was recorded" : own.frameOf(site).orElse(site.caller());
     List<Row> frames =

@@ -1,6 +1,5 @@
 package dev.linger.analyzer.format;
 
-import dev.linger.events.verdict.LeakText;
 import static dev.linger.analyzer.format.Ink.inert;
 
 import dev.linger.analyzer.format.Listing.Row;
@@ -10,6 +9,7 @@ import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.LeakText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -64,7 +64,9 @@ final class TextSuspect {
   private List<String> secondHolder(RootPath path) {
     String holder = path.holder();
     String root = path.lines().isEmpty() ? holder : path.lines().get(0);
-    return List.of(ink.strong(holder) + (root.endsWith(holder) ? "" : ink.faint(", from " + LeakText.shortName(root))));
+    return List.of(
+        ink.strong(holder)
+            + (root.endsWith(holder) ? "" : ink.faint(", from " + LeakText.shortName(root))));
   }
 
   private static String share(SiteShare share) {
