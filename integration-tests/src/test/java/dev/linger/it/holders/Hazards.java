@@ -26,6 +26,7 @@ public final class Hazards {
     private final byte[] statement = new byte[4080];
   }
 
+  @SuppressWarnings("UnusedNestedClass") // Only its class file is read.
   private static final class Account2 {
     private final String number = String.valueOf(garbage);
     private final byte[] statement = new byte[4080];

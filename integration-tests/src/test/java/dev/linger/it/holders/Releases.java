@@ -85,6 +85,8 @@ public final class Releases {
 
   /** The histogram is exact on every collector, where ZGC's own figure counts whole pages. */
   private static long liveHeap() throws JMException {
+    // Under ZGC it collects nothing itself, and counts what only weak references lead to.
+    System.gc();
     String histogram = Gauges.diagnose("gcClassHistogram", "-parallel=1").strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
