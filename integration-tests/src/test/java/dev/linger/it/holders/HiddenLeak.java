@@ -82,8 +82,11 @@ public final class HiddenLeak {
   @SuppressWarnings("InfiniteLoop")
   private static void waitForEver(Object held) {
     while (true) {
-      LockSupport.park();
-      Reference.reachabilityFence(held);
+      try {
+        LockSupport.park();
+      } finally {
+        Reference.reachabilityFence(held);
+      }
     }
   }
 }
