@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Leaks orders that a thread local and a field both keep, each through an object of its own. */
+@SuppressWarnings("UnusedVariable") // Only the search reads these fields.
 public final class PinnedTwice {
   private static final ThreadLocal<Trail> TRAIL = ThreadLocal.withInitial(Trail::new);
   private static final List<Receipt> RECEIPTS = new ArrayList<>();

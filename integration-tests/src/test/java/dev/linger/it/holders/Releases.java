@@ -27,8 +27,11 @@ public final class Releases {
   private static List<Item> linked = new LinkedList<>();
   private static List<Item> listed = new ArrayList<>(Collections.nCopies(ENTRIES, null));
   private static volatile boolean mutating = true;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the JIT from removing the allocation.
   private static volatile Object garbage;
 
+  @SuppressWarnings("UnusedVariable") // Only the search reads it.
   private record Item(String name, List<Object> parts) {
     static Item of(int number) {
       return new Item("item " + number, List.of(new byte[number % 200], new long[3], number * 1e3));
