@@ -116,6 +116,7 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
     return;
   }
   jlong start = nanos(CLOCK_THREAD_CPUTIME_ID);
+  unsigned named = named_frames();
   sample->depth = capture_frames(jvmti, jni, sample->frames, DEEPEST_STACK);
   struct allocation *shrunk = realloc(sample, size_for(sample->depth));
   sample = shrunk == NULL ? sample : shrunk;
@@ -125,7 +126,7 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
   sample->figures[INTERVAL] = interval;
   sample->figures[ONE_IN] = one_in;
   sample->figures[TIME] = nanos(CLOCK_MONOTONIC);
-  sample->figures[COST] = nanos(CLOCK_THREAD_CPUTIME_ID) - start;
+  sample->figures[COST] = named == named_frames() ? nanos(CLOCK_THREAD_CPUTIME_ID) - start : -1;
   add_allocation(sample);
 }
 

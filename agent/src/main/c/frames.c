@@ -28,6 +28,10 @@ static char ring[RING_BYTES];
 static uint32_t ring_end = 1;
 static struct cached_frame cache[CACHE_SETS][CACHE_WAYS];
 
+static _Atomic unsigned named;
+
+unsigned named_frames(void) { return named; }
+
 static uint32_t age_of(uint32_t id) { return id == NO_FRAME ? UINT32_MAX : ring_end - id; }
 
 static struct cached_frame *set_of(const jvmtiFrameInfo *frame) {
@@ -55,6 +59,7 @@ static uint32_t add_frame(const jvmtiFrameInfo *frame, const char *name) {
   uint32_t id = ring_end;
   memcpy(ring + id % RING_BYTES, name, size);
   ring_end += size;
+  named++;
   struct cached_frame *set = set_of(frame);
   struct cached_frame *oldest = set;
   for (int way = 1; way < CACHE_WAYS; way++) {

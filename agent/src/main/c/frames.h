@@ -13,4 +13,7 @@
  */
 int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, uint32_t *ids, int most);
 
+/* How many frames have been named so far, by any thread. It wraps around. */
+unsigned named_frames(void);
+
 #endif

@@ -6,6 +6,8 @@ enum { THREADS = 4, EVENTS = 200000 };
 
 static _Atomic long references;
 
+unsigned named_frames(void) { return 0; }
+
 int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, uint32_t *ids, int most) {
   (void)jvmti, (void)jni;
   for (int i = 0; i < most / 16; i++) {

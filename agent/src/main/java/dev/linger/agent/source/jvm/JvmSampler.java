@@ -14,7 +14,8 @@ final class JvmSampler {
   static final int THREAD = 1;
   static final int REFERENCES = 2;
 
-  // The indexes of its figures. It stands for ONE_IN events, and COST is nanoseconds of CPU.
+  // The indexes of its figures. It stands for ONE_IN events, and COST is nanoseconds of CPU, or -1
+  // if that includes naming new frames.
   static final int SIZE = 0;
   static final int INTERVAL = 1;
   static final int ONE_IN = 2;

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Takes the JVM's samples from the C library, weighs them, and steers the JVM's interval. */
 public final class JvmSource implements AllocationSource {
   /** What a sample costs out of sight: the JVM's slow path, and the collector's work on it. */
-  private static final long UNMEASURED_NANOS = 1_500;
+  private static final double UNMEASURED_NANOS = 1_500;
+
+  private static final int SAMPLES_REMEMBERED = 64;
 
   /**
    * A thread notices a new interval, or a new start, only at its next sample. So the JVM's own
@@ -42,6 +44,7 @@ public final class JvmSource implements AllocationSource {
   private final int[] frames = new int[JvmSampler.DEEPEST_STACK];
   private int interval;
   private int oneIn;
+  private double nanosPerFrame;
   private @Nullable Sink sink;
   private @Nullable Clock clock;
 
@@ -100,9 +103,7 @@ public final class JvmSource implements AllocationSource {
         // Linger's own allocations neither count, nor make the application's sampling coarser.
         if (references[JvmSampler.THREAD] instanceof Thread thread
             && !(thread instanceof ProfilerThread)) {
-          control.spent(
-              (double) (figures[JvmSampler.COST] + UNMEASURED_NANOS),
-              figures[JvmSampler.INTERVAL] * oneIn);
+          control.spent(cost(count), figures[JvmSampler.INTERVAL] * oneIn);
           long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
           handOver(sink, thread, Math.max(0, now - age), count);
         }
@@ -112,6 +113,18 @@ public final class JvmSource implements AllocationSource {
       references[JvmSampler.THREAD] = null;
     }
     control.spent((double) (JvmSampler.threadCpuNanos() - start), interval);
+  }
+
+  /**
+   * A frame is named once, which is a cost of loading code and no reason to sample less. A sample
+   * that named some is charged what its frames have cost lately.
+   */
+  private double cost(int count) {
+    long measured = figures[JvmSampler.COST];
+    if (measured >= 0) {
+      nanosPerFrame += ((double) measured / (count + 1) - nanosPerFrame) / SAMPLES_REMEMBERED;
+    }
+    return UNMEASURED_NANOS + (measured >= 0 ? (double) measured : nanosPerFrame * (count + 1));
   }
 
   private void handOver(Sink receiver, Thread thread, long time, int count) {
