@@ -18,7 +18,7 @@
 #define BACKLOG_STEP (128 << 10)
 
 /* The indexes of what JvmSampler reads. */
-enum { SIZE, INTERVAL, ONE_IN, TIME, COST, FIGURES };
+enum { SIZE, INTERVAL, ONE_IN, TIME, COST, PAUSES, FIGURES };
 
 struct allocation {
   struct allocation *next;
@@ -37,6 +37,7 @@ static _Atomic jlong large_size = INT64_MAX;
 static _Atomic jlong large_one_in = 1;
 static _Atomic jlong large_bytes;
 static _Atomic uint64_t random_state;
+static _Atomic jlong pauses;
 
 /* Any thread adds to the first list, newest first. Java reads the second, oldest first. */
 static struct allocation *_Atomic waiting;
@@ -125,9 +126,15 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
   sample->figures[SIZE] = size;
   sample->figures[INTERVAL] = interval;
   sample->figures[ONE_IN] = one_in;
+  sample->figures[PAUSES] = pauses;
   sample->figures[TIME] = nanos(CLOCK_MONOTONIC);
   sample->figures[COST] = named == named_frames() ? nanos(CLOCK_THREAD_CPUTIME_ID) - start : -1;
   add_allocation(sample);
+}
+
+static void JNICALL on_collector_pause(jvmtiEnv *jvmti) {
+  (void)jvmti;
+  pauses++;
 }
 
 static void free_allocation(JNIEnv *jni, struct allocation *sample) {
@@ -154,8 +161,10 @@ JNIEXPORT jint SAMPLER(acquire)(JNIEnv *jni, jclass type) {
   discard_allocations(jni);
   random_state = (uint64_t)nanos(CLOCK_MONOTONIC);
   jvmtiCapabilities wanted = {.can_generate_sampled_object_alloc_events = 1,
+                              .can_generate_garbage_collection_events = 1,
                               .can_get_line_numbers = 1};
-  jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_allocation};
+  jvmtiEventCallbacks callbacks = {.SampledObjectAlloc = on_allocation,
+                                   .GarbageCollectionStart = on_collector_pause};
   jvmtiError error = (*sampler_jvmti)->AddCapabilities(sampler_jvmti, &wanted);
   return error != JVMTI_ERROR_NONE
              ? error
@@ -164,9 +173,10 @@ JNIEXPORT jint SAMPLER(acquire)(JNIEnv *jni, jclass type) {
 
 JNIEXPORT void SAMPLER(enable)(JNIEnv *jni, jclass type, jboolean on) {
   (void)jni, (void)type;
-  (*sampler_jvmti)
-      ->SetEventNotificationMode(sampler_jvmti, on ? JVMTI_ENABLE : JVMTI_DISABLE,
-                                 JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
+  jvmtiEnv *jvmti = sampler_jvmti;
+  jvmtiEventMode mode = on ? JVMTI_ENABLE : JVMTI_DISABLE;
+  (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL);
+  (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
 }
 
 JNIEXPORT void SAMPLER(setInterval)(JNIEnv *jni, jclass type, jint bytes, jint one_in) {
@@ -208,6 +218,7 @@ JNIEXPORT jint SAMPLER(next)(JNIEnv *jni, jclass type, jobjectArray references, 
     return -1;
   }
   int depth = sample->depth;
+  sample->figures[PAUSES] = pauses - sample->figures[PAUSES];
   (*jni)->SetObjectArrayElement(jni, references, 0, (*jni)->NewLocalRef(jni, sample->object));
   (*jni)->SetObjectArrayElement(jni, references, 1, sample->thread);
   (*jni)->SetLongArrayRegion(jni, figures, 0, FIGURES, sample->figures);

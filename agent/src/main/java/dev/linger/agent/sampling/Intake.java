@@ -52,7 +52,7 @@ final class Intake implements AllocationSource.Sink {
             allocation.thread());
     sample.follow(new WeakReference<>(object), System.identityHashCode(object));
     sample.length = object.getClass().isArray() ? Array.getLength(object) : -1;
-    sample.canary = new WeakReference<>(new Object());
+    sample.canary = allocation.canary();
     sample.origin = allocation.origin();
     sample.bias = allocation.bias();
     sample.heapUsed = heapUsed;
@@ -85,7 +85,17 @@ final class Intake implements AllocationSource.Sink {
   /** Runs the slow path once, which loads and links all that it uses. */
   private void rehearse() {
     for (int i = 0; i < 2; i++) {
-      sampled(new Allocation(new int[0], 1, 1, 0, Thread.currentThread(), 0, List::of, 0));
+      sampled(
+          new Allocation(
+              new int[0],
+              1,
+              1,
+              0,
+              Thread.currentThread(),
+              0,
+              List::of,
+              new WeakReference<>(this),
+              0));
     }
     SampleQueue full = new SampleQueue(1, 0);
     drain(Duration.ZERO, full::add);

@@ -96,6 +96,15 @@ class SourcesIT {
   }
 
   @Test
+  void aCollectionRightAfterAnAllocationCountsForItsSamples() {
+    try (Child puppet = puppet().agent(Puppet.INTERVAL, "cutoff=0").start()) {
+      perform(puppet, "keepFirst");
+
+      assertKept(dump(puppet, folder.resolve("dump.jfr")), "keepFirst");
+    }
+  }
+
+  @Test
   void stoppingGivesTheSamplerBack() throws IOException {
     try (Child puppet = puppet().agent(Puppet.INTERVAL).start()) {
       perform(puppet, "stop");

@@ -9,6 +9,7 @@ import dev.linger.agent.source.Trace;
 import dev.linger.hook.HookAllocation;
 import dev.linger.hook.HookAllocationSink;
 import java.lang.instrument.Instrumentation;
+import java.lang.ref.WeakReference;
 import java.util.SplittableRandom;
 
 /**
@@ -75,6 +76,7 @@ final class Countdowns implements HookAllocationSink {
         Thread.currentThread(),
         now,
         Trace.capture(),
+        new WeakReference<>(new Object()),
         point);
   }
 

@@ -21,7 +21,8 @@ final class JvmSampler {
   static final int ONE_IN = 2;
   static final int NANO_TIME = 3;
   static final int COST = 4;
-  static final int FIGURES = 5;
+  static final int PAUSES_SINCE = 5;
+  static final int FIGURES = 6;
 
   private JvmSampler() {}
 

@@ -14,6 +14,7 @@ import dev.linger.agent.source.LargeObjectBudget;
 import dev.linger.agent.source.Stacks;
 import dev.linger.agent.source.Survivor;
 import dev.linger.events.Run;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class JvmSource implements AllocationSource {
   private final int[] frames = new int[JvmSampler.DEEPEST_STACK];
   private int interval;
   private int oneIn;
+  private WeakReference<Object> canary = new WeakReference<>(new Object());
   private double nanosPerFrame;
   private @Nullable Sink sink;
   private @Nullable Clock clock;
@@ -96,6 +98,8 @@ public final class JvmSource implements AllocationSource {
     }
     long start = JvmSampler.threadCpuNanos();
     JvmSampler.takeWaiting();
+    WeakReference<Object> earlier = canary;
+    canary = new WeakReference<>(new Object());
     long now = clock.now();
     long nanoTime = System.nanoTime();
     try {
@@ -105,7 +109,9 @@ public final class JvmSource implements AllocationSource {
             && !(thread instanceof ProfilerThread)) {
           control.spent(cost(count), figures[JvmSampler.INTERVAL] * oneIn);
           long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
-          handOver(sink, thread, Math.max(0, now - age), count);
+          // A collection may have come and gone while the sample waited.
+          boolean paused = figures[JvmSampler.PAUSES_SINCE] > 0;
+          handOver(sink, thread, Math.max(0, now - age), count, paused ? earlier : canary);
         }
       }
     } finally {
@@ -127,7 +133,8 @@ public final class JvmSource implements AllocationSource {
     return UNMEASURED_NANOS + (measured >= 0 ? (double) measured : nanosPerFrame * (count + 1));
   }
 
-  private void handOver(Sink receiver, Thread thread, long time, int count) {
+  private void handOver(
+      Sink receiver, Thread thread, long time, int count, WeakReference<Object> witness) {
     long size = figures[JvmSampler.SIZE];
     long drawnWith = figures[JvmSampler.INTERVAL];
     double chance =
@@ -137,7 +144,8 @@ public final class JvmSource implements AllocationSource {
     Object object = references[JvmSampler.OBJECT];
     if (object != null && isIncluded(count)) {
       receiver.sampled(
-          new Allocation(object, size, weight, largestBias, thread, time, stack(count), 0));
+          new Allocation(
+              object, size, weight, largestBias, thread, time, stack(count), witness, 0));
     }
   }
 
