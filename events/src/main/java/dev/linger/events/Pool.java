@@ -3,7 +3,6 @@ package dev.linger.events;
 import java.util.List;
 import java.util.Locale;
 import jdk.jfr.Label;
-import jdk.jfr.Timespan;
 
 /**
  * One of the process's resources over the whole run, as a gauge shows it. The three lists have one
@@ -17,7 +16,7 @@ import jdk.jfr.Timespan;
 public record Pool(
     @Label("Kind") Kind kind,
     @Label("Limit") long limit,
-    @Label("Times") @Timespan(Timespan.MILLISECONDS) List<Long> times,
+    @Label("Times") List<Long> times,
     @Label("Levels") List<Long> levels,
     @Label("Explained") List<Long> explained) {
 

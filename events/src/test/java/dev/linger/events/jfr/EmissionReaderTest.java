@@ -125,6 +125,14 @@ class EmissionReaderTest {
   }
 
   @Test
+  void onlyNumbersHaveUnitsSinceOtherToolsRefuseAFileWhereTextHasOne() {
+    assertThat(EventSchema.all().stream().flatMap(schema -> schema.fields().stream()))
+        .filteredOn(field -> !field.units().isEmpty())
+        .isNotEmpty()
+        .allMatch(field -> field.type().isPrimitive());
+  }
+
+  @Test
   void everyEnumOfTheModelHasOneFallback() {
     Stream<Class<?>> enums =
         EventSchema.all().stream()
