@@ -105,6 +105,11 @@ static jlong interval_of_this_sample(void) {
 static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
                                   jclass type, jlong size) {
   (void)type;
+  void *ignored = NULL;
+  (*jvmti)->GetThreadLocalStorage(jvmti, NULL, &ignored);
+  if (ignored != NULL) {
+    return;
+  }
   jlong interval = interval_of_this_sample();
   jlong small = small_one_in;
   jlong one_in = one_in_for_backlog() * (size < interval * small ? small : 1);
@@ -192,6 +197,11 @@ JNIEXPORT void SAMPLER(release)(JNIEnv *jni, jclass type) {
   (*sampler_jvmti)->SetHeapSamplingInterval(sampler_jvmti, JVM_DEFAULT_INTERVAL);
   (*sampler_jvmti)->RelinquishCapabilities(sampler_jvmti, &held);
   discard_allocations(jni);
+}
+
+JNIEXPORT void SAMPLER(ignore)(JNIEnv *jni, jclass type, jthread thread) {
+  (void)jni, (void)type;
+  (*sampler_jvmti)->SetThreadLocalStorage(sampler_jvmti, thread, &sampler_jvmti);
 }
 
 JNIEXPORT void SAMPLER(thinLarge)(JNIEnv *jni, jclass type, jlong size, jlong one_in) {

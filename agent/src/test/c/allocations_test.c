@@ -33,7 +33,18 @@ static const struct JNINativeInterface_ functions = {.NewWeakGlobalRef = new_ref
                                                      .DeleteGlobalRef = delete_reference};
 static JNIEnv fake_jni = &functions;
 
-static void allocate(jlong size) { on_allocation(NULL, &fake_jni, NULL, NULL, NULL, size); }
+static void *thread_storage;
+
+static jvmtiError JNICALL get_storage(jvmtiEnv *jvmti, jthread thread, void **value) {
+  (void)jvmti, (void)thread;
+  *value = thread_storage;
+  return JVMTI_ERROR_NONE;
+}
+
+static const struct jvmtiInterface_1_ tool_functions = {.GetThreadLocalStorage = get_storage};
+static jvmtiEnv fake_jvmti = &tool_functions;
+
+static void allocate(jlong size) { on_allocation(&fake_jvmti, &fake_jni, NULL, NULL, NULL, size); }
 
 static void *allocate_many(void *unused) {
   for (int i = 0; i < EVENTS; i++) {
@@ -110,6 +121,13 @@ static void a_longer_interval_thins_only_the_objects_below_it(void) {
   small_one_in = 1;
 }
 
+static void an_ignored_thread_leaves_no_sample(void) {
+  thread_storage = &thread_storage;
+  allocate(16);
+  thread_storage = NULL;
+  CHECK(count_events() == 0);
+}
+
 static void discarding_gives_back_every_reference(void) {
   allocate(1);
   take_waiting();
@@ -124,6 +142,7 @@ int main(void) {
   a_backlog_from_many_threads_stays_bounded_and_keeps_its_weight();
   only_large_objects_are_thinned_and_all_their_bytes_are_counted();
   a_longer_interval_thins_only_the_objects_below_it();
+  an_ignored_thread_leaves_no_sample();
   discarding_gives_back_every_reference();
   return 0;
 }

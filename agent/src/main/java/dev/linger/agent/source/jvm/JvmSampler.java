@@ -37,7 +37,10 @@ final class JvmSampler {
   /** Sets the JVM's interval, and keeps one in so many samples of objects below their product. */
   static native void setInterval(int bytes, int oneIn);
 
-  /** Keeps one in so many samples of objects of at least this size. */
+  /** Takes no more samples of a thread. */
+ static native void ignore(Thread thread);
+
+ /** Keeps one in so many samples of objects of at least this size. */
   static native void thinLarge(long size, long oneIn);
 
   /** The bytes of the large objects that the JVM has reported since the last call. */

@@ -104,9 +104,9 @@ public final class JvmSource implements AllocationSource {
     long nanoTime = System.nanoTime();
     try {
       for (int count; (count = JvmSampler.next(references, figures, frames)) >= 0; ) {
-        // Linger's own allocations neither count, nor make the application's sampling coarser.
-        if (references[JvmSampler.THREAD] instanceof Thread thread
-            && !(thread instanceof ProfilerThread)) {
+        if (references[JvmSampler.THREAD] instanceof ProfilerThread own) {
+          JvmSampler.ignore(own);
+        } else if (references[JvmSampler.THREAD] instanceof Thread thread) {
           control.spent(cost(count), figures[JvmSampler.INTERVAL] * oneIn);
           long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
           // A collection may have come and gone while the sample waited.
