@@ -32,8 +32,11 @@ final class Unexplained {
   static Optional<String> offHeap(Emission emission, double floor) {
     List<String> sentences = new ArrayList<>();
     double least = Math.max(floor, FLOOR / 2);
+    // The resident figure rests on an estimate of the heap's part. The allocator's own does not.
     growth(emission, Generation::unexplained, least)
-        .ifPresent(growth -> sentences.add(resident(emission, growth)));
+        .map(growth -> resident(emission, growth))
+        .or(() -> growth(emission, Pool.Kind.MALLOC_FREE, Math.max(FLOOR, 4 * floor)).map(free -> fragmentation(free.bytes())))
+        .ifPresent(sentences::add);
     growth(emission, Pool.Kind.METASPACE, Math.max(FLOOR, 4 * floor))
         .ifPresent(
             growth ->
@@ -73,14 +76,15 @@ final class Unexplained {
           + " Most of it is not from malloc. Try -XX:NativeMemoryTracking=summary for the JVM's own.";
     }
     return free > used
-        ? grew
-            + " This is fragmentation and not a leak: what malloc keeps free grew by "
-            + Units.bytes(free)
-            + ". Try MALLOC_ARENA_MAX=2, -XX:TrimNativeHeapInterval or another allocator."
+        ? grew + " " + fragmentation(free)
         : grew
             + " This is not fragmentation: what is in use from malloc grew by "
             + Units.bytes(used)
             + " more than the sites explain. Try -XX:NativeMemoryTracking=summary for the JVM's own.";
+  }
+
+  private static String fragmentation(double free) {
+    return "What malloc keeps free grew by " + Units.bytes(free) + ". This is fragmentation and not a leak. Try MALLOC_ARENA_MAX=2, -XX:TrimNativeHeapInterval or another allocator.";
   }
 
   private static Optional<Pool> pool(Emission emission, Pool.Kind kind) {
