@@ -18,6 +18,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <netty41.version>4.1.141.Final</netty41.version>
     <excluded.tags>slow</excluded.tags>
+    <linger.slow>false</linger.slow>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
@@ -302,6 +303,9 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <systemPropertyVariables>
+            <linger.slow>${linger.slow}</linger.slow>
+          </systemPropertyVariables>
           <forkCount>2</forkCount>
           <!-- These JVMs mostly wait; the processors are for their children. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -355,6 +359,7 @@
       <id>slow</id>
       <properties>
         <excluded.tags/>
+        <linger.slow>true</linger.slow>
       </properties>
     </profile>
   </profiles>
