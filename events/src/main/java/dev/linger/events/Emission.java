@@ -1,8 +1,9 @@
 package dev.linger.events;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 
@@ -68,7 +69,12 @@ public record Emission(
 
   /** The total of the search that gave the {@link #holders}. Empty if there was none. */
   public Optional<HeapTotal> heapTotal() {
-    return heapTotals.stream().filter(total -> total.time() == run.elapsed()).reduce((a, b) -> b);
+    for (int i = heapTotals.size() - 1; i >= 0; i--) {
+      if (heapTotals.get(i).time() == run.elapsed()) {
+        return Optional.of(heapTotals.get(i));
+      }
+    }
+    return Optional.empty();
   }
 
   public Emission withRetentions(List<Retention> found) {
@@ -92,6 +98,9 @@ public record Emission(
 
   /** Heap objects, class loaders and native blocks together. */
   public List<Sample> samples() {
-    return Stream.of(objects, loaders, blocks).flatMap(List::stream).toList();
+    List<Sample> all = new ArrayList<>(objects);
+    all.addAll(loaders);
+    all.addAll(blocks);
+    return Collections.unmodifiableList(all);
   }
 }

@@ -1,11 +1,11 @@
 package dev.linger.events;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 
@@ -111,8 +111,13 @@ public record RootPath(
   }
 
   private List<String> describe(Predicate<Step> shown) {
-    Stream<String> start = root.isEmpty() ? Stream.empty() : Stream.of(root);
-    return Stream.concat(start, steps.stream().filter(shown).map(Step::text)).toList();
+    List<String> lines = new ArrayList<>(root.isEmpty() ? List.of() : List.of(root));
+    for (Step step : steps) {
+      if (shown.test(step)) {
+        lines.add(step.text());
+      }
+    }
+    return List.copyOf(lines);
   }
 
   /** Starts the chain at its last static field. How that class stays loaded is rarely the point. */

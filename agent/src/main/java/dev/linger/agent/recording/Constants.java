@@ -1,6 +1,7 @@
 package dev.linger.agent.recording;
 
 import dev.linger.events.Site;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +90,11 @@ final class Constants {
     return of(
         "jdk.types.StackTrace",
         frames,
-        key -> List.of(truncated, frames.size(), frames.stream().map(this::frame).toList()));
+        key -> {
+          List<Object> written = new ArrayList<>();
+          frames.forEach(name -> written.add(frame(name)));
+          return List.of(truncated, frames.size(), written);
+        });
   }
 
   /** A throwable's stack has no descriptors, and the readers need one, so each method has "()V". */

@@ -90,7 +90,11 @@ public final class RecordingWriter {
           NO_VALUE);
     }
     OldObjectEvents oldObjects = new OldObjectEvents(chunk, constants, timeline, contents.depth());
-    emission.objects().stream().filter(Sample::isLive).forEach(oldObjects::write);
+    for (Sample sample : emission.objects()) {
+      if (sample.isLive()) {
+        oldObjects.write(sample);
+      }
+    }
     EmissionWriter.write(
         emission,
         contents.id(),

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * The types in Linger's file. Those of the JDK have the names, fields and field order that {@code
@@ -216,7 +215,7 @@ final class Schema {
                   tags.add(
                       new Tag(
                           unit.annotationType().getName(),
-                          EventSchema.valueOf(unit).stream().toList())));
+                          EventSchema.valueOf(unit).map(List::of).orElse(List.of()))));
       fields.add(new Field(field.name(), field.type().getName(), Form.INLINE, tags));
     }
     add(
@@ -227,7 +226,7 @@ final class Schema {
   }
 
   private void event(String name, String category, Field... fields) {
-    Field[] all = Stream.concat(Stream.of(START), Stream.of(fields)).toArray(Field[]::new);
+    Field[] all = prepend(START, fields).toArray(new Field[0]);
     add(
         "jdk." + name,
         Kind.EVENT,
@@ -252,8 +251,13 @@ final class Schema {
   }
 
   private static Field inline(String name, String type, Tag... tags) {
-    return new Field(
-        name, type, Form.INLINE, Stream.concat(Stream.of(label(name)), Stream.of(tags)).toList());
+    return new Field(name, type, Form.INLINE, prepend(label(name), tags));
+  }
+
+  private static <T> List<T> prepend(T first, T[] rest) {
+    List<T> all = new ArrayList<>(List.of(rest));
+    all.add(0, first);
+    return all;
   }
 
   private static Field pooled(String name, String type) {

@@ -12,9 +12,9 @@ import dev.linger.events.Turnover;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -211,19 +211,23 @@ public final class Sampler {
   public List<Tracked> targets() {
     nursery.trim();
     nursery.removeIf(sample -> !sample.isCollected() && !sample.decode(sites));
-    return Stream.of(queue.samples(), nursery.samples(), loaders.targets())
-        .flatMap(List::stream)
-        .filter(sample -> !sample.isCollected())
-        .toList();
+    List<Tracked> targets = all();
+    targets.removeIf(Tracked::isCollected);
+    return targets;
+  }
+
+  private List<Tracked> all() {
+    List<Tracked> all = new ArrayList<>(queue.samples());
+    all.addAll(nursery.samples());
+    all.addAll(loaders.targets());
+    return all;
   }
 
   /** Takes in what a search found. A sample that it reached needs no collection to count. */
   public void learn(Census census, long metaspace) {
     long now = clock.now();
     source.searched();
-    Stream.of(queue.samples(), nursery.samples(), loaders.targets())
-        .flatMap(List::stream)
-        .forEach(sample -> sample.judge(census));
+    all().forEach(sample -> sample.judge(census));
     nursery.removeIf(
         sample -> {
           boolean proven = sample.isProven();
@@ -269,15 +273,16 @@ public final class Sampler {
 
   /** What a small survivor typically weighs, or what the source can resolve if that is more. */
   private static long resolution(List<Sample> objects, double finest) {
-    long[] weights =
-        objects.stream()
-            .filter(sample -> sample.weight() >= 2 * sample.size())
-            .mapToLong(Sample::weight)
-            .sorted()
-            .toArray();
+    long[] weights = new long[objects.size()];
+    int small = 0;
+    for (Sample sample : objects) {
+      if (sample.weight() >= 2 * sample.size()) {
+        weights[small++] = sample.weight();
+      }
+    }
+    Arrays.sort(weights, 0, small);
 
-    return Math.max(
-        Math.round(finest), weights.length < FEWEST_FOR_MEDIAN ? 0 : weights[weights.length / 2]);
+    return Math.max(Math.round(finest), small < FEWEST_FOR_MEDIAN ? 0 : weights[small / 2]);
   }
 
   /** The weight that may have been added since a time. Without a collection, anything may have. */

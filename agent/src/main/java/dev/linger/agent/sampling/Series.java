@@ -2,7 +2,6 @@ package dev.linger.agent.sampling;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A bounded time series that thins itself, so that it always spans the whole run. */
@@ -30,6 +29,10 @@ public final class Series<T> {
 
   /** The points, from the first ever added to the last. */
   public List<T> snapshot() {
-    return Stream.concat(points.stream(), Stream.ofNullable(latest)).toList();
+    List<T> all = new ArrayList<>(points);
+    if (latest != null) {
+      all.add(latest);
+    }
+    return all;
   }
 }

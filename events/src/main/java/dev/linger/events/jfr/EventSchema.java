@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
@@ -61,12 +60,14 @@ public final class EventSchema {
     for (RecordComponent component : components) {
       Method accessor = component.getAccessor();
       Class<?> value = component.getType();
+      List<Annotation> units = new ArrayList<>(List.of(accessor.getAnnotations()));
+      units.removeIf(Label.class::isInstance);
       fields.add(
           new Field(
               component.getName(),
               accessor.getAnnotation(Label.class).value(),
               value.isPrimitive() ? value : isShared(value) ? int.class : String.class,
-              Stream.of(accessor.getAnnotations()).filter(a -> !(a instanceof Label)).toList()));
+              List.copyOf(units)));
     }
   }
 
@@ -89,7 +90,12 @@ public final class EventSchema {
   }
 
   static EventSchema of(Class<?> type) {
-    return ALL.stream().filter(schema -> schema.type == type).findFirst().orElseThrow();
+    for (EventSchema schema : ALL) {
+      if (schema.type == type) {
+        return schema;
+      }
+    }
+    throw new IllegalArgumentException("no event carries " + type);
   }
 
   static boolean isShared(Class<?> type) {

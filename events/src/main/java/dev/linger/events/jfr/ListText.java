@@ -2,7 +2,7 @@ package dev.linger.events.jfr;
 
 import dev.linger.events.Step;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Lists as one string: numbers between commas, anything else one to a line. */
@@ -10,13 +10,12 @@ final class ListText {
   private ListText() {}
 
   static String write(List<?> list, Class<?> element) {
-    if (element == Long.class) {
-      return list.stream().map(String::valueOf).collect(Collectors.joining(","));
+    StringJoiner text = new StringJoiner(element == Long.class ? "," : "\n");
+    for (Object item : list) {
+      String line = item instanceof Step step ? line(step) : item.toString();
+      text.add(line.replace("\\", "\\\\").replace("\n", "\\n"));
     }
-    return list.stream()
-        .map(item -> item instanceof Step step ? line(step) : item.toString())
-        .map(line -> line.replace("\\", "\\\\").replace("\n", "\\n"))
-        .collect(Collectors.joining("\n"));
+    return text.toString();
   }
 
   static List<?> read(String text, Class<?> element) {

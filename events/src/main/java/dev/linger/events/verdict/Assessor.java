@@ -41,8 +41,7 @@ public final class Assessor {
     this.emission = emission;
     this.run = emission.run();
     this.holders = new Holders(emission.loaders(), run.elapsed());
-    double liveHeap =
-        Estimate.of(emission.objects().stream().filter(Sample::isLive).toList()).bytes();
+    double liveHeap = Estimate.of(Lists.filter(emission.objects(), Sample::isLive)).bytes();
     this.floor = Math.max((double) SMALLEST_LEAK, liveHeap / 100);
   }
 
@@ -57,7 +56,7 @@ public final class Assessor {
     }
     List<Suspect> earlier = new ArrayList<>();
     for (Suspect finding : emission.findings()) {
-      if (suspects.stream().noneMatch(suspect -> isSame(suspect, finding))) {
+      if (!Lists.any(suspects, suspect -> isSame(suspect, finding))) {
         (stillStands(finding) ? suspects : earlier).add(finding);
       }
     }
@@ -78,7 +77,7 @@ public final class Assessor {
             + " or more in "
             + Units.duration(run.elapsed())
             + ", judged from "
-            + emission.samples().stream().filter(Sample::isLive).count()
+            + Lists.filter(emission.samples(), Sample::isLive).size()
             + " live samples and "
             + observationsAt(Long.MAX_VALUE)
             + " collections and root searches.";
@@ -96,7 +95,7 @@ public final class Assessor {
     growing.sort(Comparator.comparingDouble(Leak::bytes).reversed());
     for (int i = growing.size() - 1; i > 0; i--) {
       Leak smaller = growing.get(i);
-      Optional<Leak> larger = growing.subList(0, i).stream().filter(smaller::isSameAs).findFirst();
+      Optional<Leak> larger = Lists.first(growing.subList(0, i), smaller::isSameAs);
       if (larger.isPresent()) {
         larger.get().absorb(growing.remove(i));
       }
@@ -106,15 +105,14 @@ public final class Assessor {
     }
     Headroom headroom = new Headroom(emission);
     return withoutBusyPools(
-        growing.stream().map(leak -> leak.describe(run, headroom, emission.holders())).toList());
+        Lists.map(growing, leak -> leak.describe(run, headroom, emission.holders())));
   }
 
   /** A pool that grows because its buffers are not released is not to blame. The buffers are. */
   private List<Suspect> withoutBusyPools(List<Suspect> suspects) {
-    List<Suspect> others =
-        suspects.stream().filter(s -> s.site().category() != Category.NETTY_POOL).toList();
+    List<Suspect> others = Lists.filter(suspects, s -> s.site().category() != Category.NETTY_POOL);
     if (others.size() == suspects.size()
-        || others.stream().anyMatch(s -> s.site().category() == Category.NETTY_BUFFER)) {
+        || Lists.any(others, s -> s.site().category() == Category.NETTY_BUFFER)) {
       return others;
     }
     // A chunk's bytes are only those that no buffer takes.
@@ -127,9 +125,9 @@ public final class Assessor {
 
   private double liveBytes(Category category) {
     return Estimate.of(
-            emission.samples().stream()
-                .filter(sample -> sample.isLive() && sample.site().category() == category)
-                .toList())
+            Lists.filter(
+                emission.samples(),
+                sample -> sample.isLive() && sample.site().category() == category))
         .bytes();
   }
 
@@ -156,8 +154,7 @@ public final class Assessor {
               + ". The JVM frees it before it runs out of memory.");
       return Optional.empty();
     }
-    List<Sample> proven =
-        history.live().stream().filter(s -> s.liveness() == Sample.Liveness.PROVEN).toList();
+    List<Sample> proven = Lists.filter(history.live(), s -> s.liveness() == Sample.Liveness.PROVEN);
     if (2 * Math.max(Estimate.of(proven).bytes(), walkedBytes(holder, proven))
         < Estimate.of(history.live()).bytes()) {
       missing.add(
@@ -166,7 +163,7 @@ public final class Assessor {
       return Optional.empty();
     }
     Optional<Growth> seen =
-        spans.stream().filter(span -> site.category().isNative() || isWitnessed(span)).findFirst();
+        Lists.first(spans, span -> site.category().isNative() || isWitnessed(span));
     if (seen.isEmpty()) {
       missing.add(
           what
@@ -181,10 +178,11 @@ public final class Assessor {
     if (path == null || run.search() == Run.Search.COMPLETE) {
       return 0;
     }
-    return emission.holders().stream()
-        .filter(walked -> !walked.path().soft() && walked.name().equals(holder.nameOn(path)))
-        .mapToDouble(Holder::liveBytes)
-        .sum();
+    return Lists.sum(
+        Lists.filter(
+            emission.holders(),
+            walked -> !walked.path().soft() && walked.name().equals(holder.nameOn(path))),
+        Holder::liveBytes);
   }
 
   /** Whether anything looked at the heap near the start of a span. Else all of it looks new. */
@@ -195,11 +193,11 @@ public final class Assessor {
   }
 
   private long observationsAt(long time) {
-    return emission.generations().stream()
-        .filter(g -> g.time() <= time)
-        .mapToLong(Generation::observations)
-        .max()
-        .orElse(0);
+    long most = 0;
+    for (Generation generation : emission.generations()) {
+      most = generation.time() <= time ? Math.max(most, generation.observations()) : most;
+    }
+    return most;
   }
 
   private void checkCoverage(long detectable) {
@@ -235,17 +233,17 @@ public final class Assessor {
   private boolean stillStands(Suspect finding) {
     // A JVM can spend several times its run collecting before it gives up.
     if (finding.foundAt() >= run.elapsed() / 8
-        && emission.generations().stream()
-            .anyMatch(g -> g.time() >= finding.foundAt() && isExhausted(g))) {
+        && Lists.any(
+            emission.generations(), g -> g.time() >= finding.foundAt() && isExhausted(g))) {
       return true;
     }
     boolean released =
-        emission.samples().stream()
-            .noneMatch(
-                s ->
-                    s.isLive()
-                        && s.site().equals(finding.site())
-                        && s.bornAt() <= finding.foundAt() * 9 / 10);
+        !Lists.any(
+            emission.samples(),
+            s ->
+                s.isLive()
+                    && s.site().equals(finding.site())
+                    && s.bornAt() <= finding.foundAt() * 9 / 10);
     return run.trigger() == Run.Trigger.EXIT
         && finding.foundAt() >= run.elapsed() / 2
         && released

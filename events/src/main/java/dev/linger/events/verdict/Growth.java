@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
-import java.util.stream.IntStream;
 
 /**
  * The statistical model: steady growth of the memory that a holder never gives back.
@@ -65,14 +64,15 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
         return Optional.empty();
       }
     }
-    List<Double> quarters = Arrays.stream(rise).boxed().toList();
+    List<Double> quarters = List.of(rise[0], rise[1], rise[2], rise[3]);
     // Work in flight is alive now and has had no time to be released, which swells the last
     // quarter.
     rise[3] = Math.min(rise[3], 1.5 * Math.max(rise[1], rise[2]));
-    double bytes = Arrays.stream(rise).sum();
+    double bytes = rise[0] + rise[1] + rise[2] + rise[3];
     double error = kept[3 * POINTS_PER_QUARTER].errorSince(kept[POINTS_PER_QUARTER]);
     double z = (rise[1] + rise[2]) / error;
-    boolean throughout = Arrays.stream(rise).allMatch(quarter -> quarter >= bytes / 12);
+    boolean throughout =
+        Math.min(Math.min(rise[0], rise[1]), Math.min(rise[2], rise[3])) >= bytes / 12;
     // What grows in steps is, on average, half-way to its next one.
     double last = rise[3] + step(kept) / 2;
     boolean slowing =
@@ -91,11 +91,11 @@ record Growth(long since, long until, double bytes, List<Double> quarters, doubl
 
   /** How far the largest rise in the second half exceeds the median one. */
   private static double step(History.Level[] kept) {
-    double[] rises =
-        IntStream.range(POINTS / 2, POINTS)
-            .mapToDouble(i -> kept[i + 1].bytes() - kept[i].bytes())
-            .sorted()
-            .toArray();
+    double[] rises = new double[POINTS / 2];
+    for (int i = POINTS / 2; i < POINTS; i++) {
+      rises[i - POINTS / 2] = kept[i + 1].bytes() - kept[i].bytes();
+    }
+    Arrays.sort(rises);
     return rises[rises.length - 1] - rises[rises.length / 2];
   }
 

@@ -3,10 +3,8 @@ package dev.linger.events.verdict;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
-import dev.linger.events.NativeTotal;
 import dev.linger.events.Pool;
 import dev.linger.events.Run;
-import dev.linger.events.Sample;
 import java.util.List;
 
 /** How much room each kind of memory has left. */
@@ -25,25 +23,22 @@ final class Headroom {
             ? new Generation(0, 0, 0, -1, 0, -1, -1, -1, -1, -1)
             : generations.get(generations.size() - 1);
     this.direct =
-        emission.nativeTotals().stream()
-            .filter(
+        Math.round(
+            Lists.sum(
+                emission.nativeTotals(),
                 total ->
                     total.category() == Category.DIRECT_BUFFER
-                        || total.category() == Category.NETTY_POOL)
-            .mapToLong(NativeTotal::committed)
-            .sum();
+                            || total.category() == Category.NETTY_POOL
+                        ? (double) total.committed()
+                        : 0));
     this.descriptors =
-        emission.pools().stream()
-            .filter(pool -> pool.kind() == Pool.Kind.DESCRIPTORS)
+        Lists.first(emission.pools(), pool -> pool.kind() == Pool.Kind.DESCRIPTORS)
             .map(pool -> new Room("descriptors", pool.limit(), pool.level()))
-            .findFirst()
             .orElse(Room.ENDLESS);
     this.descriptorBytes =
-        emission.blocks().stream()
-            .filter(sample -> sample.site().category() == Category.DESCRIPTOR)
-            .mapToDouble(Sample::size)
-            .findFirst()
-            .orElse(1);
+        Lists.first(emission.blocks(), sample -> sample.site().category() == Category.DESCRIPTOR)
+            .map(sample -> (double) sample.size())
+            .orElse(1.0);
   }
 
   private record Room(String name, long limit, long used) {

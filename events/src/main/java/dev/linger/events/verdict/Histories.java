@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,22 +36,18 @@ final class Histories {
   static Map<HolderKey, History> of(Emission emission, Holders holders) {
     Histories all = new Histories(holders);
     List<Sample> samples = emission.samples();
-    all.addLive(samples.stream().filter(Sample::isLive).toList(), emission.run().elapsed());
+    all.addLive(Lists.filter(samples, Sample::isLive), emission.run().elapsed());
     all.addDead(
-        samples.stream().filter(s -> s.liveness() == Sample.Liveness.UNREACHED).toList(),
-        emission.turnover());
+        Lists.filter(samples, s -> s.liveness() == Sample.Liveness.UNREACHED), emission.turnover());
     return all.histories;
   }
 
   private void addLive(List<Sample> live, long now) {
-    Map<Site, Long> counts =
-        live.stream().collect(Collectors.groupingBy(Sample::site, Collectors.counting()));
+    Map<Site, List<Sample>> bySite = Lists.group(live, Sample::site);
     // A search that was cut short leaves samples without a path. They go with the rest of their
     // site.
     Map<Site, HolderKey> usual = new HashMap<>();
-    live.stream()
-        .filter(sample -> sample.path() != null)
-        .collect(Collectors.groupingBy(Sample::site))
+    Lists.group(Lists.filter(live, sample -> sample.path() != null), Sample::site)
         .forEach(
             (site, held) -> usual.put(site, holders.of(Parts.heaviest(held, holders::of).get(0))));
     for (Sample sample : live) {
@@ -62,7 +57,7 @@ final class Histories {
               : holders.of(sample);
       histories.computeIfAbsent(holder, h -> new History(now)).add(sample, 1);
       count(liveBySite, sample.site(), holder, sample.weight());
-      if (counts.getOrDefault(sample.site(), 0L) <= RARE) {
+      if (bySite.getOrDefault(sample.site(), List.of()).size() <= RARE) {
         count(rareByOrigin, sample.site().origin(), holder, sample.weight());
       }
     }
@@ -74,7 +69,7 @@ final class Histories {
           .ifPresent(holder -> count(deadBySite, sample.site(), holder, sample.weight()));
     }
     for (Turnover row : rows) {
-      long bytes = row.died().stream().mapToLong(Long::longValue).sum();
+      long bytes = Math.round(Lists.sum(row.died(), Long::doubleValue));
       known(row.path()).ifPresent(holder -> count(deadBySite, row.site(), holder, bytes));
     }
     unreached.forEach(
@@ -94,7 +89,7 @@ final class Histories {
             .or(() -> Optional.ofNullable(deadBySite.get(site)))
             .or(() -> Optional.ofNullable(liveBySite.get(site)))
             .orElseGet(() -> rareByOrigin.getOrDefault(site.origin(), Map.of()));
-    double total = heirs.values().stream().mapToDouble(Double::doubleValue).sum();
+    double total = Lists.sum(heirs.values(), Double::doubleValue);
     heirs.forEach((holder, bytes) -> receiver.accept(histories.get(holder), bytes / total));
   }
 

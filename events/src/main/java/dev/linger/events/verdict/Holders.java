@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -72,7 +73,8 @@ final class Holders {
       }
     }
     for (List<Sample> series : alike.values()) {
-      var births = series.stream().mapToLong(Sample::bornAt).summaryStatistics();
+      LongSummaryStatistics births = new LongSummaryStatistics();
+      series.forEach(loader -> births.accept(loader.bornAt()));
       if (series.size() >= SERIES_OF_LOADERS && births.getMax() - births.getMin() >= now / 32) {
         RootPath path = Objects.requireNonNull(series.get(0).path());
         pins.add(names(path, path.holderStep(Math.min(RootPath.FEW, series.size() - 1)) + 1));
@@ -115,7 +117,7 @@ final class Holders {
     List<String> owner = names(path, last);
     owner.add(Fingerprint.stable(field.owner()));
     Optional<Step> link =
-        steps.stream().skip(last + 1L).filter(Step::isNamed).findFirst().filter(Step::repeated);
+        Lists.first(steps.subList(last + 1, steps.size()), Step::isNamed).filter(Step::repeated);
     if (link.isPresent()) {
       // A linked list is entered at its head and at its tail, and is still one holder.
       names = new ArrayList<>(owner);
@@ -129,8 +131,7 @@ final class Holders {
   /** The fingerprint that the first release gave to a leak with this path. */
   static String formerFingerprint(RootPath whole) {
     RootPath path = whole.fromLastStatic();
-    List<Step> steps =
-        path.steps().stream().filter(s -> s.role() != Step.Role.THREAD_LOCAL).toList();
+    List<Step> steps = Lists.filter(path.steps(), s -> s.role() != Step.Role.THREAD_LOCAL);
     RootPath former = new RootPath(path.kind(), path.root(), path.soft(), steps);
     List<String> names = names(former, Math.max(0, former.holderStep()) + 1);
     return Fingerprint.of(names.subList(Math.max(0, names.size() - 3), names.size()));
@@ -141,9 +142,7 @@ final class Holders {
     if (!path.root().isEmpty()) {
       names.add(Fingerprint.withoutNumbers(path.root()));
     }
-    path.steps().stream()
-        .limit(steps)
-        .filter(Step::isNamed)
+    Lists.filter(path.steps().subList(0, Math.min(steps, path.steps().size())), Step::isNamed)
         .forEach(step -> names.add(Fingerprint.stable(step.text())));
     return names;
   }

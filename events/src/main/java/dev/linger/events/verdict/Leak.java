@@ -13,15 +13,10 @@ import dev.linger.events.verdict.Holders.HolderKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One or more growing holders that are the same leak, and how to describe them. */
@@ -55,19 +50,25 @@ final class Leak {
     this.bytesPerSecond = growth.bytesPerSecond();
     members.add(holder);
     List<Sample> live = history.live();
-    live.stream()
-        .flatMap(sample -> Stream.of(sample.path(), sample.otherPath()))
-        .filter(Objects::nonNull)
-        .collect(Collectors.groupingBy(holders::of, Collectors.counting()))
+    List<RootPath> paths = new ArrayList<>();
+    for (Sample sample : live) {
+      if (sample.path() != null) {
+        paths.add(sample.path());
+      }
+      if (sample.otherPath() != null) {
+        paths.add(sample.otherPath());
+      }
+    }
+    Lists.group(paths, holders::of)
         .forEach(
             (other, shared) -> {
-              if (shared >= Math.max(SHARED, live.size() / 100)) {
+              if (shared.size() >= Math.max(SHARED, live.size() / 100)) {
                 alsoHeldBy.add(other);
               }
             });
     path = path(live);
     name = path == null ? "" : holder.nameOn(path);
-    retention = retentions.stream().filter(r -> r.holder().equals(name)).findFirst().orElse(null);
+    retention = Lists.first(retentions, r -> r.holder().equals(name)).orElse(null);
     if (retention != null) {
       retention.alsoHeldBy().forEach(other -> alsoHeldBy.add(holders.of(other)));
     }
@@ -75,20 +76,18 @@ final class Leak {
 
   private static List<Sample> growingPart(List<Sample> live, Growth growth) {
     long recent = growth.since() + (growth.until() - growth.since()) / 4;
-    Map<Site, List<Sample>> sites =
-        live.stream()
-            .collect(Collectors.groupingBy(Sample::site, LinkedHashMap::new, Collectors.toList()));
-    List<Sample> growing =
-        sites.values().stream()
-            .filter(site -> !isSettled(site, recent, growth.bytes()))
-            .flatMap(List::stream)
-            .toList();
+    List<Sample> growing = new ArrayList<>();
+    for (List<Sample> site : Lists.group(live, Sample::site).values()) {
+      if (!isSettled(site, recent, growth.bytes())) {
+        growing.addAll(site);
+      }
+    }
     return growing;
   }
 
   private static boolean isSettled(List<Sample> site, long recent, double growth) {
     boolean substantial = site.size() >= SETTLED || Estimate.of(site).bytes() > growth / 2;
-    return substantial && site.stream().allMatch(sample -> sample.bornAt() < recent);
+    return substantial && !Lists.any(site, sample -> sample.bornAt() >= recent);
   }
 
   /**
@@ -104,22 +103,19 @@ final class Leak {
   }
 
   private Optional<Site> loaderSite() {
-    return Parts.heaviest(only(Category.CLASS_LOADER), Sample::site).stream()
-        .findFirst()
-        .map(Sample::site);
+    return Lists.first(Parts.heaviest(only(Category.CLASS_LOADER), Sample::site)).map(Sample::site);
   }
 
   /** Whether it lies in the locals of virtual threads, and the other is such threads themselves. */
   private boolean isOnStacksOf(Leak other) {
     return name.endsWith(RootPath.VIRTUAL_THREAD)
-        && other.history.live().stream()
-            .anyMatch(sample -> sample.site().type().equals("java.lang.VirtualThread"));
+        && Lists.any(
+            other.history.live(), sample -> sample.site().type().equals("java.lang.VirtualThread"));
   }
 
   private boolean reaches(Leak other) {
-    return isOnStacksOf(other)
-        || Stream.concat(members.stream(), alsoHeldBy.stream())
-            .anyMatch(mine -> other.members.stream().anyMatch(mine::isRelatedTo));
+    Predicate<HolderKey> related = mine -> Lists.any(other.members, mine::isRelatedTo);
+    return isOnStacksOf(other) || Lists.any(members, related) || Lists.any(alsoHeldBy, related);
   }
 
   void absorb(Leak other) {
@@ -143,11 +139,7 @@ final class Leak {
     history.addAll(whole.withLive(growing));
     members.add(other);
     bytesPerSecond +=
-        growth.bytesPerSecond()
-            * growing.stream().mapToDouble(Sample::weight).sum()
-            * rise
-            / now
-            / growth.bytes();
+        growth.bytesPerSecond() * Lists.sum(growing, Sample::weight) * rise / now / growth.bytes();
     return true;
   }
 
@@ -159,14 +151,16 @@ final class Leak {
     List<Sample> live = history.live();
     Site site = NativeParts.site(live).orElse(largest(live).get(0).site());
     Estimate estimate = Estimate.of(live);
-    double weight = live.stream().mapToDouble(Sample::weight).sum();
+    double weight = Lists.sum(live, Sample::weight);
     double rate = bytesPerSecond * estimate.bytes() / weight;
     double categoryShare =
         Estimate.of(only(site.category())).bytes() / Math.max(1, estimate.bytes());
     List<Sample> loaders = only(Category.CLASS_LOADER);
     long metaspace = Estimate.of(loaders).value() + NativeParts.metaspace(live);
-    List<List<Sample>> sites =
-        Parts.byWeight(live, Sample::site).stream().limit(MOST_SITES).toList();
+    List<List<Sample>> all = Parts.byWeight(live, Sample::site);
+    List<List<Sample>> sites = all.subList(0, Math.min(MOST_SITES, all.size()));
+    List<Holder> named = new ArrayList<>(Lists.filter(walked, found -> found.name().equals(name)));
+    named.sort(Comparator.comparingLong(Holder::liveBytes).reversed());
     return new Suspect(
         site,
         path == null ? path(live) : path,
@@ -175,12 +169,12 @@ final class Leak {
         estimate.low(),
         estimate.high(),
         site.category().isVirtual() ? Math.round(weight) : Emission.UNKNOWN,
-        live.stream().anyMatch(Sample::partial),
+        Lists.any(live, Sample::partial),
         Math.round(rate),
         headroom.secondsUntilFull(site.category(), rate * categoryShare),
         headroom.limit(site.category()),
-        Math.round(loaders.stream().mapToDouble(Leak::count).sum()),
-        Math.round(loaders.stream().mapToDouble(loader -> count(loader) * loader.length()).sum())
+        Math.round(Lists.sum(loaders, Leak::count)),
+        Math.round(Lists.sum(loaders, loader -> count(loader) * loader.length()))
             + NativeParts.classes(live),
         metaspace,
         growth.since(),
@@ -196,13 +190,9 @@ final class Leak {
             : retention.retainedBytes() + metaspace,
         NativeParts.count(live),
         NativeParts.library(live),
-        walked.stream()
-            .filter(found -> found.name().equals(name))
-            .max(Comparator.comparingLong(Holder::liveBytes))
-            .map(Holder::entries)
-            .orElse(Emission.UNKNOWN),
-        sites.stream().map(part -> part.get(0).site()).toList(),
-        sites.stream().map(part -> Estimate.of(part).value()).toList());
+        Lists.first(named).map(Holder::entries).orElse(Emission.UNKNOWN),
+        Lists.map(sites, part -> part.get(0).site()),
+        Lists.map(sites, part -> Estimate.of(part).value()));
   }
 
   private static List<Sample> largest(List<Sample> live) {
@@ -211,7 +201,7 @@ final class Leak {
   }
 
   private List<Sample> only(Category category) {
-    return history.live().stream().filter(sample -> sample.site().category() == category).toList();
+    return Lists.filter(history.live(), sample -> sample.site().category() == category);
   }
 
   private static double count(Sample sample) {
@@ -228,9 +218,11 @@ final class Leak {
   }
 
   private List<Long> curve(long now, double residentShare) {
-    return LongStream.rangeClosed(0, CURVE_POINTS)
-        .mapToObj(i -> Math.round(history.at(now * i / CURVE_POINTS).bytes() * residentShare))
-        .toList();
+    List<Long> curve = new ArrayList<>();
+    for (int i = 0; i <= CURVE_POINTS; i++) {
+      curve.add(Math.round(history.at(now * i / CURVE_POINTS).bytes() * residentShare));
+    }
+    return List.copyOf(curve);
   }
 
   private List<String> evidence(Site site) {
@@ -241,12 +233,11 @@ final class Leak {
             + " rose in each quarter of the last "
             + Units.duration(growth.until() - growth.since())
             + ": "
-            + growth.quarters().stream().map(Units::bytes).collect(Collectors.joining(", "))
+            + String.join(", ", Lists.map(growth.quarters(), Units::bytes))
             + (members.size() > 1
                 ? ", in the largest of " + members.size() + " holders that share it."
                 : "."));
-    long proven =
-        live.stream().filter(sample -> sample.liveness() == Sample.Liveness.PROVEN).count();
+    long proven = Lists.filter(live, sample -> sample.liveness() == Sample.Liveness.PROVEN).size();
     lines.add(proven + " of its " + live.size() + " samples are proven alive.");
     if (Double.isFinite(growth.standardErrors())) {
       lines.add(

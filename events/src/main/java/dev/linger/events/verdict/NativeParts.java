@@ -5,12 +5,12 @@ import dev.linger.events.Emission;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * What descriptors, classes and the blocks of native libraries add to a leak. Each method takes the
@@ -39,9 +39,7 @@ public final class NativeParts {
 
   private static boolean comesWith(List<Sample> memory, List<Sample> leak) {
     Set<String> makers =
-        counted(leak).stream()
-            .map(sample -> Site.method(sample.site().caller()))
-            .collect(Collectors.toSet());
+        new HashSet<>(Lists.map(counted(leak), sample -> Site.method(sample.site().caller())));
     if (makers.isEmpty()) {
       return false;
     }
@@ -49,7 +47,7 @@ public final class NativeParts {
     double all = 0;
     for (Sample sample : memory) {
       all += (double) sample.weight();
-      if (sample.site().stack().stream().map(Site::method).anyMatch(makers::contains)) {
+      if (Lists.any(sample.site().stack(), frame -> makers.contains(Site.method(frame)))) {
         along += (double) sample.weight();
       }
     }
@@ -58,7 +56,7 @@ public final class NativeParts {
 
   /** The site of its descriptors or classes, if it has any. */
   static Optional<Site> site(List<Sample> live) {
-    return Parts.heaviest(counted(live), Sample::site).stream().findFirst().map(Sample::site);
+    return Lists.first(Parts.heaviest(counted(live), Sample::site)).map(Sample::site);
   }
 
   /** How many descriptors or classes it has, or -1. */
@@ -89,13 +87,13 @@ public final class NativeParts {
     List<Sample> blocks = only(live, Category.MALLOC);
     if (!descriptors.isEmpty()) {
       Map<String, List<Sample>> kinds =
-          descriptors.stream()
-              .collect(
-                  Collectors.groupingBy(s -> s.site().type(), TreeMap::new, Collectors.toList()));
+          new TreeMap<>(Lists.group(descriptors, s -> s.site().type()));
       lines.add(
-          kinds.entrySet().stream()
-              .map(kind -> kind.getKey() + " " + items(kind.getValue()))
-              .collect(Collectors.joining(", ", "Its open descriptors, by kind: ", ".")));
+          "Its open descriptors, by kind: "
+              + String.join(
+                  ", ",
+                  Lists.map(kinds.entrySet(), kind -> kind.getKey() + " " + items(kind.getValue())))
+              + ".");
     }
     if (!descriptors.isEmpty() && !blocks.isEmpty()) {
       lines.add(
@@ -106,7 +104,7 @@ public final class NativeParts {
     }
     List<Sample> largest = Parts.heaviest(blocks, Sample::site);
     if (!largest.isEmpty()
-        && largest.get(0).site().stack().stream().allMatch(Site::isNativeFrame)) {
+        && !Lists.any(largest.get(0).site().stack(), frame -> !Site.isNativeFrame(frame))) {
       String thread =
           Parts.heaviest(largest, sample -> Fingerprint.withoutNumbers(sample.thread()))
               .get(0)
@@ -127,13 +125,12 @@ public final class NativeParts {
   }
 
   private static List<Sample> only(List<Sample> live, Category category) {
-    return live.stream().filter(sample -> sample.site().category() == category).toList();
+    return Lists.filter(live, sample -> sample.site().category() == category);
   }
 
   private static long items(List<Sample> samples) {
     return Math.round(
-        samples.stream()
-            .mapToDouble(sample -> (double) sample.weight() / (double) Math.max(1, sample.size()))
-            .sum());
+        Lists.sum(
+            samples, sample -> (double) sample.weight() / (double) Math.max(1, sample.size())));
   }
 }

@@ -16,22 +16,22 @@ final class Parts {
 
   /** The samples that share the key with the most bytes. */
   static List<Sample> heaviest(List<Sample> samples, Function<Sample, ?> key) {
-    return byWeight(samples, key).stream().findFirst().orElse(List.of());
+    return Lists.first(byWeight(samples, key)).orElse(List.of());
   }
 
   /** The samples by key, the part with the most bytes first. */
   static List<List<Sample>> byWeight(List<Sample> samples, Function<Sample, ?> key) {
     Map<Object, List<Sample>> parts = new LinkedHashMap<>();
     samples.forEach(s -> parts.computeIfAbsent(key.apply(s), k -> new ArrayList<>()).add(s));
-    return parts.values().stream()
-        .map(part -> Map.entry(part, Estimate.of(part).bytes()))
-        .sorted(Comparator.comparingDouble(part -> -part.getValue()))
-        .map(Map.Entry::getKey)
-        .toList();
+    List<Map.Entry<List<Sample>, Double>> weighed =
+        new ArrayList<>(
+            Lists.map(parts.values(), part -> Map.entry(part, Estimate.of(part).bytes())));
+    weighed.sort(Comparator.comparingDouble(part -> -part.getValue()));
+    return Lists.map(weighed, Map.Entry::getKey);
   }
 
   static @Nullable RootPath heaviestPath(List<Sample> samples) {
-    List<Sample> held = samples.stream().filter(sample -> sample.path() != null).toList();
+    List<Sample> held = Lists.filter(samples, sample -> sample.path() != null);
     return held.isEmpty() ? null : heaviest(held, Sample::path).get(0).path();
   }
 }

@@ -35,7 +35,10 @@ final class Unexplained {
     // The resident figure rests on an estimate of the heap's part. The allocator's own does not.
     growth(emission, Generation::unexplained, least)
         .map(growth -> resident(emission, growth))
-        .or(() -> growth(emission, Pool.Kind.MALLOC_FREE, Math.max(FLOOR, 4 * floor)).map(free -> fragmentation(free.bytes())))
+        .or(
+            () ->
+                growth(emission, Pool.Kind.MALLOC_FREE, Math.max(FLOOR, 4 * floor))
+                    .map(free -> fragmentation(free.bytes())))
         .ifPresent(sentences::add);
     growth(emission, Pool.Kind.METASPACE, Math.max(FLOOR, 4 * floor))
         .ifPresent(
@@ -84,11 +87,13 @@ final class Unexplained {
   }
 
   private static String fragmentation(double free) {
-    return "What malloc keeps free grew by " + Units.bytes(free) + ". This is fragmentation and not a leak. Try MALLOC_ARENA_MAX=2, -XX:TrimNativeHeapInterval or another allocator.";
+    return "What malloc keeps free grew by "
+        + Units.bytes(free)
+        + ". This is fragmentation and not a leak. Try MALLOC_ARENA_MAX=2, -XX:TrimNativeHeapInterval or another allocator.";
   }
 
   private static Optional<Pool> pool(Emission emission, Pool.Kind kind) {
-    return emission.pools().stream().filter(pool -> pool.kind() == kind).findFirst();
+    return Lists.first(emission.pools(), pool -> pool.kind() == kind);
   }
 
   /** How much a pool's level, or its explained part, rose over a span. */
@@ -129,10 +134,9 @@ final class Unexplained {
     if (series.isEmpty()) {
       return Optional.empty();
     }
-    return Growth.find(
-            time -> new History.Level(at(series, time), 0, 0), emission.run().elapsed(), floor)
-        .stream()
-        .findFirst();
+    return Lists.first(
+        Growth.find(
+            time -> new History.Level(at(series, time), 0, 0), emission.run().elapsed(), floor));
   }
 
   private static double at(NavigableMap<Long, Long> series, long time) {

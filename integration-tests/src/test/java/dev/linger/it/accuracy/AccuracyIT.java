@@ -45,12 +45,18 @@ class AccuracyIT {
     assertEachWay(run(setup, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2"));
   }
 
-  @Tag("slow") @ParameterizedTest @MethodSource(Setup.ALL) void estimatesHoldOnVirtualThreads(Setup setup) {
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void estimatesHoldOnVirtualThreads(Setup setup) {
     assumeTrue(setup.jdk().feature() >= 21);
     assertEachWay(run(setup, "virtual", DENSE, "-Xmn32m"));
   }
 
-  @Tag("slow") @ParameterizedTest @MethodSource(Setup.ALL) void estimatesHoldWithAQueueFarSmallerThanTheNumberOfSamples(Setup setup) {
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource(Setup.ALL)
+  void estimatesHoldWithAQueueFarSmallerThanTheNumberOfSamples(Setup setup) {
     assertTotals(run(setup, "platform", "interval=4k,samples=4096", "-Xmn32m"));
     assertThat(Emissions.lastIn(recording()).objects().size()).isBetween(512, 4_096);
   }

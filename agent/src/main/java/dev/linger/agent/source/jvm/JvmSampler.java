@@ -38,9 +38,9 @@ final class JvmSampler {
   static native void setInterval(int bytes, int oneIn);
 
   /** Takes no more samples of a thread. */
- static native void ignore(Thread thread);
+  static native void ignore(Thread thread);
 
- /** Keeps one in so many samples of objects of at least this size. */
+  /** Keeps one in so many samples of objects of at least this size. */
   static native void thinLarge(long size, long oneIn);
 
   /** The bytes of the large objects that the JVM has reported since the last call. */
