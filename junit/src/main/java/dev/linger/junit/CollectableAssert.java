@@ -29,7 +29,7 @@ public final class CollectableAssert
   /** Fails, with the path that holds the object, unless a collection frees it. */
   public CollectableAssert isCollectable() {
     if (allocates) {
-      try (Session unused = Session.open(EVERY_ALLOCATION)) {
+      try (ProfilerLease unused = ProfilerLease.open(EVERY_ALLOCATION)) {
         check();
       }
     } else {
@@ -52,7 +52,7 @@ public final class CollectableAssert
       return;
     }
     LeakProfiler.Trace trace;
-    try (Session unused = Session.open(HARDLY_ANY)) {
+    try (ProfilerLease unused = ProfilerLease.open(HARDLY_ANY)) {
       trace = LeakProfiler.trace(reference);
     }
     Object survivor = reference.get();

@@ -11,10 +11,10 @@ final class Collector {
   private Collector() {}
 
   static void collect() {
-    WeakReference<Object> canary = new WeakReference<>(new Object());
+    WeakReference<Object> sentinel = new WeakReference<>(new Object());
     System.gc();
     LockSupport.parkNanos(FOR_CLEANERS.toNanos());
-    if (!canary.refersTo(null)) {
+    if (!sentinel.refersTo(null)) {
       throw new IllegalStateException(
           "System.gc() collects nothing in this JVM; run the tests without -XX:+DisableExplicitGC");
     }

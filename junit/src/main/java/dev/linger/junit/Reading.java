@@ -15,14 +15,14 @@ import java.util.stream.Collectors;
  *
  * @param repetitions all of them so far
  * @param sites largest first
- * @param census exact heap bytes by type
+ * @param exactBytes exact heap bytes by type
  */
-record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> census) {
+record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> exactBytes) {
   /** By chance, a cache that only turns over rises this far twice running once in 25,000 runs. */
   private static final double STANDARD_ERRORS = 2.5;
 
   /** Memory that grew in every round. The rate is that of the last. */
-  record Leak(LiveSite largest, double bytesPerRepetition) {}
+  record GrowingSite(LiveSite largest, double bytesPerRepetition) {}
 
   private record Source(Category category, String type, String caller) {
     static Source of(LiveSite live) {
@@ -32,10 +32,10 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> census)
   }
 
   /** What grew from each reading to the next, beyond sampling noise. The fastest comes first. */
-  static List<Leak> leaks(List<Reading> readings) {
+  static List<GrowingSite> leaks(List<Reading> readings) {
     List<Map<Source, List<LiveSite>>> levels = readings.stream().map(Reading::bySource).toList();
     int last = readings.size() - 1;
-    List<Leak> leaks = new ArrayList<>();
+    List<GrowingSite> leaks = new ArrayList<>();
     levels
         .get(last)
         .forEach(
@@ -53,12 +53,12 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> census)
               Reading latest = readings.get(last);
               if (latest.bearsOut(source, rise, previous)) {
                 leaks.add(
-                    new Leak(
+                    new GrowingSite(
                         sites.get(0),
                         (double) rise / (double) (latest.repetitions - previous.repetitions)));
               }
             });
-    leaks.sort(Comparator.comparingDouble(Leak::bytesPerRepetition).reversed());
+    leaks.sort(Comparator.comparingDouble(GrowingSite::bytesPerRepetition).reversed());
     return leaks;
   }
 
@@ -73,9 +73,9 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> census)
     return Size.sum(level.getOrDefault(source, List.of()).stream().map(LiveSite::live).toList());
   }
 
-  /** Whether the census shows at least half of a rise, or has nothing to say about it. */
+  /** Whether the class histogram shows at least half of a rise, or has nothing to say about it. */
   private boolean bearsOut(Source source, long rise, Reading previous) {
-    Long now = source.category == Category.HEAP ? census.get(source.type) : null;
-    return now == null || 2 * (now - previous.census.getOrDefault(source.type, 0L)) >= rise;
+    Long now = source.category == Category.HEAP ? exactBytes.get(source.type) : null;
+    return now == null || 2 * (now - previous.exactBytes.getOrDefault(source.type, 0L)) >= rise;
   }
 }

@@ -52,8 +52,8 @@ public final class RepetitionAssert extends AbstractAssert<RepetitionAssert, Thr
   public RepetitionAssert doesNotLeak() {
     isNotNull();
     List<Reading> readings = new Rounds(actual, times).run();
-    List<Reading.Leak> leaks = Reading.leaks(readings);
-    double kept = leaks.stream().mapToDouble(Reading.Leak::bytesPerRepetition).sum();
+    List<Reading.GrowingSite> leaks = Reading.leaks(readings);
+    double kept = leaks.stream().mapToDouble(Reading.GrowingSite::bytesPerRepetition).sum();
     if (kept > (double) tolerance) {
       failWithMessage(
           "%nExpecting code not to leak, but in %s repetitions it kept about %s each time:%n%n%s",
@@ -67,7 +67,7 @@ public final class RepetitionAssert extends AbstractAssert<RepetitionAssert, Thr
     return this;
   }
 
-  private static String describe(Reading.Leak leak) {
+  private static String describe(Reading.GrowingSite leak) {
     Site site = leak.largest().site();
     return "%s each time: %s (%s)\n%s"
         .formatted(

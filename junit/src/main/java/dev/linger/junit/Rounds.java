@@ -43,7 +43,7 @@ final class Rounds {
   /** Throws whatever the code does, checked or not. */
   List<Reading> run() {
     UNDER_TEST.add(code);
-    try (Session session = Session.open(interval())) {
+    try (ProfilerLease lease = ProfilerLease.open(interval())) {
       if (LeakProfiler.isSuspended()) {
         throw new IllegalStateException("Linger is suspended, so it would see no leak");
       }
@@ -51,20 +51,20 @@ final class Rounds {
       long unit = times;
       long total = 0;
       for (int round = 0; round < LENGTHS.length; round++) {
-        long most = round == 0 && !session.isOwn() ? unit * STRETCH : unit * LENGTHS[round];
+        long most = round == 0 && !lease.isOwn() ? unit * STRETCH : unit * LENGTHS[round];
         long done = repeat(unit * LENGTHS[round], most);
         unit = round == 0 ? done : unit;
         total += done;
         totals[round] = total;
         Collector.collect();
-        Census.take(session.file(round + ".txt"));
-        LeakProfiler.dump(session.file(round + ".jfr"));
+        ClassHistogram.take(lease.file(round + ".txt"));
+        LeakProfiler.dump(lease.file(round + ".jfr"));
       }
-      if (session.isOwn()) {
+      if (lease.isOwn()) {
         LeakProfiler.stop();
       }
       // Only now, or the next round would find the readings on the heap.
-      return read(session, totals);
+      return read(lease, totals);
     } catch (IOException e) {
       throw Failures.rethrow(e);
     } finally {
@@ -103,14 +103,14 @@ final class Rounds {
     }
   }
 
-  private static List<Reading> read(Session session, long[] totals) throws IOException {
+  private static List<Reading> read(ProfilerLease lease, long[] totals) throws IOException {
     List<Reading> readings = new ArrayList<>();
     for (int round = 0; round < totals.length; round++) {
       readings.add(
           new Reading(
               totals[round],
-              Recordings.read(List.of(session.file(round + ".jfr"))).sites(),
-              Census.parse(Files.readString(session.file(round + ".txt")))));
+              Recordings.read(List.of(lease.file(round + ".jfr"))).sites(),
+              ClassHistogram.parse(Files.readString(lease.file(round + ".txt")))));
     }
     return readings;
   }

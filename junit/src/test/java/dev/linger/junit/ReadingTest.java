@@ -21,7 +21,7 @@ class ReadingTest {
     return new Reading(repetitions, List.of(site), Map.of("long[]", exact));
   }
 
-  private static List<Reading.Leak> leaks(long first, long second, long third) {
+  private static List<Reading.GrowingSite> leaks(long first, long second, long third) {
     return Reading.leaks(
         List.of(
             reading(1000, first, first),
@@ -32,7 +32,7 @@ class ReadingTest {
   @Test
   void growthInEveryRoundIsALeakAtTheLastRoundsRate() {
     assertThat(leaks(50_000, 74_000, 122_000))
-        .extracting(Reading.Leak::bytesPerRepetition)
+        .extracting(Reading.GrowingSite::bytesPerRepetition)
         .containsExactly(24.0);
   }
 
@@ -47,7 +47,7 @@ class ReadingTest {
   }
 
   @Test
-  void growthThatTheCensusDeniesIsNoLeak() {
+  void growthThatTheHistogramDeniesIsNoLeak() {
     assertThat(
             Reading.leaks(
                 List.of(
@@ -58,7 +58,7 @@ class ReadingTest {
   }
 
   @Test
-  void theCensusSpellsTypesAsSourceDoes() {
+  void theHistogramSpellsTypesAsSourceDoes() {
     String histogram =
         """
          num     #instances         #bytes  class name (module)
@@ -68,7 +68,7 @@ class ReadingTest {
         Total          9012         400272
         """;
 
-    assertThat(Census.parse(histogram))
+    assertThat(ClassHistogram.parse(histogram))
         .containsOnly(
             entry("byte[]", 400_000L), entry("com.shop.Line[][]", 240L), entry("List", 32L));
   }

@@ -21,12 +21,12 @@ final class Edges {
   private static final long ROOT = 15;
 
   private final Types types;
-  private final Fields fields;
+  private final FieldOffsets fields;
   private final Set<String> cutNames;
   private final LongMap ids;
 
   /** An edge's owner, offset and role. For a root, its index takes the place of the offset. */
-  private final Longs keys;
+  private final OffHeapLongs keys;
 
   private final List<Root> roots = new ArrayList<>();
   private final Map<String, Integer> rootIds = new HashMap<>();
@@ -36,12 +36,12 @@ final class Edges {
   record Root(RootPath.Kind kind, String description) {}
 
   /** The edges whose {@linkplain #holderName names} are given are cut. */
-  Edges(Arena arena, Types types, Fields fields, Set<String> cutNames) {
+  Edges(SearchArena arena, Types types, FieldOffsets fields, Set<String> cutNames) {
     this.types = types;
     this.fields = fields;
     this.cutNames = cutNames;
     ids = new LongMap(arena);
-    keys = new Longs(arena, 0);
+    keys = new OffHeapLongs(arena, 0);
   }
 
   int of(int owner, int offset, Step.Role role) {
@@ -131,7 +131,7 @@ final class Edges {
       return "<class>";
     }
     Class<?> owner = types.get(owner(edge));
-    for (Fields.Field field :
+    for (FieldOffsets.Field field :
         role == Step.Role.STATIC ? fields.ofClass(owner) : fields.ofInstances(owner)) {
       if (field.offset() == offset(edge)) {
         return field.name();

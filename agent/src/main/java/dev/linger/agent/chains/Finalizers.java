@@ -32,10 +32,10 @@ final class Finalizers {
 
   private Finalizers() {}
 
-  static void offer(Fields fields, Deadline deadline, RootSink sink) {
+  static void offer(FieldOffsets fields, Deadline deadline, RootSink sink) {
     boolean backlog = hasBacklog(fields, deadline);
     String root = backlog ? BACKLOG : LIST;
-    List<Fields.Field> ofEntry = fields.ofInstances(TYPE);
+    List<FieldOffsets.Field> ofEntry = fields.ofInstances(TYPE);
     Object entry = read(TYPE, fields.ofClass(TYPE), "unfinalized");
     while (entry != null && sink.accept(RootPath.Kind.FINALIZER, root, entry) && backlog) {
       Object waiting = UNSAFE.getReference(entry, REFERENT);
@@ -48,9 +48,9 @@ final class Finalizers {
     }
   }
 
-  private static boolean hasBacklog(Fields fields, Deadline deadline) {
+  private static boolean hasBacklog(FieldOffsets fields, Deadline deadline) {
     Object queue = read(TYPE, fields.ofClass(TYPE), "queue");
-    List<Fields.Field> ofQueue = fields.ofInstances(ReferenceQueue.class);
+    List<FieldOffsets.Field> ofQueue = fields.ofInstances(ReferenceQueue.class);
     for (int waited = 0; waited < PATIENCE_MILLIS; waited += POLL_MILLIS) {
       if (queue == null || read(queue, ofQueue, "head") == null || deadline.isNear()) {
         return false;
@@ -60,8 +60,8 @@ final class Finalizers {
     return true;
   }
 
-  private static @Nullable Object read(Object base, List<Fields.Field> fields, String name) {
-    for (Fields.Field field : fields) {
+  private static @Nullable Object read(Object base, List<FieldOffsets.Field> fields, String name) {
+    for (FieldOffsets.Field field : fields) {
       if (field.name().equals(name)) {
         return UNSAFE.getReference(base, field.offset());
       }

@@ -3,4 +3,4 @@ package dev.linger.agent.chains;
 /**
  * The ways in which a search reads objects. Each was tested on this JVM before the first search.
  */
-record HeapAccess(Fields fields, Sizes sizes, Addresses addresses, Headers headers) {}
+record HeapAccess(FieldOffsets fields, Sizes sizes, Addresses addresses, Headers headers) {}

@@ -21,14 +21,14 @@ final class Layouts {
   /** Of a reference's fields, the others are weak or the collector's. */
   private static final Set<String> STRONG_IN_REFERENCE = Set.of("queue", "next");
 
-  private final Fields fields;
+  private final FieldOffsets fields;
   private final Types types;
   private final Edges edges;
   private final Predicate<Class<?>> wanted;
   private final IdentityHashMap<Class<?>, Layout> layouts = new IdentityHashMap<>();
   private final long objectArrayBase = Sizes.baseOf(Object[].class);
 
-  Layouts(Fields fields, Types types, Edges edges, Predicate<Class<?>> wanted) {
+  Layouts(FieldOffsets fields, Types types, Edges edges, Predicate<Class<?>> wanted) {
     this.fields = fields;
     this.types = types;
     this.edges = edges;
@@ -82,10 +82,10 @@ final class Layouts {
     layout.variesInSize =
         type == Class.class || type.getName().equals("jdk.internal.vm.StackChunk");
     Step.Role role = isInside(type) ? Step.Role.INSIDE : Step.Role.FIELD;
-    List<Fields.Field> own = fields.ofInstances(type);
+    List<FieldOffsets.Field> own = fields.ofInstances(type);
     int[] pairs = new int[2 * own.size() + parent.fields.length];
     int used = 0;
-    for (Fields.Field field : own) {
+    for (FieldOffsets.Field field : own) {
       if (type != Reference.class || STRONG_IN_REFERENCE.contains(field.name())) {
         pairs[used++] = field.offset();
         pairs[used++] = edges.of(layout.id, field.offset(), role);

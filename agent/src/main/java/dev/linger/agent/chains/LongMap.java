@@ -6,17 +6,17 @@ final class LongMap {
 
   private static final int FIRST_BITS = 14;
 
-  private final Arena arena;
+  private final SearchArena arena;
 
   /** Pairs of a key and its value plus one, so that zeroed memory is empty. */
-  private Longs slots;
+  private OffHeapLongs slots;
 
   private int bits = FIRST_BITS;
   private int size;
 
-  LongMap(Arena arena) {
+  LongMap(SearchArena arena) {
     this.arena = arena;
-    slots = new Longs(arena, 2L << bits);
+    slots = new OffHeapLongs(arena, 2L << bits);
   }
 
   int size() {
@@ -51,9 +51,9 @@ final class LongMap {
   }
 
   private void grow() {
-    Longs old = slots;
+    OffHeapLongs old = slots;
     long length = 2L << bits;
-    slots = new Longs(arena, 2 * length);
+    slots = new OffHeapLongs(arena, 2 * length);
     bits++;
     for (long at = 0; at < length; at += 2) {
       if (old.get(at + 1) != 0) {

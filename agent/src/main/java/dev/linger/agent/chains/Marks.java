@@ -31,7 +31,7 @@ final class Marks {
 
   private final ToLongFunction<Object> addresses;
   private final LongMap blocks;
-  private final Longs rows;
+  private final OffHeapLongs rows;
 
   /** Weak, or a search would keep all that the application lets go of meanwhile. */
   private final List<WeakReference<Object>> witnesses = new ArrayList<>();
@@ -40,10 +40,10 @@ final class Marks {
   private int latestBlock;
   private long lost;
 
-  Marks(Arena arena, ToLongFunction<Object> addresses) {
+  Marks(SearchArena arena, ToLongFunction<Object> addresses) {
     this.addresses = addresses;
     blocks = new LongMap(arena);
-    rows = new Longs(arena, 0);
+    rows = new OffHeapLongs(arena, 0);
   }
 
   /** Marks an object. False if it was marked already. */

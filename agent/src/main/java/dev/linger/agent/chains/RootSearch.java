@@ -2,8 +2,8 @@ package dev.linger.agent.chains;
 
 import dev.linger.agent.host.Log;
 import dev.linger.agent.instrument.ClassCatalog;
-import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Holder;
 import dev.linger.events.Run;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RootSearch {
   /** As many holders as a search lists. */
-  public static final int MOST_HOLDERS = Tally.MOST_HOLDERS;
+  public static final int MOST_HOLDERS = HolderTotals.MOST_HOLDERS;
 
   private final Instrumentation instrumentation;
   private final @Nullable HeapAccess heap;
@@ -34,7 +34,7 @@ public final class RootSearch {
    */
   public record Result(
       Run.Search outcome,
-      Map<Tracked, Census.Paths> reached,
+      Map<Tracked, Reachability.Paths> reached,
       Sums sums,
       long retainedBytes,
       Conditions conditions,
@@ -46,7 +46,7 @@ public final class RootSearch {
       return new Result(outcome, Map.of(), Sums.NONE, 0, new Conditions(false, false, 0), 0, nanos);
     }
 
-    public Result with(Map<Tracked, Census.Paths> paths, long allNanos) {
+    public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
       return new Result(outcome, paths, sums, retainedBytes, conditions, scanned, allNanos);
     }
   }
@@ -85,7 +85,8 @@ public final class RootSearch {
       Instrumentation instrumentation, @Nullable ClassCatalog catalog, boolean coloured, Log log) {
     this.instrumentation = instrumentation;
     jvmRoots = catalog == null ? new JvmRoots() : null;
-    Fields fields = new Fields(catalog == null ? new JvmFields() : new ClassFileFields(catalog));
+    FieldOffsets fields =
+        new FieldOffsets(catalog == null ? new JvmFields() : new ClassFileFields(catalog));
     Addresses addresses = Addresses.calibrate(instrumentation::getObjectSize, coloured);
     if (addresses != null && fields.canReadStatics()) {
       heap =
@@ -114,7 +115,7 @@ public final class RootSearch {
       return Result.empty(Run.Search.OUT_OF_SPACE, 0);
     }
     Deadline deadline = new Deadline(System::nanoTime, time, hurried);
-    try (Arena arena = new Arena(memory.offHeap())) {
+    try (SearchArena arena = new SearchArena(memory.offHeap())) {
       return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity())
           .run(instrumentation.getAllLoadedClasses(), memory.heapUsed());
     } catch (OutOfMemoryError e) {

@@ -39,13 +39,13 @@ final class Scanner {
   /** The references along edges that are cut. */
   final List<Postponed> cut = new ArrayList<>();
 
-  private final Tables tables;
+  private final SearchTables tables;
   private final Layouts layouts;
   private final Edges edges;
-  private final Shapes shapes;
+  private final PathTrie shapes;
   private final Sizes sizes;
   private final Targets targets;
-  private final Crossings crossings;
+  private final EdgeCache crossings;
   private final Marks marks;
   private final int capacity;
 
@@ -63,7 +63,7 @@ final class Scanner {
 
   record Postponed(Object object, int parent, int edge) {}
 
-  Scanner(Tables tables, Targets targets, int capacity) {
+  Scanner(SearchTables tables, Targets targets, int capacity) {
     this.tables = tables;
     this.targets = targets;
     this.capacity = capacity;
@@ -71,7 +71,7 @@ final class Scanner {
     edges = tables.edges();
     shapes = tables.shapes();
     sizes = tables.sizes();
-    crossings = new Crossings(tables);
+    crossings = new EdgeCache(tables);
     marks = tables.newMarks();
     work = new Frontier(capacity);
     links = new Frontier(capacity);
@@ -119,10 +119,10 @@ final class Scanner {
   void offerPermanent(Class<?> type, int edge) {
     if (!Layouts.isProfiler(type)) {
       Layout layout = layouts.of(Class.class);
-      int shape = shapes.extend(Shapes.NONE, edge, layout.id);
+      int shape = shapes.extend(PathTrie.NONE, edge, layout.id);
       count(shape, sizes.of(type, layout));
       if (type != Finalizers.TYPE) {
-        scanStatics(type, Shapes.NONE);
+        scanStatics(type, PathTrie.NONE);
       }
       scanFields(type, null, layout, shape);
     }
@@ -132,7 +132,7 @@ final class Scanner {
     if (object == null) {
       return;
     }
-    Crossings.Crossing crossing = crossings.of(parent, edge, object.getClass());
+    EdgeCache.Crossing crossing = crossings.of(parent, edge, object.getClass());
     Layout layout = crossing.layout;
     if (crossing.ignored) {
       return;
@@ -151,7 +151,7 @@ final class Scanner {
       drop(object);
       return;
     }
-    if (sampling && shapes.has(shapes.extend(parent, edge, layout.id), Shapes.LONG)) {
+    if (sampling && shapes.has(shapes.extend(parent, edge, layout.id), PathTrie.LONG)) {
       return;
     }
     long size = sizes.of(object, layout);
@@ -162,15 +162,15 @@ final class Scanner {
   }
 
   private void admit(
-      Object object, @Nullable Object referrer, Crossings.Crossing crossing, long size) {
+      Object object, @Nullable Object referrer, EdgeCache.Crossing crossing, long size) {
     Layout layout = crossing.layout;
-    if (crossing.transition == Shapes.NONE) {
+    if (crossing.transition == PathTrie.NONE) {
       crossing.transition = shapes.transition(crossing.parent, crossing.edge, layout.id, 0);
     }
-    int shape = Shapes.shapeOf(crossing.transition);
-    boolean linked = Shapes.folds(crossing.transition) && isLong(shape);
+    int shape = PathTrie.shapeOf(crossing.transition);
+    boolean linked = PathTrie.folds(crossing.transition) && isLong(shape);
     count(shape, size);
-    if (layout.sizeField != CollectionSizes.NONE && !Shapes.folds(crossing.transition)) {
+    if (layout.sizeField != CollectionSizes.NONE && !PathTrie.folds(crossing.transition)) {
       shapes.countEntries(shape, CollectionSizes.read(object, layout.sizeField));
     }
     if (owed > 0 && dropped != null && dropped.contains(object)) {
@@ -196,20 +196,20 @@ final class Scanner {
   /** Only recursion can keep a run going, so the links that a long run repeats are put off. */
   private boolean isLong(int shape) {
     if (objects > longRunAt) {
-      shapes.flag(shape, Shapes.LONG);
+      shapes.flag(shape, PathTrie.LONG);
     }
-    return shapes.has(shape, Shapes.LONG);
+    return shapes.has(shape, PathTrie.LONG);
   }
 
   /** Repetitive data is scanned depth first, which is quicker, since its paths are known by now. */
-  private boolean isRoutine(Crossings.Crossing crossing) {
+  private boolean isRoutine(EdgeCache.Crossing crossing) {
     if (crossing.times < ROUTINE) {
       crossing.times++;
       return false;
     }
     return depth < DEEPEST_ROUTINE
         && crossing.layout.kind == Layout.Kind.PLAIN
-        && !Shapes.folds(crossing.transition);
+        && !PathTrie.folds(crossing.transition);
   }
 
   private void count(int shape, long size) {
@@ -302,7 +302,7 @@ final class Scanner {
 
   private void scanStatics(Class<?> type, int shape) {
     int owner = -1;
-    for (Fields.Field field : tables.fields().ofClass(type)) {
+    for (FieldOffsets.Field field : tables.fields().ofClass(type)) {
       Object value = UNSAFE.getReference(type, field.offset());
       if (value != null) {
         owner = owner < 0 ? tables.types().add(type) : owner;
@@ -330,7 +330,7 @@ final class Scanner {
     if (referent != null) {
       int edge = edges.of(layouts.of(Reference.class).id, REFERENT, Step.Role.INSIDE);
       if (!marks.contains(referent)) {
-        shapes.transition(parent, edge, layouts.of(referent.getClass()).id, Shapes.SOFT);
+        shapes.transition(parent, edge, layouts.of(referent.getClass()).id, PathTrie.SOFT);
         offer(referent, reference, parent, edge);
       }
     }

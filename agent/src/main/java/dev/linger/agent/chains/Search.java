@@ -27,7 +27,7 @@ final class Search {
   private final Deadline deadline;
   private final @Nullable JvmRoots jvmRoots;
   private final Targets targets;
-  private final Tables tables;
+  private final SearchTables tables;
   private final Scanner scanner;
   private final Walk walk;
   private boolean exactRoots;
@@ -37,7 +37,7 @@ final class Search {
 
   Search(
       Query query,
-      Arena arena,
+      SearchArena arena,
       HeapAccess heap,
       @Nullable JvmRoots jvmRoots,
       Deadline deadline,
@@ -46,7 +46,7 @@ final class Search {
     this.deadline = deadline;
     this.jvmRoots = jvmRoots;
     targets = new Targets(query.targets(), heap.headers());
-    tables = Tables.of(arena, heap, query.cut(), targets::includeType);
+    tables = SearchTables.of(arena, heap, query.cut(), targets::includeType);
     scanner = new Scanner(tables, targets, capacity);
     walk = new Walk(tables, scanner, deadline);
   }
@@ -68,26 +68,26 @@ final class Search {
   private void rounds(Class<?>[] classes) {
     fromThreadsAndClasses(classes);
     int foundWithoutLocals = targets.found();
-    if (goesOn()) {
+    if (staysOpen()) {
       fromLocals();
     }
     usedLocals = targets.found() > foundWithoutLocals;
     targets.trust(Targets.Trust.FIRST_PATH_ONLY);
-    if (goesOn() && query.goal() != Query.Goal.RETAINED) {
+    if (staysOpen() && query.goal() != Query.Goal.RETAINED) {
       walk.finishSoft();
     }
-    if (goesOn()) {
+    if (staysOpen()) {
       Finalizers.offer(tables.fields(), deadline, walk::addRoot);
       walk.finishStrong();
     }
     bytesBeforeCut = scanner.bytes();
-    if (goesOn() && query.goal() == Query.Goal.RETAINED) {
+    if (staysOpen() && query.goal() == Query.Goal.RETAINED) {
       targets.trust(Targets.Trust.NONE);
       walk.finishCut();
     }
   }
 
-  private boolean goesOn() {
+  private boolean staysOpen() {
     return !walk.isLate() && !(query.goal() == Query.Goal.PATHS && targets.allFound());
   }
 
@@ -117,11 +117,11 @@ final class Search {
   private void fromLocals() {
     from(query.locals().certain());
     if (jvmRoots != null
-        && goesOn()
+        && staysOpen()
         && query.locals().unexplained().test(targets.unreached(), scanner.bytes())) {
       exactRoots = jvmRoots.offer(walk::addRoot);
       walk.finishStrong();
-      while (!scanner.virtualThreads.isEmpty() && goesOn()) {
+      while (!scanner.virtualThreads.isEmpty() && staysOpen()) {
         List<Object> batch = new ArrayList<>();
         while (!scanner.virtualThreads.isEmpty() && batch.size() < VIRTUAL_THREADS_AT_ONCE) {
           batch.add(scanner.virtualThreads.take());
@@ -151,11 +151,11 @@ final class Search {
         walk.isLate()
             ? Run.Search.OUT_OF_TIME
             : lostSome ? Run.Search.OUT_OF_SPACE : Run.Search.COMPLETE;
-    PathMaker paths = new PathMaker(tables);
+    PathBuilder paths = new PathBuilder(tables);
     double moved = (double) scanner.lostMarks() / (double) Math.max(1, scanner.objects());
     RootSearch.Sums sums = RootSearch.Sums.NONE;
     if (query.goal() == Query.Goal.HOLDERS) {
-      Tally tally = new Tally(tables, paths, unfinished, heapUsed - scanner.bytes());
+      HolderTotals tally = new HolderTotals(tables, paths, unfinished, heapUsed - scanner.bytes());
       Holder.Accuracy best =
           moved > TOLERABLY_MOVED ? Holder.Accuracy.ESTIMATED : Holder.Accuracy.COUNTED;
       boolean partial = lostSome || !walk.hasSeenSkeleton();

@@ -1,7 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.SplitMix;
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,8 +48,8 @@ final class Targets {
     hashes = new int[samples.size()];
     first = new int[samples.size()];
     second = new int[samples.size()];
-    Arrays.fill(first, Shapes.NONE);
-    Arrays.fill(second, Shapes.NONE);
+    Arrays.fill(first, PathTrie.NONE);
+    Arrays.fill(second, PathTrie.NONE);
     for (int i = 0; i < samples.size(); i++) {
       Class<?> type = samples.get(i).referentType();
       if (type != null) {
@@ -84,7 +84,7 @@ final class Targets {
   List<Tracked> unreached() {
     List<Tracked> unreached = new ArrayList<>();
     for (int i = 0; i < first.length; i++) {
-      if (first[i] == Shapes.NONE) {
+      if (first[i] == PathTrie.NONE) {
         unreached.add(samples.get(i));
       }
     }
@@ -92,14 +92,14 @@ final class Targets {
   }
 
   /** Takes note if the object is a target. One object can own many native samples. */
-  void check(Object object, Shapes shapes, int parent, int edge, int type) {
+  void check(Object object, PathTrie shapes, int parent, int edge, int type) {
     int hash = headers.hashOf(object);
     for (int slot = hash & (table.length - 1);
         hash != 0 && table[slot] != 0;
         slot = (slot + 1) & (table.length - 1)) {
       int index = table[slot] - 1;
       if (hashes[index] == hash && trust != Trust.NONE && samples.get(index).refersTo(object)) {
-        if (first[index] == Shapes.NONE) {
+        if (first[index] == PathTrie.NONE) {
           first[index] = shapes.extend(parent, edge, type);
           doubtful.set(index, trust == Trust.DOUBTFUL);
           found++;
@@ -111,10 +111,10 @@ final class Targets {
   }
 
   /** The path that parts from the first nearest to the root is likeliest another holder's. */
-  private void offerSecond(int index, int other, Shapes shapes) {
+  private void offerSecond(int index, int other, PathTrie shapes) {
     tries[index]++;
     int nearer =
-        second[index] == Shapes.NONE
+        second[index] == PathTrie.NONE
             ? 1
             : shapes.sharedDepth(first[index], second[index])
                 - shapes.sharedDepth(first[index], other);
@@ -127,15 +127,15 @@ final class Targets {
   }
 
   /** Turns the shapes that were found into paths. */
-  Map<Tracked, Census.Paths> paths(PathMaker maker) {
-    Map<Tracked, Census.Paths> paths = new HashMap<>();
+  Map<Tracked, Reachability.Paths> paths(PathBuilder maker) {
+    Map<Tracked, Reachability.Paths> paths = new HashMap<>();
     for (int i = 0; i < samples.size(); i++) {
-      if (first[i] != Shapes.NONE) {
+      if (first[i] != PathTrie.NONE) {
         paths.put(
             samples.get(i),
-            new Census.Paths(
+            new Reachability.Paths(
                 maker.path(first[i]),
-                second[i] == Shapes.NONE ? null : maker.path(second[i]),
+                second[i] == PathTrie.NONE ? null : maker.path(second[i]),
                 !doubtful.get(i)));
       }
     }

@@ -26,7 +26,7 @@ final class Walk {
   /** Steps and objects together, since a step may lead to many objects or to none. */
   private static final int BETWEEN_CHECKS = 1 << 11;
 
-  private final Tables tables;
+  private final SearchTables tables;
   private final Scanner scanner;
   private final Deadline deadline;
   private final int turn;
@@ -37,11 +37,11 @@ final class Walk {
   private boolean late;
   private boolean seenSkeleton;
 
-  Walk(Tables tables, Scanner scanner, Deadline deadline) {
+  Walk(SearchTables tables, Scanner scanner, Deadline deadline) {
     this(tables, scanner, deadline, TURN);
   }
 
-  Walk(Tables tables, Scanner scanner, Deadline deadline, int turn) {
+  Walk(SearchTables tables, Scanner scanner, Deadline deadline, int turn) {
     this.tables = tables;
     this.scanner = scanner;
     this.deadline = deadline;
@@ -65,7 +65,7 @@ final class Walk {
 
   /** Adds a root, and tells whether the walk goes on. */
   boolean addRoot(RootPath.Kind kind, String description, Object object) {
-    scanner.offer(object, null, Shapes.NONE, tables.edges().root(kind, description));
+    scanner.offer(object, null, PathTrie.NONE, tables.edges().root(kind, description));
     return makeRoom();
   }
 
@@ -84,7 +84,7 @@ final class Walk {
         serve(parties.remove());
       }
       for (long until = scanner.objects() + turn;
-          !scanner.links.isEmpty() && scanner.objects() < until && goesOn(); ) {
+          !scanner.links.isEmpty() && scanner.objects() < until && staysOpen(); ) {
         scanner.beginRun(longRun());
         scanner.scanNext(scanner.links);
         scanWork();
@@ -94,7 +94,7 @@ final class Walk {
   }
 
   void finishSoft() {
-    while (!scanner.softReferences.isEmpty() && goesOn()) {
+    while (!scanner.softReferences.isEmpty() && staysOpen()) {
       scanner.scanNextSoftly();
       makeRoom();
       if (scanner.softReferences.isEmpty()) {
@@ -158,7 +158,7 @@ final class Walk {
   private void abandon(Frontier frontier) {
     while (!frontier.isEmpty()) {
       frontier.take();
-      tables.shapes().flag(frontier.shape(), Shapes.UNFINISHED);
+      tables.shapes().flag(frontier.shape(), PathTrie.UNFINISHED);
     }
   }
 
@@ -178,7 +178,7 @@ final class Walk {
   private void serve(Deque<WideArray> party) {
     int shape = party.element().shape;
     for (long until = scanner.objects() + turn;
-        !party.isEmpty() && scanner.objects() < until && goesOn(); ) {
+        !party.isEmpty() && scanner.objects() < until && staysOpen(); ) {
       WideArray array = party.element();
       scanner.beginRun(longRun());
       array.scanNextSlice(scanner);
@@ -196,13 +196,13 @@ final class Walk {
   }
 
   private void scanWork() {
-    while ((!scanner.work.isEmpty() || scanner.links.isCrowded()) && goesOn()) {
+    while ((!scanner.work.isEmpty() || scanner.links.isCrowded()) && staysOpen()) {
       step();
     }
   }
 
   private boolean makeRoom() {
-    while (goesOn() && (scanner.work.isCrowded() || scanner.links.isCrowded())) {
+    while (staysOpen() && (scanner.work.isCrowded() || scanner.links.isCrowded())) {
       step();
     }
     return !late;
@@ -213,7 +213,7 @@ final class Walk {
     scanner.scanNext(link ? scanner.links : scanner.work);
   }
 
-  private boolean goesOn() {
+  private boolean staysOpen() {
     if (isTimeToCheck()) {
       tables.heap().addresses().renew();
       late |= deadline.isNear();

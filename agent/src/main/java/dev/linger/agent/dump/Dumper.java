@@ -2,7 +2,7 @@ package dev.linger.agent.dump;
 
 import dev.linger.Options;
 import dev.linger.agent.host.JvmGauges;
-import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.LocalProbes;
@@ -17,16 +17,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Decides when to look at one profile, and does what follows from each look. Runs on the dump
+ * Decides when to inspect one profile, and does what follows from each inspection. Runs on the dump
  * thread.
  *
- * <p>Besides the dumps that options and pressure ask for, it looks whenever enough may have grown,
- * at gaps of a quarter of the run and within a {@link LookBudget}. Those looks tell dead objects
- * from live ones without a collection, and leave a finding behind for a leak whose holder is gone
- * by the end.
+ * <p>Besides the dumps that options and pressure ask for, it inspects whenever enough may have
+ * grown, at gaps of a quarter of the run and within a {@link InspectionBudget}. Those inspections
+ * tell dead objects from live ones without a collection, and leave a finding behind for a leak
+ * whose holder is gone by the end.
  */
 public final class Dumper {
-  private static final long FIRST_LOOK = 2_200;
+  private static final long FIRST_INSPECTION = 2_200;
   private static final long SHORTEST_GAP = 1_000;
 
   private static final long SUDDEN_GROWTH = 16 << 20;
@@ -35,7 +35,7 @@ public final class Dumper {
   private static final long COLLECTED_BYTES_PER_SECOND = 200 << 20;
 
   private final Profile profile;
-  private final Host host;
+  private final EngineContext host;
   private final Inspector inspector;
   private final RecordingFiles files;
   private final Findings findings;
@@ -45,15 +45,15 @@ public final class Dumper {
   private final Pressure container = new Pressure();
   private final Pressure descriptors = new Pressure();
   private final HolderLog holders = new HolderLog();
-  private final LookBudget budget = new LookBudget();
+  private final InspectionBudget budget = new InspectionBudget();
   private long descriptorLimit;
-  private long lastLook;
-  private long restUntil = FIRST_LOOK;
+  private long lastInspection;
+  private long restUntil = FIRST_INSPECTION;
   private long lastCheck;
   private long nextPeriodic;
   private boolean exited;
 
-  public Dumper(Profile profile, Host host, Inspector inspector) {
+  public Dumper(Profile profile, EngineContext host, Inspector inspector) {
     this.profile = profile;
     this.host = host;
     this.inspector = inspector;
@@ -84,20 +84,22 @@ public final class Dumper {
       return;
     }
     if (isUnderPressure(now)) {
-      look(Request.of(Run.Trigger.PRESSURE, options))
-          .ifPresent(look -> files.writeUnderPressure(look.contents(), findings.isAnyStanding()));
+      inspect(Request.of(Run.Trigger.PRESSURE, options))
+          .ifPresent(
+              inspection ->
+                  files.writeUnderPressure(inspection.contents(), findings.isAnyStanding()));
     } else if (!options.dumpEvery().isZero() && System.nanoTime() - nextPeriodic >= 0) {
       long start = System.nanoTime();
-      look(Request.of(Run.Trigger.PERIODIC, options))
-          .ifPresent(look -> files.write(look.contents()));
+      inspect(Request.of(Run.Trigger.PERIODIC, options))
+          .ifPresent(inspection -> files.write(inspection.contents()));
       // Slow dumps keep to the period as long as they take no more than half of the time.
       long taken = System.nanoTime() - start;
       long period = options.dumpEvery().toNanos();
       nextPeriodic = start + Math.max(period, taken + Math.min(period, taken));
-    } else if (isWorthALook(now)) {
-      look(Request.of(Run.Trigger.WATCH, options))
-          .filter(Look::showsNewLeak)
-          .ifPresent(look -> files.write(look.contents()));
+    } else if (isWorthAnInspection(now)) {
+      inspect(Request.of(Run.Trigger.WATCH, options))
+          .filter(Inspection::showsNewLeak)
+          .ifPresent(inspection -> files.write(inspection.contents()));
     }
   }
 
@@ -116,7 +118,7 @@ public final class Dumper {
     return warnings.contains(true);
   }
 
-  private boolean isWorthALook(long now) {
+  private boolean isWorthAnInspection(long now) {
     if (now < restUntil || !budget.allows(now) || now - lastCheck < SHORTEST_GAP / 2) {
       return false;
     }
@@ -127,7 +129,7 @@ public final class Dumper {
       return false;
     }
     lastCheck = now;
-    long since = lastLook;
+    long since = lastInspection;
     double grown =
         host.vmThread()
                 .execute(
@@ -147,20 +149,21 @@ public final class Dumper {
     return sudden || due;
   }
 
-  private record Look(RecordingWriter.Contents contents, boolean showsNewLeak) {}
+  private record Inspection(RecordingWriter.Contents contents, boolean showsNewLeak) {}
 
-  private Optional<Look> look(Request request) {
+  private Optional<Inspection> inspect(Request request) {
     long start = System.nanoTime();
     long cpuStart = JvmGauges.currentThreadCpuMillis();
-    Optional<Look> look =
+    Optional<Inspection> inspection =
         inspector
             .inspect(profile, request, findings.all(), holders, this::writeDraft)
             .map(
-                contents -> new Look(contents, findings.update(contents.emission(), files.file())));
+                contents ->
+                    new Inspection(contents, findings.update(contents.emission(), files.file())));
     long now = profile.clock().now();
-    // The first look also loads the code for it, which the next need not.
-    long cost = (JvmGauges.currentThreadCpuMillis() - cpuStart) / (lastLook == 0 ? 2 : 1);
-    lastLook = look.map(done -> done.contents().emission().run().elapsed()).orElse(now);
+    // The first inspection also loads the code for it, which the next need not.
+    long cost = (JvmGauges.currentThreadCpuMillis() - cpuStart) / (lastInspection == 0 ? 2 : 1);
+    lastInspection = inspection.map(done -> done.contents().emission().run().elapsed()).orElse(now);
     restUntil = now + SHORTEST_GAP;
     if (request.trigger() == Run.Trigger.WATCH) {
       budget.spend(now, cost);
@@ -170,17 +173,18 @@ public final class Dumper {
             "looked for "
                 + request.trigger()
                 + " at "
-                + lastLook
+                + lastInspection
                 + " ms, in "
                 + (System.nanoTime() - start) / 1_000_000
                 + " ms with "
                 + (JvmGauges.currentThreadCpuMillis() - cpuStart)
                 + " ms of CPU"
-                + look.map(
+                + inspection
+                    .map(
                         done ->
                             ", " + done.contents().emission().run().searchTime() + " ms searching")
                     .orElse(""));
-    return look;
+    return inspection;
   }
 
   /** A JVM that is about to end must not lose its recording to the search for other holders. */
@@ -193,14 +197,15 @@ public final class Dumper {
 
   /** An emission, or none if the profile has stopped or the JVM is exiting. */
   public Optional<RecordingWriter.Contents> emit(Request request) {
-    return exited ? Optional.empty() : look(request).map(Look::contents);
+    return exited ? Optional.empty() : inspect(request).map(Inspection::contents);
   }
 
   /** Writes a recording, with the search that these options ask for. False if it has stopped. */
   public boolean dump(Path file, Options options, List<LocalProbes.Root> locals) {
-    Optional<Look> look = look(Request.of(Run.Trigger.REQUEST, options).withLocals(locals));
-    look.ifPresent(done -> RecordingFiles.writeOrThrow(file, done.contents()));
-    return look.isPresent();
+    Optional<Inspection> inspection =
+        inspect(Request.of(Run.Trigger.REQUEST, options).withLocals(locals));
+    inspection.ifPresent(done -> RecordingFiles.writeOrThrow(file, done.contents()));
+    return inspection.isPresent();
   }
 
   /**

@@ -8,10 +8,10 @@ import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.operation.Emit;
-import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
@@ -23,7 +23,7 @@ import java.util.UUID;
 
 /** Puts together what the sampler, the native tracker and a search know into one emission. */
 final class EmissionAssembler {
-  private final Host host;
+  private final EngineContext host;
   private final Instrumenter instrumenter;
   private final boolean attached;
   private final String jvmId =
@@ -33,7 +33,7 @@ final class EmissionAssembler {
           .toString();
   private long emissions;
 
-  EmissionAssembler(Host host, Instrumenter instrumenter, boolean attached) {
+  EmissionAssembler(EngineContext host, Instrumenter instrumenter, boolean attached) {
     this.host = host;
     this.instrumenter = instrumenter;
     this.attached = attached;
@@ -42,7 +42,7 @@ final class EmissionAssembler {
   RecordingWriter.Contents assemble(
       Profile profile,
       Request request,
-      Census census,
+      Reachability reachability,
       RootSearch.Result found,
       Emit.Snapshot snapshot,
       List<Suspect> findings,
@@ -51,7 +51,7 @@ final class EmissionAssembler {
     NativeTracker.Snapshot offHeap =
         profile
             .tracker()
-            .map(tracker -> tracker.snapshot(census))
+            .map(tracker -> tracker.snapshot(reachability))
             .orElse(NativeTracker.Snapshot.EMPTY);
     Instrumenter.Coverage coverage = instrumenter.coverage();
     Sampler.Snapshot heap = snapshot.heap();
@@ -63,7 +63,7 @@ final class EmissionAssembler {
             gauges.collectorNames(),
             gauges.startTime(),
             profile.clock().startedAt(),
-            census.time(),
+            reachability.time(),
             request.trigger(),
             Runtime.getRuntime().maxMemory(),
             gauges.maxMetaspace(),

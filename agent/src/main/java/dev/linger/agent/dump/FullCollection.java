@@ -24,14 +24,14 @@ final class FullCollection {
     }
     for (int i = 0; i < TRIES; i++) {
       long before = wholeHeapCollections();
-      WeakReference<Object> canary = new WeakReference<>(new Object());
+      WeakReference<Object> sentinel = new WeakReference<>(new Object());
       System.gc();
       // G1 counts no concurrent cycle, but it waits until one has run.
       boolean ran =
           wholeHeapCollections() > before
               || (isSet("UseG1GC") && isSet("ExplicitGCInvokesConcurrent"));
       LockSupport.parkNanos(CLEANER_NANOS);
-      if (ran && canary.refersTo(null)) {
+      if (ran && sentinel.refersTo(null)) {
         return true;
       }
     }

@@ -5,12 +5,12 @@ import dev.linger.agent.chains.Query;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.Emit;
-import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.ListTargets;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
-import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Emission;
 import dev.linger.events.HeapTotal;
@@ -25,16 +25,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Looks at the heap and makes an emission: collection, root search and snapshot. */
+/** Inspects the heap and makes an emission: collection, root search and snapshot. */
 public final class Inspector {
-  private final Host host;
+  private final EngineContext host;
   private final Searcher searcher;
   private final EmissionAssembler assembler;
   private volatile boolean unasked;
   private volatile boolean hurried;
   private long collectionsAtLastSearch;
 
-  public Inspector(Host host, Instrumenter instrumenter, boolean attached) {
+  public Inspector(EngineContext host, Instrumenter instrumenter, boolean attached) {
     this.host = host;
     this.searcher = new Searcher(host, instrumenter);
     this.assembler = new EmissionAssembler(host, instrumenter, attached);
@@ -73,19 +73,19 @@ public final class Inspector {
       targets = targets(profile);
     }
     long collections = host.gauges().get().collections();
-    Inspection.Situation situation =
-        new Inspection.Situation(
+    SearchSequence.Situation situation =
+        new SearchSequence.Situation(
             targets,
             request.cutoff().isZero() ? List.of() : profile.probes().roots(),
             levels(profile),
             collectedAt,
             collections == collectionsAtLastSearch ? Emission.UNKNOWN : collections);
     collectionsAtLastSearch = collections;
-    Inspection inspection = new Inspection(searcher, request, situation, () -> hurried);
-    RootSearch.Result found = inspection.search();
+    SearchSequence searches = new SearchSequence(searcher, request, situation, () -> hurried);
+    RootSearch.Result found = searches.search();
     note(log, time, found, collectedAt >= 0);
-    Census census =
-        new Census(
+    Reachability reachability =
+        new Reachability(
             time,
             collectedAt,
             found.outcome() == Run.Search.COMPLETE,
@@ -95,29 +95,29 @@ public final class Inspector {
                 ? PartialSearch.missed(targets, found.reached(), found.sums())
                 : Set.of());
     return host.vmThread()
-        .execute(new Emit(profile, host, census, found.nanos(), request.emitAll()))
+        .execute(new Emit(profile, host, reachability, found.nanos(), request.emitAll()))
         .map(
             snapshot ->
-                assembler.assemble(profile, request, census, found, snapshot, findings, log))
+                assembler.assemble(profile, request, reachability, found, snapshot, findings, log))
         .map(
             contents ->
                 request.trigger() == Run.Trigger.WATCH
                     ? contents
-                    : withRetentions(contents, inspection, safe));
+                    : withRetentions(contents, searches, safe));
   }
 
   private RecordingWriter.Contents withRetentions(
       RecordingWriter.Contents contents,
-      Inspection inspection,
+      SearchSequence searches,
       Consumer<RecordingWriter.Contents> safe) {
     Emission emission = contents.emission();
-    if (!inspection.canGoOn()) {
+    if (!searches.canGoOn()) {
       return contents;
     }
     safe.accept(contents);
     unasked |= emission.run().trigger() == Run.Trigger.PRESSURE;
     return new RecordingWriter.Contents(
-        emission.withRetentions(inspection.retentions(Assessor.assess(emission).suspects())),
+        emission.withRetentions(searches.retentions(Assessor.assess(emission).suspects())),
         contents.id(),
         contents.collections(),
         contents.depth());
@@ -128,9 +128,10 @@ public final class Inspector {
     Request request = Request.of(Run.Trigger.REQUEST, options);
     begin(request.trigger());
     boolean collected = request.collect() && FullCollection.run();
-    Inspection.Situation situation =
-        new Inspection.Situation(List.of(), List.of(), Searcher.Levels.UNKNOWN, -1, -1);
-    RootSearch.Result found = new Inspection(searcher, request, situation, () -> false).search();
+    SearchSequence.Situation situation =
+        new SearchSequence.Situation(List.of(), List.of(), Searcher.Levels.UNKNOWN, -1, -1);
+    RootSearch.Result found =
+        new SearchSequence(searcher, request, situation, () -> false).search();
     HolderLog log = new HolderLog();
     note(log, 0, found, collected);
     RecordingFiles.writeOrThrow(file, assembler.assembleUnsampled(options, found, log));
@@ -180,7 +181,7 @@ public final class Inspector {
             List.of(wanted),
             new Query.Locals(locals, profile.probes().roots(), (unreached, bytes) -> true),
             Set.of());
-    Census.Paths paths =
+    Reachability.Paths paths =
         searcher
             .find(query, profile.options().cutoff(), levels(profile), () -> false)
             .reached()

@@ -1,7 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.agent.chains.RootSearch;
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
 import dev.linger.events.Holder;
@@ -25,13 +25,13 @@ final class PartialSearch {
   private PartialSearch() {}
 
   static Set<Tracked> missed(
-      List<Tracked> targets, Map<Tracked, Census.Paths> reached, RootSearch.Sums sums) {
+      List<Tracked> targets, Map<Tracked, Reachability.Paths> reached, RootSearch.Sums sums) {
     Map<Site, List<Tracked>> unreached = new HashMap<>();
     Set<Site> inFinished = new HashSet<>();
     Set<Site> inOthers = new HashSet<>();
     for (Tracked sample : targets) {
       if (sample.category() == Category.HEAP) {
-        Census.Paths paths = reached.get(sample);
+        Reachability.Paths paths = reached.get(sample);
         if (paths == null) {
           unreached.computeIfAbsent(sample.site(), site -> new ArrayList<>()).add(sample);
         } else {

@@ -1,7 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.agent.chains.RootSearch;
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Emission;
 import dev.linger.events.Retention;
@@ -35,7 +35,7 @@ final class Retentions {
   private Retentions() {}
 
   static List<Retention> find(
-      List<Suspect> suspects, Map<Tracked, Census.Paths> reached, Searcher searcher) {
+      List<Suspect> suspects, Map<Tracked, Reachability.Paths> reached, Searcher searcher) {
     List<Retention> found = new ArrayList<>();
     Set<String> done = new HashSet<>();
     for (Suspect suspect : suspects) {
@@ -52,7 +52,7 @@ final class Retentions {
     return found;
   }
 
-  private static List<Tracked> heldBy(String holder, Map<Tracked, Census.Paths> reached) {
+  private static List<Tracked> heldBy(String holder, Map<Tracked, Reachability.Paths> reached) {
     List<Tracked> held = new ArrayList<>();
     reached.forEach(
         (sample, paths) -> {
@@ -92,7 +92,7 @@ final class Retentions {
   }
 
   /** The shortest path through each holder that leads to at least this weight. */
-  private static List<RootPath> heavyPaths(Map<Tracked, Census.Paths> reached, double least) {
+  private static List<RootPath> heavyPaths(Map<Tracked, Reachability.Paths> reached, double least) {
     Map<String, Double> weights = new HashMap<>();
     Map<String, RootPath> shortest = new HashMap<>();
     reached.forEach(

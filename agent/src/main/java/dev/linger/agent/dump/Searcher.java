@@ -5,7 +5,7 @@ import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.chains.SearchMemory;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
-import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Emission;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs searches in this JVM, with the fields and the memory that it has to offer. */
 final class Searcher {
-  private final Host host;
+  private final EngineContext host;
   private final Instrumenter instrumenter;
   private volatile @Nullable RootSearch search;
   private boolean withLibrary;
@@ -34,7 +34,7 @@ final class Searcher {
     }
   }
 
-  Searcher(Host host, Instrumenter instrumenter) {
+  Searcher(EngineContext host, Instrumenter instrumenter) {
     this.host = host;
     this.instrumenter = instrumenter;
   }

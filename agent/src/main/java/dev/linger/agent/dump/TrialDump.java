@@ -50,7 +50,8 @@ public final class TrialDump {
         inspector
             .inspect(profile, request, List.of(), new HolderLog())
             .map(contents -> Assessor.assess(contents.emission()));
-    // A later look asks classes where they came from, and meets generated ones with no origin.
+    // A later inspection asks classes where they came from, and meets generated ones with no
+    // origin.
     var unusedDomain = Object.class.getProtectionDomain();
   }
 

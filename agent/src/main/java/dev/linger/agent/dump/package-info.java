@@ -1,2 +1,5 @@
-/** The slow work on the dump thread: when to look, the root search, the verdict, and the files. */
+/**
+ * The slow work on the dump thread: when to inspect the heap, the root search, the verdict, and the
+ * files.
+ */
 package dev.linger.agent.dump;

@@ -14,7 +14,7 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.instrument.Instrumenter;
-import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.operation.Resume;
 import dev.linger.agent.operation.Start;
@@ -57,7 +57,7 @@ final class Engine implements HookSink {
   private static final Duration CHUNK_END_PATIENCE = Duration.ofSeconds(5);
 
   private final Log log;
-  private final Host host;
+  private final EngineContext host;
   private final Sources sources;
   private final Instrumenter instrumenter;
   private final Inspector inspector;
@@ -71,9 +71,9 @@ final class Engine implements HookSink {
   private volatile boolean warmedUp;
   private boolean listening;
   private boolean failureReported;
-  private volatile @Nullable Session session;
+  private volatile @Nullable ActiveProfile active;
 
-  private record Session(Profile profile, Dumper dumper) {}
+  private record ActiveProfile(Profile profile, Dumper dumper) {}
 
   Engine(Instrumentation instrumentation, Hook.Control hooks, Options options, boolean attached) {
     ClassCatalog catalog = new ClassCatalog();
@@ -81,7 +81,7 @@ final class Engine implements HookSink {
     unused = attached;
     log = new Log(options.log());
     host =
-        new Host(
+        new EngineContext(
             instrumentation,
             hooks,
             new NativeLibrary(),
@@ -105,7 +105,7 @@ final class Engine implements HookSink {
   }
 
   Optional<Profile> profile() {
-    return Optional.ofNullable(session).map(Session::profile);
+    return Optional.ofNullable(active).map(ActiveProfile::profile);
   }
 
   boolean start(Options changes) {
@@ -114,7 +114,7 @@ final class Engine implements HookSink {
       if (failure.get() != null) {
         return false;
       }
-      if (session != null) {
+      if (active != null) {
         return host.vmThread().execute(new Resume());
       }
       Options options = defaults.with(changes);
@@ -123,7 +123,7 @@ final class Engine implements HookSink {
 
       Profile profile = host.vmThread().execute(new Start(options, host, sources.open(options)));
       Dumper dumper = new Dumper(profile, host, inspector);
-      session = new Session(profile, dumper);
+      active = new ActiveProfile(profile, dumper);
       keepWatch(profile, dumper);
       log.info("sampling; the recording goes to " + dumper.file());
       return true;
@@ -187,7 +187,7 @@ final class Engine implements HookSink {
   boolean stop() {
     lifecycle.lock();
     try {
-      session = null;
+      active = null;
       dumpThread.stopRepeating();
       host.vmThread().execute(new Stop(host));
       inspector.hurry();
@@ -217,12 +217,12 @@ final class Engine implements HookSink {
   }
 
   Optional<Path> file() {
-    return Optional.ofNullable(session).map(current -> current.dumper().file());
+    return Optional.ofNullable(active).map(current -> current.dumper().file());
   }
 
   /** Writes a recording. The changes to the options apply to this one only. */
   boolean dump(Path file, Options changes) {
-    Session current = session;
+    ActiveProfile current = active;
     if (current == null) {
       return false;
     }
@@ -242,7 +242,7 @@ final class Engine implements HookSink {
   }
 
   boolean emit(Duration cutoff, boolean emitAll) {
-    Session current = session;
+    ActiveProfile current = active;
     if (current != null && !current.profile().isSuspended() && recordings.isRecording()) {
       Duration budget =
           Collections.max(
@@ -255,7 +255,7 @@ final class Engine implements HookSink {
   }
 
   List<List<String>> trace(Reference<?> reference) {
-    Session current = session;
+    ActiveProfile current = active;
     if (current == null) {
       return List.of();
     }
@@ -264,13 +264,13 @@ final class Engine implements HookSink {
   }
 
   /** Makes way for a search that the caller waits for. Its locals cannot change meanwhile. */
-  private List<LocalProbes.Root> callersLocals(Session current) {
+  private List<LocalProbes.Root> callersLocals(ActiveProfile current) {
     inspector.hurry();
     return current.profile().probes().ofCurrentThread();
   }
 
   private void atChunkEnd() {
-    Session current = session;
+    ActiveProfile current = active;
     if (current != null && !current.profile().isSuspended() && !exiting.get()) {
       inspector.hurry();
       Duration cutoff =
@@ -286,14 +286,14 @@ final class Engine implements HookSink {
 
   /** The figures of {@code dev.linger.Summary}, or none when stopped. It waits for no thread. */
   Map<String, Object> summary() {
-    Session current = session;
+    ActiveProfile current = active;
     return current == null
         ? Map.of()
         : current.dumper().latestVerdict().toMap(host.gauges().get().profilerCpuMillis());
   }
 
   String status() {
-    Session current = session;
+    ActiveProfile current = active;
     Throwable cause = failure.get();
     if (current == null) {
       return cause == null ? "stopped" : "stopped\nafter an internal error: " + cause;
@@ -334,7 +334,7 @@ final class Engine implements HookSink {
   @Override
   public void exiting() {
     reportFailure();
-    Session current = session;
+    ActiveProfile current = active;
     if (current == null || exiting.getAndSet(true)) {
       return;
     }
@@ -373,7 +373,7 @@ final class Engine implements HookSink {
   @Override
   public void failed(Throwable cause) {
     if (failure.compareAndSet(null, cause)) {
-      session = null;
+      active = null;
       host.hooks().connectNative(null);
       dumpThread.post(
           new Runnable() {

@@ -3,7 +3,7 @@ package dev.linger.agent.entry;
 import dev.linger.Options;
 import dev.linger.agent.host.CompilerDirectives;
 import dev.linger.agent.instrument.Instrumenter;
-import dev.linger.agent.operation.Host;
+import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.agent.source.bytecode.BytecodeSources;
 import dev.linger.agent.source.jvm.JvmSource;
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * -javaagent} all rewriting is done before {@code main}, while the heap cannot be full.
  */
 final class Sources {
-  private final Host host;
+  private final EngineContext host;
   private final Instrumenter instrumenter;
   private final CompilerDirectives directives = new CompilerDirectives();
   private @Nullable BytecodeSources bytecode;
   private volatile boolean beforeMain;
 
-  Sources(Host host) {
+  Sources(EngineContext host) {
     this.host = host;
     instrumenter = new Instrumenter(host.instrumentation(), host.library(), host.catalog());
   }

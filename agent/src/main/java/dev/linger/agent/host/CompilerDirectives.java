@@ -20,7 +20,7 @@ public final class CompilerDirectives {
                 "@/source/bytecode/NewTracker.*"], c2: {Exclude: true}},
        {match: "@/chains/*.*", c2: {inline: [
          "-@/chains/Scanner.offer", "-@/chains/Scanner.scan*", "-@/chains/Layouts.add",
-         "-@/chains/Targets.*", "-@/chains/Shapes.transition", "-@/chains/Marks.reset",
+         "-@/chains/Targets.*", "-@/chains/PathTrie.transition", "-@/chains/Marks.reset",
          "-@/chains/LongMap.put", "-@/chains/Frontier.grow"]}}]
       """;
 

@@ -37,7 +37,7 @@ public final class Instrumenter {
   public synchronized void apply(Options options) {
     boolean tracksNative = options.nativeLevel() != Options.NativeLevel.OFF;
     if (!installed) {
-      rehearse(null);
+      warmUp(null);
       instrumentation.addTransformer(transformer, true);
     }
     if (!installed || tracksNative != transformer.tracksNative()) {
@@ -103,11 +103,11 @@ public final class Instrumenter {
   }
 
   /** Loads what the transformer needs. One of those loading through it would be a circularity. */
-  public static void rehearse(@Nullable ClassHooks hooks) {
-    Transformer rehearsal = new Transformer();
-    rehearsal.trackNative(true);
+  public static void warmUp(@Nullable ClassHooks hooks) {
+    Transformer trial = new Transformer();
+    trial.trackNative(true);
     if (hooks != null) {
-      rehearsal.hookEveryClass(hooks);
+      trial.hookEveryClass(hooks);
     }
     for (String name :
         List.of(
@@ -116,7 +116,7 @@ public final class Instrumenter {
       try (InputStream in = Object.class.getModule().getResourceAsStream(name + ".class")) {
         if (in != null) {
           var unused =
-              rehearsal.transform(
+              trial.transform(
                   null, ClassLoader.getPlatformClassLoader(), name, null, null, in.readAllBytes());
         }
       } catch (IOException e) {

@@ -31,7 +31,7 @@ final class AddressSpace {
   }
 
   /** Reserves a range, and commits it if it is a file or a stack. */
-  void reserve(long start, long size, Category category, Note note) {
+  void reserve(long start, long size, Category category, RecordDetail note) {
     Site site = sites.decode(category, note.label(), note.trace());
     forget(start, size);
     map.reserve(start, start + size, site);
@@ -40,11 +40,11 @@ final class AddressSpace {
     }
   }
 
-  void commit(long start, long size, Note note) {
+  void commit(long start, long size, RecordDetail note) {
     commit(start, size, sites.decode(Category.EXTERNAL, note.label(), note.trace()), note);
   }
 
-  private void commit(long start, long size, Site site, Note note) {
+  private void commit(long start, long size, Site site, RecordDetail note) {
     Tracked sample = note.sample();
     RegionMap.Region region = map.at(note.point());
     if (sample != null && region != null && !map.isCommitted(note.point())) {

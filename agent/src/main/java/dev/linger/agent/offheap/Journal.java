@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A freed address can be given to another thread at once, so a release takes its sequence number
  * before it happens and an allocation after. A release that can fail reserves its number, and is
- * then committed or aborted. A generation closes below the oldest reservation that is pending.
+ * then committed or aborted. A batch closes below the oldest reservation that is pending.
  */
 final class Journal {
   private static final int RESERVATIONS = 256;
@@ -30,11 +30,11 @@ final class Journal {
   private final AtomicLong sequence = new AtomicLong();
   private final AtomicLongArray pending = new AtomicLongArray(RESERVATIONS);
   private final Recorders<Book> recorders = new Recorders<>(Book::new);
-  private final AtomicReferenceArray<@Nullable Page> sparePages =
+  private final AtomicReferenceArray<@Nullable JournalPage> sparePages =
       new AtomicReferenceArray<>(SPARE_PAGES);
   private final AtomicInteger pagesInUse = new AtomicInteger();
   private final Backlog backlog;
-  private List<Page> open = new ArrayList<>();
+  private List<JournalPage> open = new ArrayList<>();
   private long horizon;
 
   /** Hears how many pages are waiting each time that a thread needs another. */
@@ -42,18 +42,18 @@ final class Journal {
     void grew(int pages);
   }
 
-  /** Pages that hold every record below {@code horizon} that no earlier generation had. */
-  record Generation(List<Page> pages, long horizon, long loadedClasses) {}
+  /** Pages that hold every record below {@code horizon} that no earlier batch had. */
+  record Batch(List<JournalPage> pages, long horizon, long loadedClasses) {}
 
   /** The place in the order of an operation that may yet fail. */
   static final class Reservation {
-    final Op op;
+    final RecordKind op;
     final long address;
     final long size;
     long sequence;
     int slot = -1;
 
-    Reservation(Op op, long address, long size) {
+    Reservation(RecordKind op, long address, long size) {
       this.op = op;
       this.address = address;
       this.size = size;
@@ -61,7 +61,7 @@ final class Journal {
   }
 
   private static final class Book extends Recorder {
-    @Nullable Page page;
+    @Nullable JournalPage page;
   }
 
   Journal(Backlog backlog) {
@@ -79,11 +79,11 @@ final class Journal {
     return pagesInUse.get();
   }
 
-  void append(Op op, long address, long size, @Nullable Object detail) {
+  void append(RecordKind op, long address, long size, @Nullable Object detail) {
     write(-1, op, address, size, detail);
   }
 
-  Reservation reserve(Op op, long address, long size) {
+  Reservation reserve(RecordKind op, long address, long size) {
     Reservation reservation = new Reservation(op, address, size);
     int home = (int) Hook.idOf(Thread.currentThread());
     for (int i = 0; i < RESERVATIONS; i++) {
@@ -116,7 +116,8 @@ final class Journal {
     }
   }
 
-  private void write(long reserved, Op op, long address, long size, @Nullable Object detail) {
+  private void write(
+      long reserved, RecordKind op, long address, long size, @Nullable Object detail) {
     Book book = recorders.enter();
     while (book == null) {
       LockSupport.parkNanos(1_000);
@@ -124,9 +125,9 @@ final class Journal {
     }
     int pages = 0;
     try {
-      Page page = book.page;
-      if (page == null || page.size == Page.RECORDS) {
-        Page fresh = newPage();
+      JournalPage page = book.page;
+      if (page == null || page.size == JournalPage.RECORDS) {
+        JournalPage fresh = newPage();
         pages = pagesInUse.incrementAndGet();
         fresh.previous = page;
         book.page = page = fresh;
@@ -146,18 +147,18 @@ final class Journal {
     }
   }
 
-  private Page newPage() {
+  private JournalPage newPage() {
     for (int i = 0; i < SPARE_PAGES; i++) {
-      Page page = sparePages.get(i) == null ? null : sparePages.getAndSet(i, null);
+      JournalPage page = sparePages.get(i) == null ? null : sparePages.getAndSet(i, null);
       if (page != null) {
         return page;
       }
     }
-    return new Page();
+    return new JournalPage();
   }
 
   /** Takes back a page whose records have all been merged. */
-  void recycle(Page page) {
+  void recycle(JournalPage page) {
     pagesInUse.decrementAndGet();
     Arrays.fill(page.details, 0, page.size, null);
     page.size = 0;
@@ -169,7 +170,7 @@ final class Journal {
   }
 
   /** The sync point. Null if there is nothing to close, or a thread has stalled while recording. */
-  @Nullable Generation close(long loadedClasses) {
+  @Nullable Batch close(long loadedClasses) {
     long limit = sequence.get();
     for (int i = 0; i < RESERVATIONS; i++) {
       limit = Math.min(limit, pending.get(i));
@@ -178,7 +179,7 @@ final class Journal {
         recorders.retire(
             SAFEPOINT_TIMEOUT,
             book -> {
-              for (Page page = book.page; page != null; page = page.previous) {
+              for (JournalPage page = book.page; page != null; page = page.previous) {
                 open.add(page);
               }
               book.page = null;
@@ -187,9 +188,9 @@ final class Journal {
       return null;
     }
     horizon = limit;
-    Generation generation = new Generation(open, limit, loadedClasses);
+    Batch batch = new Batch(open, limit, loadedClasses);
     open = new ArrayList<>();
-    return generation;
+    return batch;
   }
 
   /** Frees every page. Like {@link #close}, it is for the VM thread. */

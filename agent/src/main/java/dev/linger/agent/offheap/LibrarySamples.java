@@ -48,7 +48,7 @@ final class LibrarySamples {
   private final Map<Integer, Live> live = new HashMap<>();
   private long libraries = -1;
 
-  private record Part(NativeSamples samples, SampleBudget budget) {}
+  private record Part(NativeSamples samples, LibraryHookBudget budget) {}
 
   private static final class Live {
     final Tracked sample;
@@ -86,12 +86,13 @@ final class LibrarySamples {
     parts.put(
         Resource.MEMORY,
         new Part(
-            new NativeSamples(clock, sites, MEMORY_SAMPLES), new SampleBudget(8 << 10, 1_000)));
+            new NativeSamples(clock, sites, MEMORY_SAMPLES),
+            new LibraryHookBudget(8 << 10, 1_000)));
     parts.put(
         Resource.DESCRIPTORS,
         new Part(
             new NativeSamples(clock, sites, DESCRIPTOR_SAMPLES),
-            new SampleBudget(HookTable.DESCRIPTOR_BYTES, 500)));
+            new LibraryHookBudget(HookTable.DESCRIPTOR_BYTES, 500)));
     // Every release has its hook before anything is sampled.
     hookLibraries(true);
     parts.forEach((resource, part) -> table.rate(resource, part.budget().initial()));

@@ -5,18 +5,18 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Replays generations in sequence order. Records at or past a horizon wait for the next one. */
+/** Replays batches in sequence order. Records at or past a horizon wait for the next one. */
 final class Merger {
   private static final int WINDOW = 1 << 14;
 
   private final Journal journal;
   private final int[] order = new int[WINDOW];
-  private final List<Page> pages = new ArrayList<>();
+  private final List<JournalPage> pages = new ArrayList<>();
   private long merged;
 
   /** Receives records in the order in which they happened. */
   interface Target {
-    void apply(Op op, long address, long size, @Nullable Object detail);
+    void apply(RecordKind op, long address, long size, @Nullable Object detail);
   }
 
   Merger(Journal journal) {
@@ -28,12 +28,12 @@ final class Merger {
     return merged;
   }
 
-  void merge(Journal.Generation generation, Target target) {
-    pages.addAll(generation.pages());
+  void merge(Journal.Batch batch, Target target) {
+    pages.addAll(batch.pages());
     long[] first = new long[pages.size()];
     long[] last = new long[pages.size()];
     for (int p = 0; p < pages.size(); p++) {
-      Page page = pages.get(p);
+      JournalPage page = pages.get(p);
       first[p] = Long.MAX_VALUE;
       for (int i = 0; i < page.size; i++) {
         first[p] = Math.min(first[p], page.sequences[i]);
@@ -41,8 +41,8 @@ final class Merger {
       }
     }
     // Sequence numbers are dense, so placing each record by its number sorts a window in one pass.
-    while (merged < generation.horizon()) {
-      int length = (int) Math.min(WINDOW, generation.horizon() - merged);
+    while (merged < batch.horizon()) {
+      int length = (int) Math.min(WINDOW, batch.horizon() - merged);
       Arrays.fill(order, 0, length, -1);
       for (int p = 0; p < pages.size(); p++) {
         if (first[p] < merged + length && last[p] >= merged) {
@@ -51,15 +51,15 @@ final class Merger {
       }
       for (int i = 0; i < length; i++) {
         if (order[i] >= 0) {
-          Page page = pages.get(order[i] / Page.RECORDS);
-          int index = order[i] % Page.RECORDS;
+          JournalPage page = pages.get(order[i] / JournalPage.RECORDS);
+          int index = order[i] % JournalPage.RECORDS;
           target.apply(
               page.ops[index], page.addresses[index], page.sizes[index], page.details[index]);
         }
       }
       merged += length;
     }
-    List<Page> waiting = new ArrayList<>();
+    List<JournalPage> waiting = new ArrayList<>();
     for (int p = 0; p < pages.size(); p++) {
       if (last[p] < merged) {
         journal.recycle(pages.get(p));
@@ -72,11 +72,11 @@ final class Merger {
   }
 
   private void place(int p, int length) {
-    Page page = pages.get(p);
+    JournalPage page = pages.get(p);
     for (int i = 0; i < page.size; i++) {
       long position = page.sequences[i] - merged;
       if (position >= 0 && position < length) {
-        order[(int) position] = p * Page.RECORDS + i;
+        order[(int) position] = p * JournalPage.RECORDS + i;
       }
     }
   }

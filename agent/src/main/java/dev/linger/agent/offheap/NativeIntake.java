@@ -4,7 +4,7 @@ import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.Tracked;
-import dev.linger.agent.source.Trace;
+import dev.linger.agent.source.ThrowableStack;
 import dev.linger.events.Category;
 import dev.linger.hook.Hook;
 import dev.linger.hook.HookNativeSink;
@@ -26,10 +26,10 @@ public final class NativeIntake extends HookNativeSink {
 
   private final Journal journal;
   private final Clock clock;
-  private final Ration blocks = new Ration();
-  private final Ration buffers = new Ration();
-  private final Ration streams = new Ration();
-  private final Ration regions = new Ration();
+  private final NativeSampleBudget blocks = new NativeSampleBudget();
+  private final NativeSampleBudget buffers = new NativeSampleBudget();
+  private final NativeSampleBudget streams = new NativeSampleBudget();
+  private final NativeSampleBudget regions = new NativeSampleBudget();
   private final long[] growingPool = new long[STRIPES];
   private final long salt = System.nanoTime();
   private volatile boolean detail;
@@ -54,33 +54,35 @@ public final class NativeIntake extends HookNativeSink {
 
   void refill() {
     long now = clock.now();
-    List.of(blocks, buffers, streams, regions).forEach(ration -> ration.refill(now));
+    List.of(blocks, buffers, streams, regions).forEach(budget -> budget.refill(now));
   }
 
   double interval() {
     return Math.max(blocks.interval(), buffers.interval());
   }
 
-  private @Nullable Tracked pick(Ration ration, Category category, String type, long size) {
-    double weight = ration.weigh(size, salt + journal.sequence() * 0x9E3779B97F4A7C15L);
+  private @Nullable Tracked pick(
+      NativeSampleBudget budget, Category category, String type, long size) {
+    double weight = budget.weigh(size, salt + journal.sequence() * 0x9E3779B97F4A7C15L);
     return weight == 0
         ? null
-        : new Tracked(category, type, size, weight, clock.now(), detail ? Trace.capture() : null);
+        : new Tracked(
+            category, type, size, weight, clock.now(), detail ? ThrowableStack.capture() : null);
   }
 
   private void block(
-      Op op,
-      Ration ration,
+      RecordKind op,
+      NativeSampleBudget budget,
       Category category,
       String type,
       long address,
       long size,
       @Nullable Object owner) {
-    Tracked sample = pick(ration, category, type, size);
-    Note note =
+    Tracked sample = pick(budget, category, type, size);
+    RecordDetail note =
         sample == null
             ? null
-            : new Note(
+            : new RecordDetail(
                 sample,
                 address,
                 owner == null ? null : Owner.of(owner, category == Category.ZLIB),
@@ -93,20 +95,25 @@ public final class NativeIntake extends HookNativeSink {
    * Address space has a stack each time. Its sample stands on one byte, and lives while that does.
    */
   private void region(
-      Op op, Category category, String type, long address, long size, @Nullable Object owner) {
-    Tracked sample = op == Op.RESERVE ? null : pick(regions, category, type, size);
+      RecordKind op,
+      Category category,
+      String type,
+      long address,
+      long size,
+      @Nullable Object owner) {
+    Tracked sample = op == RecordKind.RESERVE ? null : pick(regions, category, type, size);
     long point =
         address + (long) ((1 - SplitMix.uniform(salt - journal.sequence())) * (double) size);
     journal.append(
         op,
         address,
         size,
-        new Note(
+        new RecordDetail(
             sample,
             point,
             owner == null ? null : Owner.of(owner, false),
             type,
-            detail ? Trace.capture() : null));
+            detail ? ThrowableStack.capture() : null));
   }
 
   private static int stripe() {
@@ -121,9 +128,16 @@ public final class NativeIntake extends HookNativeSink {
     int stripe = stripe();
     if (growingPool[stripe] != 0 && growingPool[stripe] == Hook.idOf(Thread.currentThread())) {
       growingPool[stripe] = 0;
-      block(Op.ALLOCATE_POOL, blocks, Category.NETTY_POOL, "Netty pool chunk", address, size, null);
+      block(
+          RecordKind.ALLOCATE_POOL,
+          blocks,
+          Category.NETTY_POOL,
+          "Netty pool chunk",
+          address,
+          size,
+          null);
     } else {
-      block(Op.ALLOCATE, blocks, Category.UNSAFE, "Unsafe block", address, size, null);
+      block(RecordKind.ALLOCATE, blocks, Category.UNSAFE, "Unsafe block", address, size, null);
     }
   }
 
@@ -133,7 +147,7 @@ public final class NativeIntake extends HookNativeSink {
     boolean frees =
         kind == DIRECT_BUFFER || (owner != null && owner.getClass().getName().contains("Implicit"));
     journal.append(
-        kind == DIRECT_BUFFER ? Op.DESCRIBE_BUFFER : Op.DESCRIBE_ARENA,
+        kind == DIRECT_BUFFER ? RecordKind.DESCRIBE_BUFFER : RecordKind.DESCRIBE_ARENA,
         address,
         0,
         owner == null ? null : Owner.of(owner, frees));
@@ -141,12 +155,12 @@ public final class NativeIntake extends HookNativeSink {
 
   @Override
   public void freeing(long address) {
-    journal.append(Op.FREE, address, 0, null);
+    journal.append(RecordKind.FREE, address, 0, null);
   }
 
   @Override
   public Object reallocating(long address) {
-    return journal.reserve(Op.FREE_MOVED, address, 0);
+    return journal.reserve(RecordKind.FREE_MOVED, address, 0);
   }
 
   @Override
@@ -159,7 +173,7 @@ public final class NativeIntake extends HookNativeSink {
       Move move = new Move();
       if (journal.commit(reserved, move)) {
         move.sample = pick(blocks, Category.UNSAFE, "Unsafe block", size);
-        journal.append(Op.ALLOCATE_MOVED, address, size, move);
+        journal.append(RecordKind.ALLOCATE_MOVED, address, size, move);
       }
     }
   }
@@ -175,7 +189,7 @@ public final class NativeIntake extends HookNativeSink {
     if (!ProfilerThread.isCurrent()) {
       boolean deflater = kind == DEFLATER;
       block(
-          Op.ALLOCATE_ZLIB,
+          RecordKind.ALLOCATE_ZLIB,
           streams,
           Category.ZLIB,
           deflater ? "java.util.zip.Deflater" : "java.util.zip.Inflater",
@@ -187,25 +201,28 @@ public final class NativeIntake extends HookNativeSink {
 
   @Override
   public void mapped(long address, long size) {
-    region(Op.MAP, Category.MAPPED_FILE, "mapped file", address, size, null);
+    region(RecordKind.MAP, Category.MAPPED_FILE, "mapped file", address, size, null);
   }
 
   @Override
   public void mappedInto(Object buffer) {
     journal.append(
-        Op.DESCRIBE_MAPPING, MEMORY.getLong(buffer, BUFFER_ADDRESS), 0, Owner.of(buffer, true));
+        RecordKind.DESCRIBE_MAPPING,
+        MEMORY.getLong(buffer, BUFFER_ADDRESS),
+        0,
+        Owner.of(buffer, true));
   }
 
   @Override
   public void unmapping(long address, long size) {
-    journal.append(Op.RELEASE, address, size, null);
+    journal.append(RecordKind.RELEASE, address, size, null);
   }
 
   @Override
   public void threadStarting(Thread thread) {
     if (!(thread instanceof ProfilerThread)) {
       region(
-          Op.START_THREAD,
+          RecordKind.START_THREAD,
           Category.THREAD_STACK,
           thread.getClass().getName(),
           ThreadStacks.addressOf(thread),
@@ -216,7 +233,8 @@ public final class NativeIntake extends HookNativeSink {
 
   @Override
   public void threadExiting(Thread thread) {
-    journal.append(Op.EXIT_THREAD, ThreadStacks.addressOf(thread), ThreadStacks.LARGEST, null);
+    journal.append(
+        RecordKind.EXIT_THREAD, ThreadStacks.addressOf(thread), ThreadStacks.LARGEST, null);
   }
 
   @Override
@@ -227,7 +245,7 @@ public final class NativeIntake extends HookNativeSink {
   @Override
   public void bufferTaken(Object buffer, Object chunk, int offset, int size) {
     block(
-        Op.TAKE_BUFFER,
+        RecordKind.TAKE_BUFFER,
         buffers,
         Category.NETTY_BUFFER,
         buffer.getClass().getName(),
@@ -238,7 +256,7 @@ public final class NativeIntake extends HookNativeSink {
 
   @Override
   public void bufferReturning(Object buffer, Object chunk, int offset) {
-    journal.append(Op.RETURN_BUFFER, key(buffer, chunk, offset), 0, null);
+    journal.append(RecordKind.RETURN_BUFFER, key(buffer, chunk, offset), 0, null);
   }
 
   /** Netty does not always know a buffer's address. Two identity hashes and a place stand in. */
@@ -251,33 +269,34 @@ public final class NativeIntake extends HookNativeSink {
 
   public void allocatedExternally(long address, long size, String label) {
     if (address != 0) {
-      block(Op.ALLOCATE_EXTERNAL, blocks, Category.EXTERNAL, label, address, size, null);
+      block(RecordKind.ALLOCATE_EXTERNAL, blocks, Category.EXTERNAL, label, address, size, null);
     }
   }
 
   public void reserved(long address, long size) {
-    region(Op.RESERVE, Category.EXTERNAL, "reserved memory", address, size, null);
+    region(RecordKind.RESERVE, Category.EXTERNAL, "reserved memory", address, size, null);
   }
 
   public void labelled(long address, String label) {
-    journal.append(Op.LABEL, address, 0, label);
+    journal.append(RecordKind.LABEL, address, 0, label);
   }
 
   public void committed(long address, long size) {
-    region(Op.COMMIT, Category.EXTERNAL, "reserved memory", address, size, null);
+    region(RecordKind.COMMIT, Category.EXTERNAL, "reserved memory", address, size, null);
   }
 
   public Object uncommitting(long address, long size) {
-    return journal.reserve(Op.UNCOMMIT, address, size);
+    return journal.reserve(RecordKind.UNCOMMIT, address, size);
   }
 
   public Object releasing(long address, long size) {
-    return journal.reserve(Op.RELEASE, address, size);
+    return journal.reserve(RecordKind.RELEASE, address, size);
   }
 
   /** Ends a reservation that succeeded. The address and size are those of a reallocation. */
   public void confirm(Object reservation, long address, long size) {
-    if (reservation instanceof Journal.Reservation reserved && reserved.op != Op.FREE_MOVED) {
+    if (reservation instanceof Journal.Reservation reserved
+        && reserved.op != RecordKind.FREE_MOVED) {
       journal.commit(reserved, null);
     } else {
       reallocated(reservation, address, size);
@@ -299,11 +318,11 @@ public final class NativeIntake extends HookNativeSink {
    * Runs each path once, which loads all that it uses. Loading a class inflates it, and that would
    * come back here.
    */
-  void rehearse() {
+  void warmUp() {
     Object anything = ByteBuffer.allocate(0);
-    block(Op.ALLOCATE, blocks, Category.UNSAFE, "", 1, 1, anything);
+    block(RecordKind.ALLOCATE, blocks, Category.UNSAFE, "", 1, 1, anything);
     region(
-        Op.MAP,
+        RecordKind.MAP,
         Category.MAPPED_FILE,
         "",
         ThreadStacks.addressOf(Thread.currentThread()),

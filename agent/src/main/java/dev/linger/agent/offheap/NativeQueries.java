@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class NativeQueries {
   private final NativeTracker tracker;
   private final Supplier<JvmGauges> gauges;
-  private volatile @Nullable NativePicture baseline;
+  private volatile @Nullable MemoryOverview baseline;
 
   public NativeQueries(NativeTracker tracker, Supplier<JvmGauges> gauges) {
     this.tracker = tracker;
@@ -27,7 +27,7 @@ public final class NativeQueries {
     if (query.equals("statistics")) {
       return statistics(read(tracker::statistics), scale);
     }
-    NativePicture now = read(state -> NativePicture.of(state, gauges.get()));
+    MemoryOverview now = read(state -> MemoryOverview.of(state, gauges.get()));
     if (query.startsWith("detail") && !tracker.intake().takesStacks()) {
       throw new IllegalStateException("stacks are not tracked at native=summary");
     }
@@ -44,8 +44,8 @@ public final class NativeQueries {
     };
   }
 
-  private NativePicture baseline() {
-    NativePicture taken = baseline;
+  private MemoryOverview baseline() {
+    MemoryOverview taken = baseline;
     if (taken == null) {
       throw new IllegalStateException("there is no baseline; take one with 'baseline' first");
     }
@@ -68,7 +68,7 @@ public final class NativeQueries {
         "",
         "Level: " + (tracker.intake().takesStacks() ? "detail" : "summary"),
         "Records: " + figures.records(),
-        "Generations merged: " + figures.generations(),
+        "Generations merged: " + figures.batches(),
         "Generations waiting: " + figures.waiting() + " of " + NativeTracker.RING,
         "Sync points skipped: " + figures.skipped(),
         "Classes loaded at the last generation: " + figures.loadedClasses(),

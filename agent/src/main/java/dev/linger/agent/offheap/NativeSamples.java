@@ -1,7 +1,7 @@
 package dev.linger.agent.offheap;
 
 import dev.linger.agent.host.Clock;
-import dev.linger.agent.sampling.Ledger;
+import dev.linger.agent.sampling.DeathHistory;
 import dev.linger.agent.sampling.SampleQueue;
 import dev.linger.agent.sampling.Sites;
 import dev.linger.agent.sampling.Tracked;
@@ -25,7 +25,7 @@ final class NativeSamples {
   private final Clock clock;
   private final Sites sites;
   private final SampleQueue queue;
-  private final Ledger ledger = new Ledger();
+  private final DeathHistory deaths = new DeathHistory();
   private final IdentityHashMap<Tracked, Boolean> freedByCollector = new IdentityHashMap<>();
   private final Set<Tracked> gone = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Map<Long, Tracked>> indexes = new ArrayList<>();
@@ -65,7 +65,7 @@ final class NativeSamples {
       gone.add(sample);
       long now = clock.now();
       if (sample.isDecoded()) {
-        ledger.died(
+        deaths.died(
             sample,
             sample.isMissed() && freedByCollector.containsKey(sample)
                 ? sample.deathTime(now)
@@ -114,7 +114,7 @@ final class NativeSamples {
   }
 
   List<Turnover> turnover(long now) {
-    return ledger.snapshot(now);
+    return deaths.snapshot(now);
   }
 
   int size() {

@@ -76,9 +76,11 @@ final class NativeState implements Merger.Target {
   }
 
   @Override
-  public void apply(Op op, long address, long size, @Nullable Object detail) {
+  public void apply(RecordKind op, long address, long size, @Nullable Object detail) {
     if (libraries != null
-        && (op == Op.ALLOCATE_EXTERNAL || op == Op.ALLOCATE_MOVED || op == Op.RESERVE)) {
+        && (op == RecordKind.ALLOCATE_EXTERNAL
+            || op == RecordKind.ALLOCATE_MOVED
+            || op == RecordKind.RESERVE)) {
       libraries.reportedElsewhere(address, size);
     }
     switch (op) {
@@ -98,14 +100,16 @@ final class NativeState implements Merger.Target {
           as(NativeIntake.Move.class, detail).category =
               Objects.requireNonNullElse(blocks.free(address), Category.UNSAFE);
       case ALLOCATE_MOVED -> move(address, size, as(NativeIntake.Move.class, detail));
-      case MAP -> memory.reserve(address, size, Category.MAPPED_FILE, as(Note.class, detail));
+      case MAP ->
+          memory.reserve(address, size, Category.MAPPED_FILE, as(RecordDetail.class, detail));
       case DESCRIBE_MAPPING -> memory.own(address, as(Owner.class, detail));
-      case RESERVE -> memory.reserve(address, size, Category.EXTERNAL, as(Note.class, detail));
+      case RESERVE ->
+          memory.reserve(address, size, Category.EXTERNAL, as(RecordDetail.class, detail));
       case LABEL -> memory.label(address, as(String.class, detail));
-      case COMMIT -> memory.commit(address, size, as(Note.class, detail));
+      case COMMIT -> memory.commit(address, size, as(RecordDetail.class, detail));
       case UNCOMMIT -> memory.uncommit(address, size);
       case RELEASE -> memory.release(address, size);
-      case START_THREAD -> startThread(address, size, as(Note.class, detail));
+      case START_THREAD -> startThread(address, size, as(RecordDetail.class, detail));
       case EXIT_THREAD -> {
         starting.remove(address);
         stacks.release(address, size);
@@ -119,7 +123,7 @@ final class NativeState implements Merger.Target {
 
   private static void allocate(
       Blocks space, long address, long size, Category category, @Nullable Object detail) {
-    Note note = (Note) detail;
+    RecordDetail note = (RecordDetail) detail;
     space.allocate(
         address,
         size,
@@ -135,7 +139,7 @@ final class NativeState implements Merger.Target {
     blocks.allocate(address, size, move.category, move.sample, null);
   }
 
-  private void startThread(long address, long given, Note note) {
+  private void startThread(long address, long given, RecordDetail note) {
     long size = given == ThreadStacks.DEFAULT ? defaultStackSize.getAsLong() : given;
     if (note.sample() != null) {
       note.sample().resize(size);

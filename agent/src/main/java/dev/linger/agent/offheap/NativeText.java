@@ -11,7 +11,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
- * Lays a picture out like {@code jcmd VM.native_memory}, with its changes since a baseline if any.
+ * Lays an overview out like {@code jcmd VM.native_memory}, with its changes since a baseline if
+ * any.
  */
 final class NativeText {
   private static final int MOST_SITES = 100;
@@ -21,10 +22,10 @@ final class NativeText {
 
   private final StringBuilder text = new StringBuilder("Native Memory Tracking (Linger):\n");
   private final NativeMemory.Scale scale;
-  private final NativePicture now;
-  private final NativePicture before;
+  private final MemoryOverview now;
+  private final MemoryOverview before;
 
-  NativeText(NativePicture now, NativePicture before, NativeMemory.Scale scale) {
+  NativeText(MemoryOverview now, MemoryOverview before, NativeMemory.Scale scale) {
     this.now = now;
     this.before = before;
     this.scale = scale;
@@ -46,7 +47,7 @@ final class NativeText {
         + (change.startsWith("0") ? "" : (bytes > earlier ? " +" : " -") + change);
   }
 
-  private String amount(ToLongFunction<NativePicture> figure) {
+  private String amount(ToLongFunction<MemoryOverview> figure) {
     return amount(figure.applyAsLong(now), figure.applyAsLong(before));
   }
 
@@ -105,18 +106,18 @@ final class NativeText {
 
   private void reconcile() {
     line("");
-    line("Process: resident=" + amount(NativePicture::resident));
-    row("Java Heap", amount(NativePicture::heap) + " (as much as has been used)");
+    line("Process: resident=" + amount(MemoryOverview::resident));
+    row("Java Heap", amount(MemoryOverview::heap) + " (as much as has been used)");
     row(
         "JVM",
-        amount(NativePicture::jvm)
+        amount(MemoryOverview::jvm)
             + (now.jvmFromNmt()
                 ? " (committed, from NMT)"
                 : " (metaspace and code, from the memory pools)"));
-    row("Tracked", amount(NativePicture::tracked));
+    row("Tracked", amount(MemoryOverview::tracked));
     row(
         "Unexplained",
-        amount(NativePicture::unexplained)
+        amount(MemoryOverview::unexplained)
             + (now.unexplained() < 0 ? " (some committed memory is not resident)" : ""));
     if (now.unexplained() - before.unexplained() > NOTABLE_GROWTH) {
       line("");
@@ -175,8 +176,8 @@ final class NativeText {
     line("");
     line("Details:");
     for (Site site : sites.subList(0, Math.min(MOST_SITES, sites.size()))) {
-      NativePicture.Usage usage = usage(now, site);
-      NativePicture.Usage earlier = usage(before, site);
+      MemoryOverview.Usage usage = usage(now, site);
+      MemoryOverview.Usage earlier = usage(before, site);
       line("");
       stack(site, "");
       line(
@@ -196,12 +197,12 @@ final class NativeText {
     return this;
   }
 
-  private static long size(NativePicture.Usage usage) {
+  private static long size(MemoryOverview.Usage usage) {
     return usage.reserved() + usage.committed();
   }
 
-  private static NativePicture.Usage usage(NativePicture picture, Site site) {
-    return picture.sites().getOrDefault(site, NativePicture.Usage.NONE);
+  private static MemoryOverview.Usage usage(MemoryOverview overview, Site site) {
+    return overview.sites().getOrDefault(site, MemoryOverview.Usage.NONE);
   }
 
   private void stack(Site site, String indent) {

@@ -6,7 +6,7 @@ import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Emission;
 import dev.linger.events.NativeTotal;
@@ -30,18 +30,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries generations from the journal to the state, through a bounded ring and a worker. If the
- * worker lags or a record is lost, it shuts down rather than grow or report wrong totals.
+ * Carries batches from the journal to the state, through a bounded ring and a worker. If the worker
+ * lags or a record is lost, it shuts down rather than grow or report wrong totals.
  */
 public final class NativeTracker {
   static final int RING = 512;
 
-  /** Past this, sync points are skipped, which makes generations fewer and larger. */
+  /** Past this, sync points are skipped, which makes batches fewer and larger. */
   static final int NEARLY_FULL = RING * 3 / 4;
 
   static final int MOST_SKIPS = 16;
 
-  private static final int BYTES_PER_PAGE = Page.RECORDS * 32;
+  private static final int BYTES_PER_PAGE = JournalPage.RECORDS * 32;
   private static final int PAGES_TO_HURRY = 128;
   private static final long SETTLE_MILLIS = 100;
   private static final Duration QUERY_PATIENCE = Duration.ofSeconds(2);
@@ -53,7 +53,7 @@ public final class NativeTracker {
   private final int mostPages;
   private final Journal journal;
   private final NativeIntake intake;
-  private final BlockingQueue<Journal.Generation> ring = new ArrayBlockingQueue<>(RING);
+  private final BlockingQueue<Journal.Batch> ring = new ArrayBlockingQueue<>(RING);
   private final AtomicInteger openPages = new AtomicInteger();
   private final AtomicBoolean hurrying = new AtomicBoolean();
   private final AtomicBoolean merging = new AtomicBoolean();
@@ -68,7 +68,7 @@ public final class NativeTracker {
   // The worker's own.
   private @Nullable Merger merger;
   private @Nullable NativeState state;
-  private long generations;
+  private long batches;
   private long loadedClasses;
   private long mergeNanos;
   private long settledAt;
@@ -124,7 +124,7 @@ public final class NativeTracker {
 
   record Statistics(
       long records,
-      long generations,
+      long batches,
       long skipped,
       int waiting,
       long loadedClasses,
@@ -147,7 +147,7 @@ public final class NativeTracker {
     this.mostPages =
         (int) Math.max(2 * PAGES_TO_HURRY, Math.min(8192, memoryLimit / 3 / BYTES_PER_PAGE));
     boolean detail = options.nativeLevel() == Options.NativeLevel.DETAIL;
-    new NativeIntake(new Journal(pages -> {}), clock, detail).rehearse();
+    new NativeIntake(new Journal(pages -> {}), clock, detail).warmUp();
     journal = new Journal(this::backlogGrew);
     intake = new NativeIntake(journal, clock, detail);
     merger = new Merger(journal);
@@ -200,7 +200,7 @@ public final class NativeTracker {
   /** Runs on an application thread, which is outside its recorder. */
   @SuppressWarnings("ThreadPriorityCheck") // A yield lets the worker in on a busy machine.
   private void backlogGrew(int pages) {
-    // Only pages in no generation count, or a busy worker would get a ring of one-page generations.
+    // Only pages in no batch count, or a busy worker would get a ring of one-page batches.
     if (openPages.incrementAndGet() >= PAGES_TO_HURRY && !hurrying.getAndSet(true)) {
       surroundings.requestSync();
     }
@@ -222,7 +222,7 @@ public final class NativeTracker {
     }
   }
 
-  /** The sync point, on the VM thread. It closes a generation unless the ring is nearly full. */
+  /** The sync point, on the VM thread. It closes a batch unless the ring is nearly full. */
   public void sync(long classes) {
     hurrying.set(false);
     Throwable lost = intake.lost();
@@ -242,11 +242,11 @@ public final class NativeTracker {
       return;
     }
     skipsInARow = 0;
-    Journal.Generation generation = journal.close(classes);
-    if (generation != null) {
+    Journal.Batch batch = journal.close(classes);
+    if (batch != null) {
       openPages.set(0);
     }
-    if (generation != null && !ring.offer(generation)) {
+    if (batch != null && !ring.offer(batch)) {
       shutDown(
           "its ring of "
               + RING
@@ -266,11 +266,11 @@ public final class NativeTracker {
     }
     long start = System.nanoTime();
     try {
-      for (Journal.Generation generation;
-          shutDownBecause.get() == null && (generation = ring.poll()) != null;
-          generations++) {
-        replay.merge(generation, current);
-        loadedClasses = generation.loadedClasses();
+      for (Journal.Batch batch;
+          shutDownBecause.get() == null && (batch = ring.poll()) != null;
+          batches++) {
+        replay.merge(batch, current);
+        loadedClasses = batch.loadedClasses();
         if (current.footprint() > memoryLimit) {
           shutDown(
               "its tables outgrew their share of the heap, " + Units.bytes((double) memoryLimit),
@@ -354,7 +354,7 @@ public final class NativeTracker {
   Statistics statistics(NativeState current) {
     return new Statistics(
         journal.sequence(),
-        generations,
+        batches,
         skipped.get(),
         ring.size(),
         loadedClasses,
@@ -374,19 +374,19 @@ public final class NativeTracker {
     return peek(current -> current.weightBornSince(time)).orElse(0.0);
   }
 
-  public Snapshot snapshot(Census census) {
+  public Snapshot snapshot(Reachability reachability) {
     return peek(current -> {
           current.refresh();
-          lastWholeCollection = Math.max(lastWholeCollection, census.collectedAt());
+          lastWholeCollection = Math.max(lastWholeCollection, reachability.collectedAt());
           var collections =
               new CleanedCallers.Collections(
                   Math.max(lastCollection, lastWholeCollection), lastWholeCollection);
-          current.samples().live().forEach(sample -> sample.judge(census));
+          current.samples().live().forEach(sample -> sample.judge(reachability));
           Residency residency =
               new Residency(current.hasRegions() ? ProcessGauges.mappings() : List.of());
           return new Snapshot(
-              current.snapshot(census.time(), collections, residency),
-              current.turnover(census.time()),
+              current.snapshot(reachability.time(), collections, residency),
+              current.turnover(reachability.time()),
               current.totals(residency));
         })
         .orElse(Snapshot.EMPTY);

@@ -1,8 +1,8 @@
 package dev.linger.agent.operation;
 
 import dev.linger.agent.host.GcEvent;
-import dev.linger.agent.sampling.Census;
 import dev.linger.agent.sampling.Distributions;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.events.Distribution;
 import dev.linger.events.Generation;
@@ -10,8 +10,16 @@ import dev.linger.events.Pool;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes an immutable snapshot in the light of a census. Empty once the profile has stopped. */
-public record Emit(Profile profile, Host host, Census census, long searchNanos, boolean emitAll)
+/**
+ * Takes an immutable snapshot that takes in what a search found. Empty once the profile has
+ * stopped.
+ */
+public record Emit(
+    Profile profile,
+    EngineContext host,
+    Reachability reachability,
+    long searchNanos,
+    boolean emitAll)
     implements Operation<Optional<Emit.Snapshot>> {
 
   /** What the VM thread knew. */
@@ -28,14 +36,14 @@ public record Emit(Profile profile, Host host, Census census, long searchNanos, 
       return Optional.empty();
     }
     Sampler sampler = profile.sampler();
-    sampler.learn(census, host.gauges().get().metaspace());
-    profile.closeGeneration(census.time(), null);
+    sampler.learn(reachability, host.gauges().get().metaspace());
+    profile.closeGeneration(reachability.time(), null);
     if (searchNanos > 0) {
       profile.distributions().record(Distributions.Measure.SEARCH, searchNanos / 1000);
     }
     return Optional.of(
         new Snapshot(
-            sampler.snapshot(census.time(), emitAll),
+            sampler.snapshot(reachability.time(), emitAll),
             profile.generations(),
             profile.collections(),
             profile.distributions().snapshot(),

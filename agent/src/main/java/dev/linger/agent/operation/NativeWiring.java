@@ -6,11 +6,11 @@ import java.util.function.Supplier;
 
 /** Connects the native tracker to the engine's threads and hooks. */
 final class NativeWiring implements NativeTracker.Surroundings {
-  private final Host host;
+  private final EngineContext host;
   private final Worker worker;
   private final Operation<Boolean> sync;
 
-  NativeWiring(Host host) {
+  NativeWiring(EngineContext host) {
     this.host = host;
     this.worker = host.nativeWorker().get();
     this.sync =

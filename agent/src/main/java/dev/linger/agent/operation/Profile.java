@@ -11,7 +11,7 @@ import dev.linger.agent.offheap.Pools;
 import dev.linger.agent.sampling.Distributions;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Sampler;
-import dev.linger.agent.sampling.Series;
+import dev.linger.agent.sampling.TimeSeries;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
@@ -28,12 +28,12 @@ public final class Profile {
   private static final long GENERATION_MILLIS = 500;
 
   private final Options options;
-  private final Host host;
+  private final EngineContext host;
   private final Clock clock = new Clock();
   private final Distributions distributions = new Distributions();
   private final LocalProbes probes = new LocalProbes();
-  private final Series<Generation> generations = new Series<>();
-  private final Series<GcEvent> collections = new Series<>();
+  private final TimeSeries<Generation> generations = new TimeSeries<>();
+  private final TimeSeries<GcEvent> collections = new TimeSeries<>();
   private final Pools pools = new Pools();
   private final Sampler sampler;
   private final @Nullable NativeTracker tracker;
@@ -45,7 +45,7 @@ public final class Profile {
   private ProcessGauges.Status process =
       new ProcessGauges.Status(Emission.UNKNOWN, Emission.UNKNOWN);
 
-  Profile(Options options, Host host, AllocationSource source) {
+  Profile(Options options, EngineContext host, AllocationSource source) {
     this.options = options;
     this.host = host;
     sampler = new Sampler(options, source, probes, clock, distributions);

@@ -8,7 +8,7 @@ import dev.linger.hook.HookNative;
 import java.util.Optional;
 
 /** Installs a profile, unless there is one, and gives the one that is installed. */
-public record Start(Options options, Host host, AllocationSource source)
+public record Start(Options options, EngineContext host, AllocationSource source)
     implements Operation<Profile> {
   @Override
   public Profile run(Safepoint safepoint) {

@@ -4,7 +4,7 @@ import dev.linger.hook.HookNative;
 import java.util.Optional;
 
 /** Removes the profile, which frees all its samples. Tells whether there was one. */
-public record Stop(Host host) implements Operation<Boolean> {
+public record Stop(EngineContext host) implements Operation<Boolean> {
   @Override
   public Boolean run(Safepoint safepoint) {
     Optional<Profile> running = safepoint.profile();

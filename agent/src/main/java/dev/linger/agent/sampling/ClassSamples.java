@@ -2,7 +2,7 @@ package dev.linger.agent.sampling;
 
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.source.CapturedStack;
-import dev.linger.agent.source.Trace;
+import dev.linger.agent.source.ThrowableStack;
 import dev.linger.events.Category;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
@@ -35,7 +35,7 @@ final class ClassSamples {
   }
 
   private final Clock clock;
-  private final Thinning thinning = new Thinning(8);
+  private final AdaptivePicker picker = new AdaptivePicker(8);
   private final Queue<Entry> arrivals = new ConcurrentLinkedQueue<>();
   private final List<Entry> entries = new ArrayList<>();
 
@@ -67,7 +67,7 @@ final class ClassSamples {
 
   /** The stack of a class that was asked for by name starts where it was asked for. */
   private static final class DefiningStack implements CapturedStack {
-    private final CapturedStack whole = Trace.capture();
+    private final CapturedStack whole = ThrowableStack.capture();
 
     @Override
     public List<String> frames() {
@@ -87,7 +87,7 @@ final class ClassSamples {
 
   /** Runs on the defining thread. {@code loader} is the identity hash of the class's loader. */
   void defined(Class<?> type, long size, Lifetime lifetime, int loader) {
-    double standsFor = thinning.pick();
+    double standsFor = picker.pick();
     if (standsFor > 0) {
       Tracked sample =
           new Tracked(
@@ -114,17 +114,17 @@ final class ClassSamples {
         changed = true;
       }
     }
-    thinning.decay();
+    picker.decay();
   }
 
-  void compact(long now, double metaspacePerByte, Ledger ledger) {
+  void compact(long now, double metaspacePerByte, DeathHistory deaths) {
     changed |= metaspacePerByte != scale;
     scale = metaspacePerByte;
     for (Entry entry : entries) {
       Tracked sample = entry.sample;
       if (!sample.evicted && sample.isCollected()) {
         if (entry.counts || entry.lifetime == Lifetime.OWN) {
-          ledger.died(sample, sample.deathTime(now));
+          deaths.died(sample, sample.deathTime(now));
         }
         sample.evicted = true;
         changed = true;

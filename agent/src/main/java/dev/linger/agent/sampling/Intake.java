@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /**
  * Takes samples from a source. It can run on application threads in the middle of anything, so it
- * takes no lock and, once {@linkplain #rehearse rehearsed}, loads no class.
+ * takes no lock and, once {@linkplain #warmUp warmed up}, loads no class.
  */
 final class Intake implements AllocationSource.Sink {
   /** Holds what one thread samples between two ticks, at the densest. */
@@ -30,7 +30,7 @@ final class Intake implements AllocationSource.Sink {
 
   Intake(LocalProbes probes) {
     this.probes = probes;
-    rehearse();
+    warmUp();
   }
 
   @Override
@@ -52,7 +52,7 @@ final class Intake implements AllocationSource.Sink {
             allocation.thread());
     sample.follow(new WeakReference<>(object), System.identityHashCode(object));
     sample.length = object.getClass().isArray() ? Array.getLength(object) : -1;
-    sample.canary = allocation.canary();
+    sample.sentinel = allocation.sentinel();
     sample.origin = allocation.origin();
     sample.bias = allocation.bias();
     sample.heapUsed = heapUsed;
@@ -83,7 +83,7 @@ final class Intake implements AllocationSource.Sink {
   }
 
   /** Runs the slow path once, which loads and links all that it uses. */
-  private void rehearse() {
+  private void warmUp() {
     for (int i = 0; i < 2; i++) {
       sampled(
           new Allocation(

@@ -2,7 +2,7 @@ package dev.linger.agent.sampling;
 
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.source.Trace;
+import dev.linger.agent.source.ThrowableStack;
 import dev.linger.events.Category;
 import dev.linger.events.Sample;
 import java.lang.ref.WeakReference;
@@ -35,7 +35,7 @@ public final class LoaderSampler {
   private static final long CLASSES = UNSAFE.objectFieldOffset(ClassLoader.class, "classes");
 
   private final Clock clock;
-  private final Thinning thinning = new Thinning(64);
+  private final AdaptivePicker picker = new AdaptivePicker(64);
   private final MetaspaceModel model = new MetaspaceModel();
   private final ClassSamples classes;
   private final Queue<Loader> arrivals = new ConcurrentLinkedQueue<>();
@@ -73,7 +73,8 @@ public final class LoaderSampler {
     this.clock = clock;
     classes = new ClassSamples(clock);
     // Loads what the listeners use.
-    var unused = new Loader(new Tracked(Category.CLASS_LOADER, "", 0, 0, 0, Trace.capture()));
+    var unused =
+        new Loader(new Tracked(Category.CLASS_LOADER, "", 0, 0, 0, ThrowableStack.capture()));
     new ClassSamples(clock).defined(Object.class, 1, ClassSamples.Lifetime.JVM, 0);
   }
 
@@ -120,7 +121,7 @@ public final class LoaderSampler {
   }
 
   private @Nullable Loader pick(ClassLoader loader, int hash) {
-    double standsFor = thinning.pick();
+    double standsFor = picker.pick();
     if (standsFor == 0) {
       return null;
     }
@@ -131,7 +132,7 @@ public final class LoaderSampler {
             PER_LOADER,
             PER_LOADER * standsFor,
             clock.now(),
-            Trace.capture());
+            ThrowableStack.capture());
     sample.follow(new WeakReference<>(loader), hash);
     Loader picked = new Loader(sample);
     byHash.put(hash, picked);
@@ -148,17 +149,17 @@ public final class LoaderSampler {
         loader.sample.evicted = true;
       }
     }
-    thinning.decay();
+    picker.decay();
     classes.admit(sites);
   }
 
-  void compact(long now, long metaspaceUsed, Ledger ledger) {
+  void compact(long now, long metaspaceUsed, DeathHistory deaths) {
     double scale = model.update(metaspaceUsed);
-    classes.compact(now, scale, ledger);
+    classes.compact(now, scale, deaths);
     for (Tracked sample : queue.samples()) {
       Loader loader = byHash.get(sample.hash());
       if (sample.isCollected()) {
-        ledger.died(sample, sample.deathTime(now));
+        deaths.died(sample, sample.deathTime(now));
         sample.evicted = true;
       } else if (loader != null) {
         double own = (double) loader.size.get() * scale - classes.piledIn(sample.hash());

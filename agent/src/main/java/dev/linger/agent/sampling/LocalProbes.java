@@ -55,13 +55,13 @@ public final class LocalProbes {
 
   /** Loads what a probe needs, and lets those of the slow path begin. */
   public void enable() throws ReflectiveOperationException {
-    Walker rehearsed = new Walker();
+    Walker warmed = new Walker();
     // Reflection inside the JDK's walker generates a class once it has been called often enough.
     for (int i = 0; i < 24; i++) {
-      probe(rehearsed, 0, 0);
+      probe(warmed, 0, 0);
     }
     probes.set(0, null);
-    walker = rehearsed;
+    walker = warmed;
   }
 
   void probeIfDue(long now) {

@@ -52,9 +52,9 @@ public final class Sampler {
   private final int nurseryCapacity;
   private final SampleQueue nursery;
   private final SampleQueue queue;
-  private final Canaries canaries = new Canaries();
+  private final GcWitness gcWitness = new GcWitness();
 
-  private final Ledger ledger = new Ledger();
+  private final DeathHistory deaths = new DeathHistory();
   private final Deque<Sample> garbage = new ArrayDeque<>();
   private long collections;
   private long observations;
@@ -92,7 +92,7 @@ public final class Sampler {
     nursery = new SampleQueue(nurseryCapacity, System.nanoTime());
     queue = new SampleQueue(capacity, System.nanoTime());
     loaders = new LoaderSampler(clock);
-    canaries.poll(0, 0);
+    gcWitness.poll(0, 0);
   }
 
   public AllocationSource source() {
@@ -118,7 +118,7 @@ public final class Sampler {
   public void maintain(JvmGauges gauges, @Nullable GcEvent collection) {
     long now = clock.now();
     collections = gauges.collections();
-    boolean seen = canaries.poll(now, collections);
+    boolean seen = gcWitness.poll(now, collections);
     if (seen) {
       long start = System.nanoTime();
       observed(now);
@@ -128,7 +128,7 @@ public final class Sampler {
     nursery.trim();
     if (seen || now >= nextReview) {
       nextReview = now + REVIEW_MILLIS;
-      loaders.compact(now, gauges.metaspace(), ledger);
+      loaders.compact(now, gauges.metaspace(), deaths);
     }
     nursery.removeIf(sample -> now - sample.bornAt >= DECODE_AFTER && !sample.decode(sites));
     if (collection != null) {
@@ -152,16 +152,16 @@ public final class Sampler {
   }
 
   private void compact(long now) {
-    boolean marked = canaries.oldSeenAt() > oldSeenAt;
-    oldSeenAt = canaries.oldSeenAt();
+    boolean marked = gcWitness.oldSeenAt() > oldSeenAt;
+    oldSeenAt = gcWitness.oldSeenAt();
     queue.removeIf(
         sample -> {
           if (sample.isCollected()) {
-            ledger.died(sample, sample.deathTime(now));
-            bury(sample, now, true);
+            deaths.died(sample, sample.deathTime(now));
+            recordDeath(sample, now, true);
             return true;
           }
-          if (marked && sample.bornAt < canaries.oldSeen()) {
+          if (marked && sample.bornAt < gcWitness.oldSeen()) {
             sample.survived(oldSeenAt);
           }
           return false;
@@ -171,16 +171,16 @@ public final class Sampler {
         sample -> {
           // In this order, a collection between the two questions cannot pass garbage as a
           // survivor.
-          boolean seen = canaries.haveSeen(sample);
+          boolean seen = gcWitness.haveSeen(sample);
           if (sample.isCollected()) {
             source.diedYoung(sample.origin);
-            bury(sample, now, keep[0]-- > 0);
+            recordDeath(sample, now, keep[0]-- > 0);
             return true;
           }
           if (!seen) {
             return false;
           }
-          sample.aliveAt = Math.max(sample.aliveAt, sample.isMissed() ? 0 : canaries.youngSeen());
+          sample.aliveAt = Math.max(sample.aliveAt, sample.isMissed() ? 0 : gcWitness.youngSeen());
           admit(sample, now);
           return true;
         });
@@ -188,7 +188,7 @@ public final class Sampler {
   }
 
   private void admit(Tracked sample, long now) {
-    sample.canary = null;
+    sample.sentinel = null;
     if (sample.decode(sites)) {
       distributions.record(Measure.SIZE, sample.size);
       source.survived(sample.origin, now);
@@ -196,7 +196,7 @@ public final class Sampler {
     }
   }
 
-  private void bury(Tracked sample, long now, boolean remember) {
+  private void recordDeath(Tracked sample, long now, boolean remember) {
     distributions.record(Measure.LIFETIME, sample.deathTime(now) - sample.bornAt);
     if (remember && options.garbage() > 0 && sample.decode(sites)) {
       if (garbage.size() == options.garbage()) {
@@ -224,10 +224,10 @@ public final class Sampler {
   }
 
   /** Takes in what a search found. A sample that it reached needs no collection to count. */
-  public void learn(Census census, long metaspace) {
+  public void learn(Reachability reachability, long metaspace) {
     long now = clock.now();
     source.searched();
-    all().forEach(sample -> sample.judge(census));
+    all().forEach(sample -> sample.judge(reachability));
     nursery.removeIf(
         sample -> {
           boolean proven = sample.isProven();
@@ -236,11 +236,11 @@ public final class Sampler {
           }
           return proven;
         });
-    if (census.complete() || census.collectedAt() >= 0) {
-      observed(census.time());
+    if (reachability.complete() || reachability.collectedAt() >= 0) {
+      observed(reachability.time());
     }
     compact(now);
-    loaders.compact(now, metaspace, ledger);
+    loaders.compact(now, metaspace, deaths);
   }
 
   /**
@@ -266,7 +266,7 @@ public final class Sampler {
         objects,
         loaders.snapshot(time),
         List.copyOf(garbage),
-        ledger.snapshot(time),
+        deaths.snapshot(time),
         resolution,
         status);
   }

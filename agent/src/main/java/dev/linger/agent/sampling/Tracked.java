@@ -47,7 +47,7 @@ public final class Tracked implements Survivor {
   boolean evicted;
 
   /** Cleared by the first collection that looks at the sample. */
-  @Nullable WeakReference<Object> canary;
+  @Nullable WeakReference<Object> sentinel;
 
   /** May hold the classes of its frames strongly, so it is decoded soon. */
   private @Nullable CapturedStack trace;
@@ -228,12 +228,14 @@ public final class Tracked implements Survivor {
   }
 
   /** Takes note of what a root search says about it. */
-  public void judge(Census census) {
-    Census.Paths found = census.reached().get(this);
-    boolean survivedNow = bornAt < census.collectedAt() && !wasUnreachable();
+  public void judge(Reachability reachability) {
+    Reachability.Paths found = reachability.reached().get(this);
+    boolean survivedNow = bornAt < reachability.collectedAt() && !wasUnreachable();
     if (found != null && !found.path().soft()) {
       hasNoHiddenRoot = false;
-    } else if (census.complete() && census.exactRoots() && bornAt < census.time()) {
+    } else if (reachability.complete()
+        && reachability.exactRoots()
+        && bornAt < reachability.time()) {
       // One that a full collection has kept has a root all the same, and one miss may be a race.
       hasNoHiddenRoot = found != null || (!survivedNow && !isProven());
     }
@@ -243,16 +245,16 @@ public final class Tracked implements Survivor {
       unseenRoot = false;
       missedAt = NEVER;
       proven = found.current() || survivedNow;
-      aliveAt = proven ? Math.max(aliveAt, census.time()) : aliveAt;
+      aliveAt = proven ? Math.max(aliveAt, reachability.time()) : aliveAt;
     } else if (survivedNow) {
-      survived(census.collectedAt());
-      unseenRoot |= census.complete();
+      survived(reachability.collectedAt());
+      unseenRoot |= reachability.complete();
       missedAt = NEVER;
-    } else if ((census.complete() || census.missed().contains(this))
+    } else if ((reachability.complete() || reachability.missed().contains(this))
         && missedAt == NEVER
-        && bornAt < census.time()
+        && bornAt < reachability.time()
         && !unseenRoot) {
-      missedAt = census.time();
+      missedAt = reachability.time();
     }
   }
 

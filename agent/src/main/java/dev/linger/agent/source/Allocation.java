@@ -7,7 +7,7 @@ import java.lang.ref.WeakReference;
  *
  * @param weight the bytes that it stands for
  * @param bias the most by which such weights may be wrong on average, as a share of them
- * @param canary a reference to nothing, which a collection clears only if it has looked at the
+ * @param sentinel a reference to nothing, which a collection clears only if it has looked at the
  *     object
  * @param origin a number of the source's choice, by which it hears of the sample's fate
  */
@@ -19,5 +19,5 @@ public record Allocation(
     Thread thread,
     long time,
     CapturedStack stack,
-    WeakReference<Object> canary,
+    WeakReference<Object> sentinel,
     int origin) {}

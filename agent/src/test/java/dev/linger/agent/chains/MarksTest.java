@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class MarksTest {
   private static final long REGION = 1 << 20;
 
-  private final Arena arena = new Arena(4 << 20);
+  private final SearchArena arena = new SearchArena(4 << 20);
   private final Marks marks = new Marks(arena, object -> ((Placed) object).address);
 
   /** Keeps the witnesses, to which marks refer weakly. */

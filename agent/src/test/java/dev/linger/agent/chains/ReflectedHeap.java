@@ -42,7 +42,7 @@ final class ReflectedHeap {
 
   static HeapAccess access() {
     return new HeapAccess(
-        new Fields(ReflectedHeap::fieldsOf),
+        new FieldOffsets(ReflectedHeap::fieldsOf),
         new Sizes(ReflectedHeap::sizeOf),
         Objects.requireNonNull(Addresses.calibrate(ReflectedHeap::sizeOf, false)),
         new Headers());

@@ -1,6 +1,6 @@
 package dev.linger.agent.chains;
 
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
@@ -42,9 +42,9 @@ record Walked(
     Walked once(Object root) {
       HeapAccess heap = ReflectedHeap.access();
       Tracked sample = Tracked.standIn(new WeakReference<>(target));
-      try (Arena arena = new Arena(64 << 20)) {
+      try (SearchArena arena = new SearchArena(64 << 20)) {
         Targets targets = new Targets(List.of(sample), heap.headers());
-        Tables tables = Tables.of(arena, heap, cut, targets::includeType);
+        SearchTables tables = SearchTables.of(arena, heap, cut, targets::includeType);
         Scanner scanner = new Scanner(tables, targets, capacity);
         LongSupplier clock =
             () -> {
@@ -62,12 +62,12 @@ record Walked(
         targets.trust(Targets.Trust.FIRST_PATH_ONLY);
         walk.finishSoft();
         List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
-        PathMaker paths = new PathMaker(tables);
-        Map<Tracked, Census.Paths> reached = targets.paths(paths);
+        PathBuilder paths = new PathBuilder(tables);
+        Map<Tracked, Reachability.Paths> reached = targets.paths(paths);
         return new Walked(
             new ReflectedHeap.Total(scanner.bytes(), scanner.objects()),
-            new Tally(tables, paths, left, Long.MAX_VALUE).holders(Holder.Accuracy.COUNTED),
-            Optional.ofNullable(reached.get(sample)).map(Census.Paths::path),
+            new HolderTotals(tables, paths, left, Long.MAX_VALUE).holders(Holder.Accuracy.COUNTED),
+            Optional.ofNullable(reached.get(sample)).map(Reachability.Paths::path),
             retained,
             !walk.isLate() && scanner.hadRoom(),
             scanner.lostMarks());

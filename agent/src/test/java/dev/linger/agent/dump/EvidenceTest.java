@@ -3,7 +3,7 @@ package dev.linger.agent.dump;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.agent.chains.RootSearch;
-import dev.linger.agent.sampling.Census;
+import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Sites;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class EvidenceTest {
   private final Object object = new Object();
   private final List<Tracked> targets = new ArrayList<>();
-  private final Map<Tracked, Census.Paths> reached = new HashMap<>();
+  private final Map<Tracked, Reachability.Paths> reached = new HashMap<>();
 
   private Tracked sample(String type) {
     Tracked sample = new Tracked(Category.HEAP, type, 16, 1024, 0, List::of, "main", 1);
@@ -32,32 +32,32 @@ class EvidenceTest {
     return sample;
   }
 
-  private static Census.Paths from(String root, boolean current) {
-    return new Census.Paths(
+  private static Reachability.Paths from(String root, boolean current) {
+    return new Reachability.Paths(
         new RootPath(RootPath.Kind.LOCAL, root, false, List.of()), null, current);
   }
 
-  private Census census(long time, boolean exactRoots) {
-    return new Census(time, -1, true, exactRoots, reached, Set.of());
+  private Reachability reachability(long time, boolean exactRoots) {
+    return new Reachability(time, -1, true, exactRoots, reached, Set.of());
   }
 
   @Test
   void aLocalThatWasSeenEarlierGivesAPathAndNoProof() {
     Tracked sample = sample("Order");
     reached.put(sample, from("a local", /* current= */ false));
-    sample.judge(census(10, false));
+    sample.judge(reachability(10, false));
     assertThat(sample.liveness()).isEqualTo(Sample.Liveness.UNPROVEN);
     reached.put(sample, from("a local", /* current= */ true));
-    sample.judge(census(20, false));
+    sample.judge(reachability(20, false));
     assertThat(sample.liveness()).isEqualTo(Sample.Liveness.PROVEN);
   }
 
   @Test
   void onlyAMissWithTheJvmsRootsExplainsASampleAway() {
     Tracked sample = sample("Order");
-    sample.judge(census(10, false));
+    sample.judge(reachability(10, false));
     assertThat(sample.mayHaveHiddenRoot(1)).isTrue();
-    sample.judge(census(20, true));
+    sample.judge(reachability(20, true));
     assertThat(sample.mayHaveHiddenRoot(1)).isFalse();
   }
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class HistoryBoundsTest {
   @Test
   void aSeriesStaysBoundedAndSpansTheWholeRunEvenly() {
-    Series<Integer> series = new Series<>();
+    TimeSeries<Integer> series = new TimeSeries<>();
 
     IntStream.range(0, 100_000).forEach(series::add);
 
@@ -26,16 +26,16 @@ class HistoryBoundsTest {
   }
 
   @Test
-  void theLedgerStaysBoundedAndLosesNoBytes() {
-    Ledger ledger = new Ledger();
+  void theDeathHistoryStaysBoundedAndLosesNoBytes() {
+    DeathHistory deaths = new DeathHistory();
     Sites sites = new Sites(8);
     for (int i = 0; i < 5_000; i++) {
       Tracked sample = new Tracked(Category.HEAP, "Type" + i, 1, 1_000, i * 10_000L, null);
       sample.decode(sites);
-      ledger.died(sample, sample.bornAt() + 5_000);
+      deaths.died(sample, sample.bornAt() + 5_000);
     }
 
-    List<Turnover> rows = ledger.snapshot(50_000_000);
+    List<Turnover> rows = deaths.snapshot(50_000_000);
 
     assertThat(rows).hasSizeLessThanOrEqualTo(768).allMatch(row -> row.born().size() <= 96);
     assertThat(rows.stream().flatMap(row -> row.born().stream()).mapToLong(Long::longValue).sum())

@@ -43,7 +43,7 @@ class LoaderSamplerTest {
   }
 
   private List<Sample> samples(Category category) {
-    sampler.compact(0, 0, new Ledger());
+    sampler.compact(0, 0, new DeathHistory());
     return sampler.snapshot(Long.MAX_VALUE).stream()
         .filter(sample -> sample.site().category() == category)
         .toList();

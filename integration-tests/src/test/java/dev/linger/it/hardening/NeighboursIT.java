@@ -8,7 +8,7 @@ import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
-import dev.linger.programs.hardening.Census;
+import dev.linger.programs.hardening.AgentThreads;
 import dev.linger.programs.hardening.Mocking;
 import dev.linger.programs.hardening.Stampede;
 import dev.linger.programs.hardening.Witness;
@@ -33,7 +33,7 @@ class NeighboursIT extends WithHost {
   void jacocoSeesTheOriginalClassAndRecordsCoverage(boolean lingerFirst) throws IOException {
     String jacoco = agent("org.jacoco.*") + "=includes=*.Witness,classdumpdir=seen";
 
-    host.assertUnharmed(beside(jacoco, lingerFirst, Census.class).run());
+    host.assertUnharmed(beside(jacoco, lingerFirst, AgentThreads.class).run());
 
     String name = Witness.class.getName().replace('.', '/');
     assertThat(host.folder().resolve("jacoco.exec")).content(ISO_8859_1).contains(name);
@@ -82,7 +82,7 @@ class NeighboursIT extends WithHost {
   @MethodSource(Jdk.ALL)
   void aUsersOwnRecordingStaysWhole(Jdk jdk) throws IOException {
     Jvm jvm =
-        host.watched(jdk, Census.class)
+        host.watched(jdk, AgentThreads.class)
             .flags("-XX:StartFlightRecording:settings=profile,filename=own.jfr");
 
     host.assertUnharmed(jvm.run());
@@ -99,7 +99,7 @@ class NeighboursIT extends WithHost {
     Path library = AsyncProfilerLibrary.in(host.folder());
     String profiler = "-agentpath:" + library + "=start,alloc=64k,collapsed,file=stacks.txt";
 
-    host.assertUnharmed(beside(profiler, lingerFirst, Census.class).run());
+    host.assertUnharmed(beside(profiler, lingerFirst, AgentThreads.class).run());
 
     assertThat(host.folder().resolve("stacks.txt")).content().contains("Witness.testify;byte[]");
   }
@@ -108,7 +108,8 @@ class NeighboursIT extends WithHost {
   void loadedTwiceItRunsOnce() throws IOException {
     Path copy = Files.copy(Build.AGENT_JAR, host.folder().resolve("another name.jar"));
 
-    Outcome outcome = beside("-javaagent:" + copy + "=file=second.jfr", true, Census.class).run();
+    Outcome outcome =
+        beside("-javaagent:" + copy + "=file=second.jfr", true, AgentThreads.class).run();
 
     // Counted twice, the witness would be double its size.
     assertThat(host.assertUnharmed(outcome).value("threads").split("[\\[\\],] ?"))

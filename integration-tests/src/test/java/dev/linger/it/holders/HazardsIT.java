@@ -52,7 +52,7 @@ class HazardsIT {
   }
 
   private Jvm hazard(String name, String option) {
-    return Jvm.of(Jdk.all().get(0), Hazards.class)
+    return Jvm.of(Jdk.all().get(0), SearchHazards.class)
         .agent("file=" + folder.resolve("exit.jfr"), option)
         .flags("-Xmx256m")
         .arguments(name, recording());
@@ -66,7 +66,7 @@ class HazardsIT {
     Manifest manifest = new Manifest();
     Attributes attributes = manifest.getMainAttributes();
     attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.putValue("Premain-Class", Hazards.class.getName());
+    attributes.putValue("Premain-Class", SearchHazards.class.getName());
     attributes.putValue("Can-Redefine-Classes", "true");
     Path jar = folder.resolve("redefining.jar");
     new JarOutputStream(Files.newOutputStream(jar), manifest).close();

@@ -89,7 +89,7 @@ class LibraryHooksIT {
 
   @Test
   void hooksSurviveLoadingUnloadingStartAndStop() {
-    expectHazardsSurvived(Jvm.of(Jdk.current(), Hazards.class).arguments(15));
+    expectHazardsSurvived(Jvm.of(Jdk.current(), HookHazards.class).arguments(15));
   }
 
   @Tag("slow")
@@ -97,7 +97,7 @@ class LibraryHooksIT {
   @MethodSource(Jdk.ALL)
   void soTheyDoForLongerWithZgcAndJemalloc(Jdk jdk) {
     expectHazardsSurvived(
-        withJemalloc(Jvm.of(jdk, Hazards.class)).flags("-XX:+UseZGC").arguments(100));
+        withJemalloc(Jvm.of(jdk, HookHazards.class)).flags("-XX:+UseZGC").arguments(100));
   }
 
   private void expectHazardsSurvived(Jvm jvm) {
@@ -111,8 +111,9 @@ class LibraryHooksIT {
     assertThat(outcome.number("fewestRepeats")).isPositive();
     assertThat(outcome.out() + outcome.err()).doesNotContain("[linger]", "WARNING", "Warning");
     assertThat(
-            bytes("end", s -> s.site().type().equals("libplugin.so") && s.size() == Hazards.KEPT))
-        .isEqualTo(Hazards.KEPT);
+            bytes(
+                "end", s -> s.site().type().equals("libplugin.so") && s.size() == HookHazards.KEPT))
+        .isEqualTo(HookHazards.KEPT);
     assertThat(bytes("end", s -> s.site().type().equals("libworkshop.so"))).isZero();
   }
 

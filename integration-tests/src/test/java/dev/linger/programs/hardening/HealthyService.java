@@ -40,7 +40,7 @@ public final class HealthyService {
         new Thread(() -> new Deflater().end(), "job " + tick).start();
       }
       if (System.in.available() > 0 && System.in.read() == '\n') {
-        System.out.println("state=" + Heap.liveBytes() + " " + Census.agentThreads().size());
+        System.out.println("state=" + Heap.liveBytes() + " " + AgentThreads.agentThreads().size());
       }
       Thread.sleep(5);
     }

@@ -31,8 +31,8 @@ final class BytecodeSource implements AllocationSource {
   private final Log log;
   private final Throttle throttle;
   private final QuietPoints quiet;
-  private final Blindness blindness = new Blindness();
-  private @Nullable Hunt hunt;
+  private final UnexplainedGrowthDetector unexplainedGrowth = new UnexplainedGrowthDetector();
+  private @Nullable DenseSamplingWindow denseWindow;
   private long nextReview;
 
   /** Makes a source, which says in its status that it runs for this reason. */
@@ -67,30 +67,32 @@ final class BytecodeSource implements AllocationSource {
 
   @Override
   public void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors) {
-    if (hunt != null && !hunt.goesOn(now, survivors)) {
-      blindness.reset(weightBornSince(hunt.start(), survivors) >= (double) Assessor.SMALLEST_LEAK);
-      hunt = null;
+    if (denseWindow != null && !denseWindow.staysOpen(now, survivors)) {
+      unexplainedGrowth.reset(
+          weightBornSince(denseWindow.start(), survivors) >= (double) Assessor.SMALLEST_LEAK);
+      denseWindow = null;
     }
-    boolean blind =
+    boolean unexplained =
         collection != null
-            ? blindness.afterCollection(
+            ? unexplainedGrowth.afterCollection(
                 now, collection.after(), weightBornSince(0, survivors), recentError(now, survivors))
-            : blindness.betweenCollections(now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
+            : unexplainedGrowth.betweenCollections(
+                    now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
                 && quiet.count() > 0;
-    if (blind && hunt == null) {
+    if (unexplained && denseWindow == null) {
       log.debug(
           "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
-      hunt = new Hunt(now, quiet);
+      denseWindow = new DenseSamplingWindow(now, quiet);
     }
-    throttle.update(now, hunt != null);
+    throttle.update(now, denseWindow != null);
     if (now >= nextReview) {
       nextReview = now + REVIEW_MILLIS;
       int before = quiet.count();
-      if (mayQuiet && hunt == null) {
+      if (mayQuiet && denseWindow == null) {
         quiet.review(now, throttle, survivors);
       }
       if (quiet.count() > before) {
-        blindness.expectMoreUnsampled();
+        unexplainedGrowth.expectMoreUnsampled();
       }
       if (quiet.count() != before) {
         log.debug(quiet.count() + " switches are quiet after " + now + " ms");
@@ -110,7 +112,10 @@ final class BytecodeSource implements AllocationSource {
   private static double recentError(long now, List<? extends Survivor> survivors) {
     double variance = 0;
     for (Survivor sample : survivors) {
-      variance += now - sample.bornAt() < Hunt.MILLIS ? sample.weight() * sample.weight() : 0;
+      variance +=
+          now - sample.bornAt() < DenseSamplingWindow.MILLIS
+              ? sample.weight() * sample.weight()
+              : 0;
     }
     return Math.min(Math.sqrt(variance), (double) Assessor.SMALLEST_LEAK);
   }
@@ -127,7 +132,7 @@ final class BytecodeSource implements AllocationSource {
 
   @Override
   public void searched() {
-    blindness.afterSearch();
+    unexplainedGrowth.afterSearch();
   }
 
   @Override
@@ -138,7 +143,7 @@ final class BytecodeSource implements AllocationSource {
   @Override
   public Status status() {
     int off = quiet.count();
-    double hidden = off == 0 ? 0 : blindness.margin() / Assessor.FEWEST_SAMPLES;
+    double hidden = off == 0 ? 0 : unexplainedGrowth.margin() / Assessor.FEWEST_SAMPLES;
     return new Status(
         Run.Source.BYTECODE, reason, Math.max(throttle.interval(), hidden), off, blindSpots());
   }

@@ -53,7 +53,7 @@ public final class BytecodeSources {
       installed =
           new AllocationRewriting(filter, hooks::prepare, catalog, instrumenter::isRetransforming);
       installedBeforeMain = beforeMain;
-      Instrumenter.rehearse(
+      Instrumenter.warmUp(
           new AllocationRewriting(
               new ClassFilter(Options.parse("")), point -> {}, new ClassCatalog(), () -> true));
       instrumenter.hookEveryClass(installed);

@@ -5,7 +5,7 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
-import dev.linger.agent.source.Trace;
+import dev.linger.agent.source.ThrowableStack;
 import dev.linger.hook.HookAllocation;
 import dev.linger.hook.HookAllocationSink;
 import java.lang.instrument.Instrumentation;
@@ -45,7 +45,7 @@ final class Countdowns implements HookAllocationSink {
     }
     // Loads and links what the slow path uses.
     var unusedAllocation = describe(this, 0, Throttle.chance(1, 1), 0);
-    var unusedCheck = HookPoints.isDelicate(0) && ProfilerThread.isCurrent();
+    var unusedCheck = HookPoints.isInJdkInternals(0) && ProfilerThread.isCurrent();
   }
 
   @Override
@@ -59,7 +59,7 @@ final class Countdowns implements HookAllocationSink {
         throttle.sampled(point);
         sink.sampled(describe(object, point, chance, now));
       }
-      if (!HookPoints.isDelicate(point)) {
+      if (!HookPoints.isInJdkInternals(point)) {
         sink.mayProbeLocals(now);
       }
     }
@@ -75,7 +75,7 @@ final class Countdowns implements HookAllocationSink {
         0,
         Thread.currentThread(),
         now,
-        Trace.capture(),
+        ThrowableStack.capture(),
         new WeakReference<>(new Object()),
         point);
   }

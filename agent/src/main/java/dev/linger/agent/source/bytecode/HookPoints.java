@@ -5,22 +5,24 @@ import dev.linger.hook.HookAllocation;
 /** Assigns hook points to switches, the same way in every run and on every retransformation. */
 final class HookPoints {
   /** The switches below this belong to the JDK's own machinery. */
-  private static final int DELICATE = HookAllocation.POINTS / 8;
+  private static final int JDK_INTERNAL_POINTS = HookAllocation.POINTS / 8;
 
   private HookPoints() {}
 
   static int of(String owner, int hash) {
     int mixed = (int) ((hash * 0x9E3779B97F4A7C15L) >>> 33);
-    boolean delicate =
+    boolean inJdkInternals =
         owner.startsWith("java/lang/")
             || owner.startsWith("jdk/internal/")
             || owner.startsWith("sun/")
             || owner.startsWith("java/util/concurrent/");
-    return delicate ? mixed % DELICATE : DELICATE + mixed % (HookAllocation.POINTS - DELICATE);
+    return inJdkInternals
+        ? mixed % JDK_INTERNAL_POINTS
+        : JDK_INTERNAL_POINTS + mixed % (HookAllocation.POINTS - JDK_INTERNAL_POINTS);
   }
 
   /** Whether a point may lie inside class loading, linking or a lock's implementation. */
-  static boolean isDelicate(int point) {
-    return point < DELICATE;
+  static boolean isInJdkInternals(int point) {
+    return point < JDK_INTERNAL_POINTS;
   }
 }

@@ -23,8 +23,8 @@ final class QuietPoints {
 
   private static final int LEAST_DEATHS_TO_FOLLOW = 3;
 
-  private static final long LEAST_BARREN_MILLIS = 5_000;
-  private static final long MOST_BARREN_MILLIS = 300_000;
+  private static final long LEAST_GARBAGE_ONLY_MILLIS = 5_000;
+  private static final long MOST_GARBAGE_ONLY_MILLIS = 300_000;
 
   /** A survivor younger than this may just be work in flight. */
   private static final long LASTING_MILLIS = 1_500;
@@ -44,7 +44,7 @@ final class QuietPoints {
   private final BitSet everQuiet = new BitSet();
   private final byte[] deaths = new byte[HookAllocation.POINTS];
   private final long[] hotSince = new long[HookAllocation.POINTS];
-  private long nextBatch = LEAST_BARREN_MILLIS;
+  private long nextBatch = LEAST_GARBAGE_ONLY_MILLIS;
   private long gap = SHORTEST_GAP;
   private int rotations;
 
@@ -71,7 +71,7 @@ final class QuietPoints {
       int part = rotations++ % ROTATION_PARTS;
       wake(now, point -> point % ROTATION_PARTS == part);
     }
-    BitSet barren = new BitSet();
+    BitSet garbageOnly = new BitSet();
     for (int point = 0; point < HookAllocation.POINTS; point++) {
       double rate = throttle.objectsPerSecond(point);
       if (rate < HOT_OBJECTS_PER_SECOND / 100) {
@@ -79,28 +79,30 @@ final class QuietPoints {
       } else if (rate >= HOT_OBJECTS_PER_SECOND
           && deaths[point] >= LEAST_DEATHS_TO_FOLLOW
           && !quiet.get(point)) {
-        barren.set(point);
+        garbageOnly.set(point);
       }
     }
-    if (now < nextBatch || barren.isEmpty()) {
+    if (now < nextBatch || garbageOnly.isEmpty()) {
       return;
     }
-    long memory = Math.max(LEAST_BARREN_MILLIS, Math.min(MOST_BARREN_MILLIS, now / 4));
+    long memory = Math.max(LEAST_GARBAGE_ONLY_MILLIS, Math.min(MOST_GARBAGE_ONLY_MILLIS, now / 4));
     for (Survivor sample : survivors) {
       long age = now - sample.bornAt();
       if (age >= LASTING_MILLIS && age <= memory && !sample.isMissed()) {
-        barren.clear(sample.origin());
+        garbageOnly.clear(sample.origin());
       }
     }
     int[] ready =
-        barren.stream().filter(point -> now - hotSince[point] >= LEAST_BARREN_MILLIS).toArray();
+        garbageOnly.stream()
+            .filter(point -> now - hotSince[point] >= LEAST_GARBAGE_ONLY_MILLIS)
+            .toArray();
     double proven =
         Arrays.stream(ready)
             .filter(point -> deaths[point] >= LEAST_DEATHS)
             .mapToDouble(throttle::objectsPerSecond)
             .sum();
     // Points that will soon be ready are worth waiting for, or their methods are compiled twice.
-    double awaited = barren.stream().mapToDouble(throttle::objectsPerSecond).sum();
+    double awaited = garbageOnly.stream().mapToDouble(throttle::objectsPerSecond).sum();
     if (proven >= Math.max(WORTH_A_BATCH, awaited / 2)) {
       for (int point : ready) {
         switches.flip(point, false);

@@ -15,8 +15,8 @@ final class Throttle {
   private static final double FINEST = 16 << 10;
   private static final double EXPIRIES_PER_SECOND = 8_000;
   private static final double SAMPLES_PER_SECOND = 250;
-  private static final double INTERVAL_WHILE_HUNTING = 48 << 10;
-  private static final double MOST_WHILE_HUNTING = 16_000;
+  private static final double DENSE_INTERVAL = 48 << 10;
+  private static final double MOST_WHILE_DENSE = 16_000;
 
   /** Extra samples at first, so that a short run has enough. They fade over some seconds. */
   private static final double HEAD_START = 3_000;
@@ -99,7 +99,7 @@ final class Throttle {
   }
 
   /** Shares out the samples by the square root of each point's bytes, favouring survivors. */
-  void update(long now, boolean hunting) {
+  void update(long now, boolean dense) {
     double millis = (double) (now - updatedAt);
     if (millis <= 0) {
       return;
@@ -122,8 +122,8 @@ final class Throttle {
     }
     if (automatic) {
       double budget = SAMPLES_PER_SECOND + HEAD_START * Math.exp((double) -now / HEAD_START_MILLIS);
-      if (hunting) {
-        budget = Math.max(budget, Math.min(MOST_WHILE_HUNTING, byteRate / INTERVAL_WHILE_HUNTING));
+      if (dense) {
+        budget = Math.max(budget, Math.min(MOST_WHILE_DENSE, byteRate / DENSE_INTERVAL));
       }
       interval = Math.max(FINEST, byteRate / Math.max(EXPIRIES_PER_SECOND, budget * 1.5));
       largeOneIn = large.update(now, largeBytes);

@@ -45,7 +45,7 @@ public final class JvmSource implements AllocationSource {
   private final int[] frames = new int[JvmSampler.DEEPEST_STACK];
   private int interval;
   private int oneIn;
-  private WeakReference<Object> canary = new WeakReference<>(new Object());
+  private WeakReference<Object> sentinel = new WeakReference<>(new Object());
   private double nanosPerFrame;
   private @Nullable Sink sink;
   private @Nullable Clock clock;
@@ -98,8 +98,8 @@ public final class JvmSource implements AllocationSource {
     }
     long start = JvmSampler.threadCpuNanos();
     JvmSampler.takeWaiting();
-    WeakReference<Object> earlier = canary;
-    canary = new WeakReference<>(new Object());
+    WeakReference<Object> earlier = sentinel;
+    sentinel = new WeakReference<>(new Object());
     long now = clock.now();
     long nanoTime = System.nanoTime();
     try {
@@ -111,7 +111,7 @@ public final class JvmSource implements AllocationSource {
           long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
           // A collection may have come and gone while the sample waited.
           boolean paused = figures[JvmSampler.PAUSES_SINCE] > 0;
-          handOver(sink, thread, Math.max(0, now - age), count, paused ? earlier : canary);
+          handOver(sink, thread, Math.max(0, now - age), count, paused ? earlier : sentinel);
         }
       }
     } finally {

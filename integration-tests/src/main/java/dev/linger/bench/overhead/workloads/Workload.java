@@ -33,7 +33,7 @@ public enum Workload {
   public List<Operation> start(List<Path> sources) throws Exception {
     return switch (this) {
       case JACKSON -> List.of(new JsonRoundTrip());
-      case H2 -> List.of(new Ledger());
+      case H2 -> List.of(new SqlTransaction());
       case STREAMS -> List.of(new SalesByRegion());
       case SCALAR -> List.of(new Orbit());
       case JAVAC -> List.of(new Compilation(sources));

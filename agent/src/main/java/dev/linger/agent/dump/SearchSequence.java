@@ -1,0 +1,154 @@
+package dev.linger.agent.dump;
+
+import dev.linger.agent.chains.Query;
+import dev.linger.agent.chains.RootSearch;
+import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.agent.sampling.Reachability;
+import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Retention;
+import dev.linger.events.Run;
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.Assessor;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** The searches of one emission, which share its cutoff. */
+final class SearchSequence {
+  /** With this share of the objects moved under it, a search is worth doing again. */
+  private static final double MUCH_MOVED = 0.1;
+
+  /** The same for this share of the samples that were alive and have not been reached. */
+  private static final double MANY_MISSED = 0.02;
+
+  /** The JVM's own roots hold a few per cent of any heap. */
+  private static final double UNEXPLAINED_SHARE = 0.1;
+
+  private final Searcher searcher;
+  private final Request request;
+  private final Situation situation;
+  private final BooleanSupplier hurried;
+  private final long start = System.nanoTime();
+  private RootSearch.Result found = RootSearch.Result.OFF;
+  private long lastNanos;
+
+  /**
+   * What is known as an inspection begins.
+   *
+   * @param collectedAt when a full collection just before it began, or -1
+   * @param collections how many collections there have been, or -1 if none since the last search
+   */
+  record Situation(
+      List<Tracked> targets,
+      List<LocalProbes.Root> probed,
+      Searcher.Levels levels,
+      long collectedAt,
+      long collections) {}
+
+  SearchSequence(Searcher searcher, Request request, Situation situation, BooleanSupplier hurried) {
+    this.searcher = searcher;
+    this.request = request;
+    this.situation = situation;
+    this.hurried = hurried;
+  }
+
+  /** Finds the holders, and the paths to the targets. */
+  RootSearch.Result search() {
+    if (request.cutoff().isZero()) {
+      return found;
+    }
+    Query query =
+        new Query(
+            Query.Goal.HOLDERS,
+            situation.targets(),
+            new Query.Locals(request.locals(), situation.probed(), this::isUnexplained),
+            Set.of());
+    found = find(query);
+    if (found.outcome() == Run.Search.COMPLETE && wasDisturbed() && hasTimeForAnother()) {
+      RootSearch.Result first = found;
+      RootSearch.Result second = find(query);
+      boolean better = second.outcome() == Run.Search.COMPLETE && isCalmer(second, first);
+      Map<Tracked, Reachability.Paths> reached = new HashMap<>((better ? first : second).reached());
+      reached.putAll((better ? second : first).reached());
+      found = (better ? second : first).with(reached, first.nanos() + second.nanos());
+    }
+    return found;
+  }
+
+  /** Whether a search with a holder cut could be finished. */
+  boolean canGoOn() {
+    return found.outcome() == Run.Search.COMPLETE && hasTimeForAnother();
+  }
+
+  /** Finds what else holds the suspects' memory, as far as there is time. */
+  List<Retention> retentions(List<Suspect> suspects) {
+    // Locals come and go, so they count as holders only if some sample has no other.
+    boolean locals = found.conditions().usedLocals();
+    Query.Locals roots =
+        new Query.Locals(
+            locals ? request.locals() : List.of(), List.of(), (samples, bytes) -> locals);
+    return Retentions.find(
+        suspects,
+        found.reached(),
+        (cut, targets) ->
+            canGoOn()
+                ? Optional.of(find(new Query(Query.Goal.RETAINED, targets, roots, cut)))
+                : Optional.empty());
+  }
+
+  private RootSearch.Result find(Query query) {
+    RootSearch.Result result = searcher.find(query, left(), situation.levels(), hurried);
+    lastNanos = result.nanos();
+    return result;
+  }
+
+  private Duration left() {
+    return request.cutoff().minusNanos(System.nanoTime() - start);
+  }
+
+  private boolean hasTimeForAnother() {
+    return request.trigger() != Run.Trigger.WATCH
+        && !hurried.getAsBoolean()
+        && left().toNanos() > lastNanos * 3 / 2;
+  }
+
+  /** A map that is resized during a search hides its entries, and moved objects count twice. */
+  private boolean wasDisturbed() {
+    int expected = 0;
+    int missed = 0;
+    for (Tracked sample : situation.targets()) {
+      if (!sample.isCollected()
+          && (sample.isProven() || sample.bornAt() < situation.collectedAt())) {
+        expected++;
+        missed += found.reached().containsKey(sample) ? 0 : 1;
+      }
+    }
+    return missed > expected * MANY_MISSED || found.conditions().moved() > MUCH_MOVED;
+  }
+
+  private static boolean isCalmer(RootSearch.Result one, RootSearch.Result other) {
+    return other.conditions().moved() > MUCH_MOVED
+        ? one.conditions().moved() < other.conditions().moved()
+        : one.reached().size() >= other.reached().size();
+  }
+
+  /**
+   * Whether memory may be alive that fields do not lead to: samples that are not known to be dead,
+   * or, for someone who asks, a part of the heap itself.
+   */
+  private boolean isUnexplained(List<Tracked> unreached, long reachedBytes) {
+    double weight = 0;
+    for (Tracked sample : unreached) {
+      weight += sample.mayHaveHiddenRoot(situation.collections()) ? sample.weight() : 0;
+    }
+    long live = situation.levels().liveHeap();
+    return weight >= (double) Assessor.SMALLEST_LEAK
+        || (request.trigger() != Run.Trigger.WATCH
+            && request.trigger() != Run.Trigger.PERIODIC
+            && (double) (live - reachedBytes) > (double) live * UNEXPLAINED_SHARE);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.linger.agent.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stack of a hook's caller. A throwable's is four times cheaper than a {@code StackWalker}'s.
+ * It is cloned because JFR counts each call of a throwable's constructor. It holds the classes of
+ * its frames strongly, so it must be decoded soon.
+ */
+public final class ThrowableStack extends Throwable implements CapturedStack, Cloneable {
+  private static final long serialVersionUID = 1;
+  private static final @Nullable String ENGINE = ThrowableStack.class.getModule().getName();
+
+  @SuppressWarnings("StaticAssignmentOfThrowable")
+  private static final ThrowableStack BLANK = new ThrowableStack();
+
+  private ThrowableStack() {}
+
+  public static CapturedStack capture() {
+    try {
+      return (ThrowableStack) ((ThrowableStack) BLANK.clone()).fillInStackTrace();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Override
+  public List<String> frames() {
+    List<String> frames = new ArrayList<>();
+    for (StackTraceElement element : getStackTrace()) {
+      if (!frames.isEmpty() || !isHook(element)) {
+        String method = element.getClassName() + "." + element.getMethodName();
+        frames.add(
+            (element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber())
+                .intern());
+      }
+    }
+    return frames;
+  }
+
+  /** Whether a frame lies between the capture and the code that called the hook. */
+  private static boolean isHook(StackTraceElement element) {
+    return (ENGINE != null && ENGINE.equals(element.getModuleName()))
+        || element.getClassName().startsWith("java.lang.LingerHook")
+        || element.getClassName().equals("java.lang.invoke.DirectMethodHandle");
+  }
+}
