@@ -57,12 +57,13 @@ final class Commands implements BiFunction<String, Object[], Object> {
       case "status" -> engine.status();
       case "file" ->
           engine.file().orElseThrow(() -> new IllegalStateException("Linger is stopped"));
-      case "emit" -> engine.emit((Duration) arguments[0], (Boolean) arguments[1]);
-      case "dump" -> engine.dump((Path) arguments[0], optionsIn(arguments));
-      case "heap" -> engine.heap((Path) arguments[0], optionsIn(arguments));
+      case "emit" -> engine.dumps().emit((Duration) arguments[0], (Boolean) arguments[1]);
+      case "dump" -> engine.dumps().dump((Path) arguments[0], optionsIn(arguments));
+      case "heap" ->
+          engine.dumps().heap((Path) arguments[0], engine.defaults(), optionsIn(arguments));
       case "isUnused" -> engine.isUnused();
       case "forgetOptions" -> engine.forgetOptions();
-      case "trace" -> engine.trace((Reference<?>) arguments[0]);
+      case "trace" -> engine.dumps().trace((Reference<?>) arguments[0]);
       case "native.query" ->
           engine
               .profile()

@@ -1,0 +1,86 @@
+package dev.linger.agent.entry;
+
+import dev.linger.agent.dump.Dumper;
+import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.TrialDump;
+import dev.linger.agent.dump.WarmUp;
+import dev.linger.agent.host.HeapRoom;
+import dev.linger.agent.host.Worker;
+import dev.linger.agent.operation.EngineContext;
+import dev.linger.agent.operation.Profile;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Schedules what the VM thread and the dump thread do for a profile without being asked. */
+final class PeriodicWork {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final EngineContext host;
+  private final Sources sources;
+  private final Inspector inspector;
+  private final Worker dumpThread;
+  private final DumpRequests dumps;
+  private volatile boolean warmedUp;
+
+  PeriodicWork(
+      EngineContext host,
+      Sources sources,
+      Inspector inspector,
+      Worker dumpThread,
+      DumpRequests dumps) {
+    this.host = host;
+    this.sources = sources;
+    this.inspector = inspector;
+    this.dumpThread = dumpThread;
+    this.dumps = dumps;
+  }
+
+  /**
+   * Starts the periodic work of both threads, which waits for the warm-up while the heap is full.
+   */
+  void start(Profile profile, Dumper dumper) {
+    List<Runnable> steps = new ArrayList<>();
+    steps.add(() -> prepare(profile, dumper));
+    if (!warmedUp) {
+      steps.addAll(TrialDump.steps(profile, inspector, dumper.file()));
+      steps.add(() -> warmedUp = true);
+    }
+    WarmUp warmUp = new WarmUp(steps);
+    host.vmThread()
+        .tick(
+            safepoint -> {
+              if (warmUp.isSafe()) {
+                safepoint.profile().ifPresent(Profile::maintain);
+              }
+              return true;
+            });
+    dumpThread.repeat(
+        POLL,
+        () -> {
+          if (warmUp.advance()) {
+            dumper.poll();
+          }
+        });
+    if (HeapRoom.canFillQuickly()) {
+      dumpThread.call(warmUp::advance);
+    } else {
+      dumpThread.post(warmUp::advance);
+    }
+  }
+
+  /** What need not hold up {@code main}. */
+  private void prepare(Profile profile, Dumper dumper) {
+    sources.addCompilerDirectives();
+    dumper.prepare();
+    inspector.prepare();
+    try {
+      if (!host.library().isLoaded()) {
+        profile.probes().enable();
+      }
+    } catch (ReflectiveOperationException e) {
+      host.log().warn("this JDK does not show local variables, so paths cannot start from them");
+    }
+    dumps.listenToJfr();
+  }
+}
