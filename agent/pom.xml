@@ -38,11 +38,6 @@
       <artifactId>HdrHistogram</artifactId>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -138,6 +133,22 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- A build that does not compile the tests does not download their libraries. -->
+      <id>test-dependencies</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.tngtech.archunit</groupId>
+          <artifactId>archunit</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>native-library</id>
       <activation>
