@@ -28,6 +28,9 @@
     <!-- Failsafe ignores -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- The profiles ci and slow each add integration tests. -->
+    <linger.tier>default</linger.tier>
+    <excluded.tags>ci,slow</excluded.tags>
     <errorprone.main>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.linger</errorprone.main>
     <errorprone.test>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:NullAway:OFF</errorprone.test>
   </properties>
@@ -90,6 +93,9 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <excludedGroups>${excluded.tags}</excludedGroups>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -241,6 +247,20 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <profile>
+      <id>ci</id>
+      <properties>
+        <linger.tier>ci</linger.tier>
+        <excluded.tags>slow</excluded.tags>
+      </properties>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <linger.tier>slow</linger.tier>
+        <excluded.tags/>
+      </properties>
     </profile>
     <profile>
       <!-- For the edit-and-run loop: no Error Prone, formatter check or Javadoc. -->

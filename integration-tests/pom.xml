@@ -17,8 +17,9 @@
     <jmh.version>1.37</jmh.version>
     <netty.version>4.2.21.Final</netty.version>
     <netty41.version>4.1.141.Final</netty41.version>
-    <excluded.tags>slow</excluded.tags>
-    <linger.slow>false</linger.slow>
+    <!-- Whether a skipped test fails the build. -->
+    <linger.strict>false</linger.strict>
+    <build.start>${maven.build.timestamp}</build.start>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
@@ -302,9 +303,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <excludedGroups>${excluded.tags}</excludedGroups>
           <systemPropertyVariables>
-            <linger.slow>${linger.slow}</linger.slow>
+            <linger.tier>${linger.tier}</linger.tier>
           </systemPropertyVariables>
           <forkCount>2</forkCount>
           <!-- These JVMs mostly wait; the processors are for their children. -->
@@ -316,6 +316,32 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- This module is built last, so the list ends the build. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>list-skipped-tests</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-Dlinger.tier=${linger.tier}</argument>
+                <argument>-cp</argument>
+                <argument>target/test-classes${path.separator}target/classes</argument>
+                <argument>dev.linger.it.SkippedTests</argument>
+                <argument>${build.start}</argument>
+                <argument>${linger.strict}</argument>
+              </arguments>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -354,13 +380,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <profile>
-      <id>slow</id>
-      <properties>
-        <excluded.tags/>
-        <linger.slow>true</linger.slow>
-      </properties>
     </profile>
   </profiles>
 </project>

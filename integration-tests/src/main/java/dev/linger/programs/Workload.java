@@ -10,7 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 public final class Workload {
   public static final int STEPS_PER_SECOND = 100;
   public static final int DEFAULT_SECONDS = 6;
-  private static final long STEP_NANOS = 1_000_000_000L / STEPS_PER_SECOND;
+
+  /** {@code -Dspeed=3} runs the same steps three times as fast. */
+  private static final long STEP_NANOS =
+      1_000_000_000L / STEPS_PER_SECOND / Long.getLong("speed", 1);
 
   /** After a stall the pace makes up for this much at most, so steady work does not turn bursty. */
   private static final long LONGEST_CATCH_UP = 5 * STEP_NANOS;

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.zip.Deflater;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +55,7 @@ class LeakAssertionsIT {
     assertThat(KEPT).hasSizeGreaterThan(4000);
   }
 
+  @Tag("ci")
   @Test
   void oneArrayThatOnlyDoublesFails() {
     StringBuilder log = new StringBuilder();
@@ -114,7 +116,7 @@ class LeakAssertionsIT {
     assertThat(LeakProfiler.start(Options.parse("log=off,file=" + folder.resolve("own.jfr"))))
         .isTrue();
     try {
-      assertThatThrownBy(() -> assertThatRepeating(() -> KEPT.add(new long[200])).doesNotLeak())
+      assertThatThrownBy(() -> assertThatRepeating(() -> KEPT.add(new long[40])).doesNotLeak())
           .hasMessageContainingAll("long[]", "LeakAssertionsIT.KEPT");
       assertThat(LeakProfiler.isRunning()).isTrue();
 

@@ -23,12 +23,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The whole way: the agent, Spring Boot, a scrape, and the rules that are shipped. */
+@Tag("ci")
 class PrometheusIT {
   @TempDir Path folder;
   private final List<Process> children = new ArrayList<>();

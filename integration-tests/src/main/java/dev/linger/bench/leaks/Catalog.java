@@ -110,8 +110,8 @@ public final class Catalog {
         Case.of(Compressors.class, offHeap(40, "Compressors.accept", "Compressors.BY_CONNECTION")),
         Case.of(
             MappedSegments.class, offHeap(29, "MappedSegments.roll", "MappedSegments.SEGMENTS")),
-        // 300 stacks: from three resident pages each up to all that is reserved.
-        Case.of(ForgottenPools.class, offHeap(4, "ForgottenPools.export", "").orUpTo(630)),
+        // 300 stacks. The JVM touches about 90 KB of each, most of it to check for overflow.
+        Case.of(ForgottenPools.class, offHeap(27, "ForgottenPools.export", "").in("thread-stack")),
         Case.of(Textures.class, offHeap(30, "Textures.upload", "")));
   }
 

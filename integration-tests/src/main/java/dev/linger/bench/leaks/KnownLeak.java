@@ -39,11 +39,6 @@ public record KnownLeak(
         kind, "", madeAt, heldBy, bytes * (1 - SIZE_TOLERANCE), bytes * (1 + SIZE_TOLERANCE), 1);
   }
 
-  /** For a size that depends on the JDK or the operating system. */
-  KnownLeak orUpTo(double megabytes) {
-    return new KnownLeak(kind, category, madeAt, heldBy, leastBytes, megabytes * 1e6, growingShare);
-  }
-
   KnownLeak in(String name) {
     return new KnownLeak(kind, name, madeAt, heldBy, leastBytes, mostBytes, growingShare);
   }

@@ -21,6 +21,9 @@ public record Jdk(int feature, Path home) {
   /** For {@code @MethodSource}: runs a test on every JDK. */
   public static final String ALL = "dev.linger.it.harness.Jdk#all";
 
+  /** For {@code @MethodSource}: runs a test on the running JDK, and in the slow tier on all. */
+  public static final String BY_TIER = "dev.linger.it.harness.Jdk#byTier";
+
   private static final int OLDEST_SUPPORTED = 17;
   private static final Pattern FEATURE = Pattern.compile("\\d+");
 
@@ -50,6 +53,10 @@ public record Jdk(int feature, Path home) {
     Map<Integer, Jdk> byFeature = new TreeMap<>();
     homes.forEach(home -> at(home).ifPresent(jdk -> byFeature.putIfAbsent(jdk.feature(), jdk)));
     return List.copyOf(byFeature.values());
+  }
+
+  public static List<Jdk> byTier() {
+    return Tier.current() == Tier.SLOW ? all() : List.of(current());
   }
 
   public static Jdk newest() {

@@ -64,7 +64,7 @@ public final class WebShop {
     tomcat.getConnector().setProperty("address", LOOPBACK);
     Context context = tomcat.addContext("", null);
     Tomcat.addServlet(context, "storefront", new Storefront(leaks));
-    context.addServletMappingDecoded("/", "storefront");
+    context.addServletMapping("/", "storefront");
     tomcat.start();
     return tomcat.getConnector().getLocalPort();
   }

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Estimates against a known retained size. Each checked figure is meant to rest on a thousand
  * samples or more, so that 15% is over four standard errors: one miss in 100,000 checks or fewer.
  */
+@Tag("ci")
 class AccuracyIT {
   private static final double TOLERANCE_PERCENT = 15;
 
@@ -33,29 +34,29 @@ class AccuracyIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void everyWayToAllocateIsCountedOnceWhenCompiled(Setup setup) {
     assertEachWay(run(setup, "platform", DENSE, "-Xmn32m"));
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void estimatesHoldOnZgc(Setup setup) {
     assertEachWay(run(setup, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2"));
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void estimatesHoldOnVirtualThreads(Setup setup) {
-    assumeTrue(setup.jdk().feature() >= 21);
+    assumeTrue(setup.jdk().feature() >= 21, "needs JDK 21 or later, for virtual threads");
     assertEachWay(run(setup, "virtual", DENSE, "-Xmn32m"));
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void estimatesHoldWithAQueueFarSmallerThanTheNumberOfSamples(Setup setup) {
     assertTotals(run(setup, "platform", "interval=4k,samples=4096", "-Xmn32m"));
     assertThat(Emissions.lastIn(recording()).objects().size()).isBetween(512, 4_096);
@@ -63,7 +64,7 @@ class AccuracyIT {
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void estimatesHoldWhenCollectionsAreRare(Setup setup) {
     Measurement measured =
         run(
@@ -83,7 +84,7 @@ class AccuracyIT {
    * stated interval is one of 95%, so it is doubled here, for about one miss in 10,000.
    */
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void theStatedIntervalCoversTheBiasBesideLargeArrays(Jdk jdk) {
     Outcome truth =
         Jvm.of(jdk, BesideLargeArrays.class)

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -22,8 +23,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The API from a copy of the jar that is packed inside an application. */
+@Tag("ci")
 @ParameterizedClass
-@MethodSource(Jdk.ALL)
+@MethodSource(Jdk.BY_TIER)
 class EmbeddingIT {
   @Parameter Jdk jdk;
   @TempDir Path folder;

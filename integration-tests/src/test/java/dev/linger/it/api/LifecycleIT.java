@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Starting, suspending, resuming and stopping through {@code LeakProfiler}. */
 @ParameterizedClass
-@MethodSource(Setup.ALL)
+@MethodSource(Setup.BY_TIER)
 class LifecycleIT {
   @Parameter Setup setup;
   @TempDir Path folder;

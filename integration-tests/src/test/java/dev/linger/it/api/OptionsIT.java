@@ -101,10 +101,10 @@ class OptionsIT {
 
   /** A limit on file size stands in for a full disk: unlike permissions, it also binds root. */
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void aFailedWriteKeepsTheLastGoodFileAndLogsOneLine(Jdk jdk) throws IOException {
     Path prlimit = Path.of("/usr/bin/prlimit");
-    assumeTrue(Files.isExecutable(prlimit));
+    assumeTrue(Files.isExecutable(prlimit), "needs prlimit");
     Path file = folder.resolve("out.jfr");
     try (Child puppet = puppet(jdk).agent("file=" + file, Puppet.INTERVAL).start()) {
       perform(puppet, "start", "keepFirst", "gc", "dump " + file);

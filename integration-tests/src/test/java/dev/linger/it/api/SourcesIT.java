@@ -18,6 +18,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -54,6 +55,7 @@ class SourcesIT {
   }
 
   /** The loader refuses a damaged library as it refuses one in a noexec folder. */
+  @Tag("ci")
   @Test
   void withALibraryThatDoesNotLoadHooksStandIn() throws IOException {
     Path jar = copyOfAgent();
@@ -67,12 +69,14 @@ class SourcesIT {
     assertFellBack(puppet().flags("-javaagent:" + jar + "=" + Puppet.INTERVAL), "set library-dir");
   }
 
+  @Tag("ci")
   @Test
   void whileAnotherProfilerHoldsTheSamplerHooksStandIn() throws IOException {
     assertFellBack(
         puppet().flags(otherProfiler()).agent(Puppet.INTERVAL), "another profiler holds");
   }
 
+  @Tag("ci")
   @Test
   void whenTheJvmsSamplerIsDemandedAndCannotBeHadOneLineSaysWhy() {
     try (Child puppet =
@@ -84,6 +88,7 @@ class SourcesIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void aLongIntervalOfAnEarlierStartLeavesNoThreadBlind() {
     try (Child puppet = puppet().agent("interval=1g").start()) {
@@ -95,6 +100,7 @@ class SourcesIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void aCollectionRightAfterAnAllocationCountsForItsSamples() {
     try (Child puppet = puppet().agent(Puppet.INTERVAL, "cutoff=0").start()) {
@@ -104,6 +110,7 @@ class SourcesIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void stoppingGivesTheSamplerBack() throws IOException {
     try (Child puppet = puppet().agent(Puppet.INTERVAL).start()) {

@@ -19,11 +19,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("ci")
 class StressIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void allocationRacesEveryOperationAndTheProfilerStillCountsRight(Jdk jdk) throws IOException {
     race(jdk, 150, 3);
   }

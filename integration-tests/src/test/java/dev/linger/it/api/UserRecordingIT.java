@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -26,8 +27,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Linger beside a JFR recording that the user started. */
+@Tag("ci")
 @ParameterizedClass
-@MethodSource(Jdk.ALL)
+@MethodSource(Jdk.BY_TIER)
 class UserRecordingIT {
   private static final String SECRET = "correct-horse-battery";
 

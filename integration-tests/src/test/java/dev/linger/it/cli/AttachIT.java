@@ -24,6 +24,7 @@ import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,7 +57,7 @@ class AttachIT {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void aPlainJvmIsStartedDumpedPausedAndStopped(Jdk jdk) throws IOException {
     try (Child child = ready(service(jdk))) {
       assertThat(attach(child, "status")).startsWith("stopped");
@@ -86,6 +87,7 @@ class AttachIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void aJvmThatHasTheFlagAnswersForItsOwnAgentAndItsNativeMemory() {
     try (Child child = ready(service(Jdk.newest()).agent("file=own.jfr"))) {
@@ -115,8 +117,9 @@ class AttachIT {
     return shell.linger("native", child.pid(), query, "--scale", "mb").orFail().out();
   }
 
+  @Tag("ci")
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void aJvmWithAPrivateTemporaryFolderIsReachedWithoutThreadDumps(Jdk jdk) {
     assumeTrue(
         Shell.has("unshare") && shell.run("unshare", "--mount", "true").status() == 0,
@@ -173,13 +176,16 @@ class AttachIT {
                       .out())
               .json();
       assertThat(report.at("/heap/collected").asBoolean()).isTrue();
+      assertThat(report.get("suspects")).isEmpty();
       assertThat(report.at("/holders/0/holder").asText()).isEqualTo(holder);
       assertThat(attach(child, "status"))
-          .containsPattern("^running\nverdict: (inconclusive|healthy), at \\d\\d:\\d\\d UTC");
+          .containsPattern(
+              "^running\nverdict: " + report.get("verdict").asText() + ", at \\d\\d:\\d\\d UTC");
     }
     assertThat(callers).isEmptyDirectory();
   }
 
+  @Tag("ci")
   @Test
   void theMxBeanAndStatusGiveTheLatestLeak() throws Exception {
     ObjectName name = new ObjectName("dev.linger:type=LeakProfiler");
@@ -237,6 +243,7 @@ class AttachIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void anotherUsersProcessIsRefused() {
     assumeTrue(
@@ -247,6 +254,7 @@ class AttachIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void disabledAttachIsRefusedWithoutASignal() {
     String flag = "-XX:+DisableAttachMechanism";
@@ -259,6 +267,7 @@ class AttachIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void theMxBeanOffersTheSameOperations() throws Exception {
     ObjectName name = new ObjectName("dev.linger:type=LeakProfiler");
@@ -286,6 +295,7 @@ class AttachIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void theMxBeanIsOffByDefault() throws Exception {
     try (Child child = ready(service(Jdk.current()).agent());

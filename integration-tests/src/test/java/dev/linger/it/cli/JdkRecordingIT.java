@@ -9,12 +9,14 @@ import dev.linger.it.harness.Report;
 import dev.linger.programs.healthy.LruCache;
 import dev.linger.programs.heap.Sessions;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Recordings of the JDK's own old-object sampler, made without Linger. */
+@Tag("ci")
 class JdkRecordingIT {
   @TempDir Path folder;
 
@@ -24,8 +26,6 @@ class JdkRecordingIT {
         // The JDK samples once per TLAB, so a run of seconds needs small ones, and room for them.
         .flags("-XX:TLABSize=128k", "-XX:-ResizeTLAB")
         .flags("-XX:FlightRecorderOptions:old-object-queue-size=2048")
-        // A late C2 compilation holds constants, and the JDK would name its thread as the root.
-        .flags("-XX:TieredStopAtLevel=1")
         .flags(
             "-XX:StartFlightRecording:settings=profile,path-to-gc-roots="
                 + paths
@@ -37,7 +37,7 @@ class JdkRecordingIT {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void aLeakIsNamedWithOrWithoutPathsAndGetsNoSize(Jdk jdk) {
     try (Child with = record(jdk, Sessions.class, "leak", true, "with.jfr");
         Child without = record(jdk, Sessions.class, "leak", false, "without.jfr")) {

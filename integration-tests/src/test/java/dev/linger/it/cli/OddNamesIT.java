@@ -10,9 +10,11 @@ import dev.linger.it.harness.Report;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("ci")
 class OddNamesIT {
   private static final String SPELLED_METHOD = "m'\"&amp\\u000a\\u001bc";
 

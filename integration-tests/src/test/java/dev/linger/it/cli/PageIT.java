@@ -13,10 +13,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The pages in Chromium. The native leak and the healthy run are recordings of format 1. */
+@Tag("ci")
 class PageIT {
   private static final Path FORMAT_1 = Build.ROOT.resolve("events/src/test/resources/format-1");
 
@@ -184,8 +186,7 @@ class PageIT {
             return { broken, figures, overflows, heading: find("h1").textContent, advice: find(".advice").textContent };
             """);
 
-    assertThat(seen.get("heading").asText())
-        .containsPattern("^Leak .* MB of (direct buffers|native memory)");
+    assertThat(seen.get("heading").asText()).containsPattern("^Leak .* MB of native memory");
     assertThat(seen.get("advice").asText()).contains(" here ");
     assertThat(seen.get("figures").asInt()).isGreaterThan(20);
     assertThat(seen.get("broken")).isEmpty();
@@ -245,6 +246,7 @@ class PageIT {
     assertThat(seen.get("red").asInt()).isZero();
   }
 
+  @Tag("slow")
   @Test
   void aFleetLeadsWithItsJvmsEachLinkedToItsLeak() throws IOException {
     JsonNode seen =

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code report}, {@code check} and {@code diff} on a fleet: two JVMs that leak, and one fixed. */
+@Tag("ci")
 class ReportIT {
   @TempDir static Path folder;
   private static Shell shell;

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,7 @@ class RunIT {
     }
   }
 
+  @Tag("ci")
   @ParameterizedTest
   @CsvSource({"INT, true, 130", "INT, false, 130", "TERM, false, 143"})
   void aSignalEndsTheCommandAndTheReportStillComes(String signal, boolean toBoth, int status) {
@@ -80,6 +82,7 @@ class RunIT {
     }
   }
 
+  @Tag("ci")
   @Test
   void theJvmsThatAScriptStartsAreMerged() throws IOException {
     Outcome outcome =
@@ -91,6 +94,7 @@ class RunIT {
         .hasSize(2);
   }
 
+  @Tag("ci")
   @Test
   void aCommandThatLeavesNoRecordingKeepsItsStatusAndGetsNoStaleReport() throws IOException {
     Files.writeString(folder.resolve("app.jfr"), "from an earlier run");

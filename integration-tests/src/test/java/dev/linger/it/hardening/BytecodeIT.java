@@ -23,7 +23,7 @@ class BytecodeIT extends WithHost {
       List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal");
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void oddButLegalCodeGivesTheSameResultsAndLoadsNoOtherClasses(Jdk jdk) {
     Path asm = Build.locationOf(ClassWriter.class);
     Outcome expected = host.plain(jdk, OddBytecode.class).classPath(asm).run().orFail();
@@ -37,6 +37,7 @@ class BytecodeIT extends WithHost {
     host.assertSawWitness();
   }
 
+  @Tag("ci")
   @Test
   void javaBaseAndClassesFromBeforeJava6AreVerified() {
     verify(Jdk.newest(), "java\\.base", Build.libraries("bytecode/{junit,commons-*}"), 6_000);
@@ -62,9 +63,7 @@ class BytecodeIT extends WithHost {
             .run();
 
     assertThat(outcome.orFail().value("rejected")).isEqualTo("[]");
-    // Loading classes for a minute and keeping them all is growth, and Linger may say so.
-    assertThat(outcome.err().lines()).allMatch(line -> line.startsWith("[linger] leak of "));
-    host.assertSawWitness();
+    host.assertUnharmed(outcome);
     assertThat(outcome.number("linked")).isGreaterThan(leastClasses);
     // Leaving classes alone would pass the verifier too. About half of all classes allocate.
     Run run = Host.read(host.recording()).run();

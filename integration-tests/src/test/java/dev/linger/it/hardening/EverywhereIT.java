@@ -9,6 +9,7 @@ import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
 import dev.linger.it.harness.Report;
+import dev.linger.it.harness.Tier;
 import dev.linger.programs.hardening.Hoarder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The verdict, the size and the holder do not depend on how the JVM is set up. */
+@Tag("ci")
 class EverywhereIT extends WithHost {
   private static final List<String> COLLECTORS =
       List.of(
@@ -40,8 +42,11 @@ class EverywhereIT extends WithHost {
           "-XX:+DisableExplicitGC -XX:+UseZGC",
           "-XX:+ExplicitGCInvokesConcurrent");
 
+  /** {@code HolderSizesIT} runs G1 and Parallel in every tier that runs this. */
   static List<String> collectors() {
-    return COLLECTORS;
+    return Tier.current() == Tier.SLOW
+        ? COLLECTORS
+        : List.of("-XX:+UseSerialGC", "-XX:+UseZGC", "-XX:+UseShenandoahGC");
   }
 
   static List<Arguments> theRest() {
@@ -111,22 +116,31 @@ class EverywhereIT extends WithHost {
   @Tag("slow")
   @ParameterizedTest
   @MethodSource("images")
-  void findsTheLeakInASmallImageOrNamesTheMissingModule(Jdk jdk, String modules) {
+  void anImageThatLacksAModuleRunsTheApplicationAndNamesTheModule(Jdk jdk, String modules) {
+    Outcome outcome = runInImage(jdk, modules);
+
+    assertThat(host.recording()).doesNotExist();
+    Host.assertOnlyAgentSpoke(outcome, 1);
+    assertThat(outcome.err()).containsPattern("\\b(java|jdk)\\.(management|jfr)\\b");
+    assertThat(outcome.err()).doesNotContain("Exception", "Error");
+    assertThat(outcome.number("kept")).isPositive();
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @MethodSource(Jdk.BY_TIER)
+  void findsTheLeakInAnImageOfOnlyTheModulesThatItNeeds(Jdk jdk) {
+    Outcome outcome = runInImage(jdk, "java.instrument,jdk.management,jdk.jfr");
+
+    Host.assertOnlyAgentSpoke(outcome, 3);
+    assertFoundTheLeak(outcome);
+  }
+
+  private Outcome runInImage(Jdk jdk, String modules) {
     Path image = host.folder().resolve("image");
     Outcome link = jdk.run("jlink", "--add-modules", modules, "--output", image);
     assumeTrue(link.status() == 0, link::toString);
-
-    Outcome outcome = run(Jvm.of(new Jdk(jdk.feature(), image), Hoarder.class));
-
-    if (Files.exists(host.recording())) {
-      Host.assertOnlyAgentSpoke(outcome, 3);
-      assertFoundTheLeak(outcome);
-    } else {
-      Host.assertOnlyAgentSpoke(outcome, 1);
-      assertThat(outcome.err()).containsPattern("\\b(java|jdk)\\.(management|jfr)\\b");
-      assertThat(outcome.err()).doesNotContain("Exception", "Error");
-      assertThat(outcome.number("kept")).isPositive();
-    }
+    return run(Jvm.of(new Jdk(jdk.feature(), image), Hoarder.class));
   }
 
   private Outcome run(Jvm jvm) {

@@ -14,11 +14,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Trouble with the recording's file costs at most that recording. */
+@Tag("ci")
 @EnabledOnOs({OS.LINUX, OS.MAC})
 class FileFaultsIT extends WithHost {
   @Test
@@ -51,7 +53,7 @@ class FileFaultsIT extends WithHost {
   }
 
   @Test
-  void aVanishedFolderIsMadeAgainOrReported() throws IOException {
+  void aVanishedFolderIsReported() throws IOException {
     Path file = Files.createDirectory(host.folder().resolve("logs")).resolve("linger.jfr");
 
     try (Child child = dumpingOften(file).start()) {
@@ -60,11 +62,8 @@ class FileFaultsIT extends WithHost {
       Outcome outcome = child.finish();
 
       assertThat(outcome.status()).isEqualTo(Obedient.STATUS);
-      if (Files.exists(file)) {
-        Host.assertSawWitness(file);
-      } else {
-        assertEndsAsUsual(outcome, file);
-      }
+      assertThat(file).doesNotExist();
+      assertEndsAsUsual(outcome, file);
     }
   }
 

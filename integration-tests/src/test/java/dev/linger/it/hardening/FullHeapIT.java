@@ -16,16 +16,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A host whose heap is full, or nearly so, fares as it would without the agent. */
+@Tag("ci")
 class FullHeapIT extends WithHost {
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void aHeapThatFillsRightAfterTheStartBreaksNothing(Setup setup) {
     assertRecovers(setup, "-Xmx64m", 150);
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void norDoesItAtAnyOtherMomentOrWithALargerHeap(Setup setup) {
     for (int round = 0; round < 20; round++) {
       assertRecovers(setup, round % 2 == 0 ? "-Xmx64m" : "-Xmx256m", 30 * round);
@@ -48,7 +49,7 @@ class FullHeapIT extends WithHost {
 
   @Tag("slow")
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void soItIsOnEveryJdkAndWithALargerOne(Setup setup) {
     assertFits(setup, 32, 20);
     assertFits(setup, 64, 51);

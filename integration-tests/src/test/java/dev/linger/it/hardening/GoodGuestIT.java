@@ -14,12 +14,14 @@ import dev.linger.programs.hardening.LateNetworkSetting;
 import dev.linger.programs.hardening.Sandboxed;
 import dev.linger.programs.hardening.Stampede;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
 
 /** The agent leaves the host's loaders, start-up, classes and objects as it found them. */
+@Tag("ci")
 class GoodGuestIT extends WithHost {
   @ParameterizedTest
   @ValueSource(strings = {"sampler=jvm", "sampler=bytecode"})
@@ -31,7 +33,7 @@ class GoodGuestIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void threadsThatInitialiseClassesDuringStartUpMeetNoCircularityAndNoDeadlock(Setup setup) {
     Outcome outcome =
         host.watched(setup.jdk(), Stampede.class, setup.option(), "interval=256")
@@ -46,7 +48,7 @@ class GoodGuestIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void theApplicationCanStillChooseItsLogManagerAndMBeanServer(Jdk jdk) {
     Outcome outcome = host.assertUnharmed(host.watched(jdk, LateConfiguration.class).run());
 
@@ -55,7 +57,7 @@ class GoodGuestIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void theApplicationCanStillConfigureNetworking(Setup setup) {
     Outcome outcome =
         host.watched(setup.jdk(), LateNetworkSetting.class, setup.option(), "dump-every=500ms")
@@ -76,7 +78,7 @@ class GoodGuestIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void nothingThatTheApplicationDropsStaysAlive(Setup setup) {
     Outcome outcome =
         host.watched(setup.jdk(), Forgetful.class, setup.option(), "start=false")

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.mockito.Mockito;
 
 /** Linger and another agent or profiler both do their work in one JVM. */
+@Tag("ci")
 class NeighboursIT extends WithHost {
   @ParameterizedTest(name = "Linger first: {0}")
   @ValueSource(booleans = {true, false})
@@ -79,7 +80,7 @@ class NeighboursIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void aUsersOwnRecordingStaysWhole(Jdk jdk) throws IOException {
     Jvm jvm =
         host.watched(jdk, AgentThreads.class)

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The agent says nothing unasked, opens nothing, and gives nothing away. */
 class QuietAndClosedIT extends WithHost {
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void nothingIsPrintedAndNoJdkWarns(Jdk jdk) {
     try (Child child = host.watched(jdk, Obedient.class).start()) {
       tell(child, "dump requested.jfr");
@@ -57,7 +57,7 @@ class QuietAndClosedIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void theApplicationGainsNoAccessToTheJdksInternals(Jdk jdk) throws IOException {
     Outcome expected = host.plain(jdk, Curious.class).run().orFail();
 

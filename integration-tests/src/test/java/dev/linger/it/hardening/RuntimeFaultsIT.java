@@ -26,12 +26,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
 
 /** A host in trouble gets the results and the exit status that it would get without the agent. */
+@Tag("ci")
 class RuntimeFaultsIT extends WithHost {
   /** Many times the cutoff that these tests give: it tells a hang from a busy machine. */
   private static final Duration HANG = Duration.ofSeconds(45);
 
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void samplingGoesOnAfterStackOverflowsInsideHooks(Setup setup) {
     Outcome outcome =
         host.watched(setup.jdk(), Exhaustion.class, setup.option(), "quiet=false")
@@ -48,7 +49,7 @@ class RuntimeFaultsIT extends WithHost {
   }
 
   @ParameterizedTest
-  @MethodSource(Setup.ALL)
+  @MethodSource(Setup.BY_TIER)
   void samplingGoesOnAfterTheHeapRanOutInsideHooks(Setup setup) {
     Outcome outcome =
         host.watched(setup.jdk(), Exhaustion.class, setup.option())
@@ -84,7 +85,7 @@ class RuntimeFaultsIT extends WithHost {
             .run();
 
     assertThat(outcome.status()).as("%s", outcome).isEqualTo(Obedient.STATUS);
-    assertThat(outcome.value("dump")).matches("written|java.lang.IllegalStateException.*");
+    assertThat(outcome.value("dump")).isEqualTo("written");
     Host.assertOnlyAgentSpoke(outcome, 2);
   }
 
@@ -145,7 +146,7 @@ class RuntimeFaultsIT extends WithHost {
     churn(Jdk.current(), "platform", 15_000);
   }
 
-  @Tag("slow")
+  @Tag("ci")
   @Test
   void classesGeneratedWithoutEndAreUnloaded() {
     churn(Jdk.current(), "classes", 45_000);

@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whole servers, with the agent's default options. */
-@Tag("slow")
 class ServersIT extends WithHost {
+  @Tag("slow")
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void aSpringBootServiceAnswersAndItsLeakIsFound(Jdk jdk) {
@@ -35,6 +35,7 @@ class ServersIT extends WithHost {
         .matches(leak -> leak.madeAt("Shop.visit") && leak.heldBy("Shop.visits"));
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void fiftyRedeploymentsFreeAllTheirLoaders(Jdk jdk) {
@@ -45,8 +46,9 @@ class ServersIT extends WithHost {
     assertThat(Report.of(host.recording()).suspects()).isEmpty();
   }
 
+  @Tag("ci")
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.BY_TIER)
   void anApplicationThatPinsItsLoaderIsNamed(Jdk jdk) {
     Outcome outcome = server(jdk, Redeploys.class).arguments(true).run().orFail();
 

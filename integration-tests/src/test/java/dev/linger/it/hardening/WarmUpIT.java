@@ -10,10 +10,12 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A JDK class whose initialiser runs out of memory is lost to the application too. */
+@Tag("ci")
 class WarmUpIT extends WithHost {
   /** The JVM's line for a class with an initialiser. Hidden classes belong to their maker alone. */
   private static final Pattern JDK_INITIALISER =

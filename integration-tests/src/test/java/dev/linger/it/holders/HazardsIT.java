@@ -1,6 +1,7 @@
 package dev.linger.it.holders;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
@@ -12,11 +13,13 @@ import java.nio.file.Path;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("ci")
 class HazardsIT {
   private static final String NO_FOLDER = "no-such-folder";
 
@@ -46,9 +49,12 @@ class HazardsIT {
 
   @Test
   void aCollectionThatTheJvmDroppedDoesNotCount() {
+    assumeTrue(
+        Jdk.all().get(0).feature() <= 21,
+        "needs JDK 17 or 21, which drop a collection during a critical section");
     Outcome outcome = hazard("critical", "gc=true").flags("-XX:+UseSerialGC").run().orFail();
-    assertThat(Emissions.lastIn(recording()).heapTotal().orElseThrow().collected())
-        .isEqualTo(outcome.number("fullCollections") > 0);
+    assertThat(outcome.number("fullCollections")).isZero();
+    assertThat(Emissions.lastIn(recording()).heapTotal().orElseThrow().collected()).isFalse();
   }
 
   private Jvm hazard(String name, String option) {

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holders' sizes, against what the live heap loses when each is released. */
+@Tag("ci")
 class HolderSizesIT {
   private static final List<String> COLLECTORS =
       List.of("-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseZGC");

@@ -39,6 +39,7 @@ class RootsIT {
         .flatMap(root -> Jdk.all().stream().map(jdk -> Arguments.of(root, jdk)));
   }
 
+  @Tag("ci")
   @ParameterizedTest
   @EnumSource(names = {"VIRTUAL_THREADS", "FINALIZER"})
   void aLeakBehindAHiddenRootIsNamed(HiddenLeak.Root root) throws IOException {
@@ -49,7 +50,9 @@ class RootsIT {
   @ParameterizedTest
   @MethodSource("all")
   void soItIsOnEveryJdk(HiddenLeak.Root root, Jdk jdk) throws IOException {
-    assumeTrue(root != HiddenLeak.Root.VIRTUAL_THREADS || jdk.feature() >= 21);
+    assumeTrue(
+        root != HiddenLeak.Root.VIRTUAL_THREADS || jdk.feature() >= 21,
+        "needs JDK 21 or later, for virtual threads");
     Object library = root == HiddenLeak.Root.JNI ? compileLibrary(jdk) : "none";
     Emission emission = run(Jvm.of(jdk, HiddenLeak.class).arguments(root, library));
     String holder =

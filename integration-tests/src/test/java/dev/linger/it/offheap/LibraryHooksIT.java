@@ -23,17 +23,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("ci")
 class LibraryHooksIT {
   private static final long SMALL_BLOCKS =
       (long) KnownAmounts.THREADS * KnownAmounts.BLOCKS * KnownAmounts.SMALL;
 
   @TempDir Path folder;
+
+  @BeforeAll
+  static void needsTheTestLibraries() {
+    assumeTrue(Files.exists(Build.TARGET.resolve("native/libworkshop.so")), "needs g++");
+  }
 
   @Test
   void knownAmountsAreEstimatedWithinATenthAfterAnAttach() {

@@ -2,14 +2,17 @@ package dev.linger.it.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.linger.bench.leaks.Catalog;
 import dev.linger.bench.leaks.Trial;
 import dev.linger.events.Pool;
 import dev.linger.events.verdict.Account;
+import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Report;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -31,6 +34,7 @@ class LibraryLeaksIT {
     assertThat(account(Pool.Kind.MALLOC).explainedPerSecond()).isPositive();
   }
 
+  @Tag("ci")
   @Test
   void proxyClassesAreALeakThatExplainsMetaspace() {
     Report.Entry leak = run("RemoteStubs", Jdk.current()).suspects().get(0);
@@ -40,8 +44,10 @@ class LibraryLeaksIT {
     expectExplained(Pool.Kind.METASPACE);
   }
 
+  @Tag("ci")
   @Test
   void fragmentationIsNamedAndIsNoLeak() {
+    assumeTrue(Files.exists(Build.TARGET.resolve("native/libworkshop.so")), "needs g++");
     Report report = run("ShrunkBuffers", Jdk.current());
 
     assertThat(report.json().required("notes").toString()).contains("This is fragmentation");

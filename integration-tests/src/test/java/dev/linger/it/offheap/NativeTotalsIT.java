@@ -13,10 +13,12 @@ import dev.linger.it.harness.Outcome;
 import dev.linger.programs.Gauges;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("ci")
 class NativeTotalsIT {
   @TempDir Path folder;
 

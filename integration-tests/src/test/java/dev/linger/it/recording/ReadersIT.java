@@ -37,7 +37,7 @@ import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
 
 /** One recording of a leak from each JDK and source, as other people's tools read it. */
 @ParameterizedClass
-@MethodSource(Setup.ALL)
+@MethodSource(Setup.BY_TIER)
 class ReadersIT {
   private static final String OLD_OBJECT = "jdk.OldObjectSample";
   private static final String PROGRAM = Sessions.class.getName();
@@ -84,7 +84,7 @@ class ReadersIT {
             events, IPreferenceValueProvider.DEFAULT_VALUES, new ResultProvider());
     evaluation.run();
     IResult result = evaluation.get();
-    assertThat(result.getSeverity()).as(result.getSummary()).isIn(Severity.INFO, Severity.WARNING);
+    assertThat(result.getSeverity()).as(result.getSummary()).isEqualTo(Severity.WARNING);
     assertThat(result.getResult(IncreasingLiveSetRule.LEAK_CANDIDATE))
         .as(result.getSummary())
         .isNotNull();
@@ -133,7 +133,7 @@ class ReadersIT {
   @Test
   void jfrViewListsTheSite() {
     Jdk reader = writer.jdk().feature() >= 21 ? writer.jdk() : Jdk.newest();
-    assumeTrue(reader.feature() >= 21, "jfr view came with JDK 21");
+    assumeTrue(reader.feature() >= 21, "needs JDK 21 or later, for jfr view");
     Outcome view =
         reader.run("jfr", "view", "--width", 200, "memory-leaks-by-site", recordingOf(writer));
     assertThat(view.orFail().out()).contains("Sessions.open");

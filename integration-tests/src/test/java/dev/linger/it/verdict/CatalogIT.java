@@ -18,31 +18,35 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The shared programs, with default options. {@code ./benchmark leaks} repeats them many times. */
 class CatalogIT {
-  private static final List<String> QUICK =
+  private static final List<String> BASIC =
+      List.of("WebShop", "LruCache", "Compressors", "Redeploys-fixed");
+  private static final List<String> FURTHER =
       List.of(
-          "WebShop",
+          "Redeploys",
           "TwoLeaks",
           "LateOutage",
           "TraceContext",
-          "Redeploys",
-          "Redeploys-fixed",
-          "WorkerLocal",
-          "LruCache",
           "ReleasedBatches",
           "PromotedGarbage",
-          "Compressors",
-          "UnsafeBlocks",
           "ForgottenPools",
+          "UnsafeBlocks",
           "NettyBuffers-pooled-shaded",
           "NettyBuffers-adaptive-4.2-fixed");
 
   @TempDir Path folder;
 
-  /** The quick cases, dealt out among the JDKs. */
-  static Stream<Arguments> quick() {
+  static Stream<Arguments> basic() {
+    return dealtOutAmongJdks(BASIC);
+  }
+
+  static Stream<Arguments> further() {
+    return dealtOutAmongJdks(FURTHER);
+  }
+
+  private static Stream<Arguments> dealtOutAmongJdks(List<String> names) {
     List<Jdk> jdks = Jdk.all();
-    return IntStream.range(0, QUICK.size())
-        .mapToObj(i -> Arguments.of(Catalog.named(QUICK.get(i)), jdks.get(i % jdks.size())));
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> Arguments.of(Catalog.named(names.get(i)), jdks.get(i % jdks.size())));
   }
 
   static Stream<Arguments> all() {
@@ -53,10 +57,17 @@ class CatalogIT {
   }
 
   @ParameterizedTest(name = "{0} on {1}")
-  @MethodSource("quick")
+  @MethodSource("basic")
   void theVerdictStackHolderSizeAndRateAreRight(Case subject, Jdk jdk) {
     Trial trial = Trial.run(subject, jdk, folder.resolve("case.jfr"), List.of(), List.of());
     assertThat(trial.faults()).as("%s", trial).isEmpty();
+  }
+
+  @Tag("ci")
+  @ParameterizedTest(name = "{0} on {1}")
+  @MethodSource("further")
+  void soTheyAreForFurtherCases(Case subject, Jdk jdk) {
+    theVerdictStackHolderSizeAndRateAreRight(subject, jdk);
   }
 
   @Tag("slow")

@@ -26,30 +26,35 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** However a leaking program ends, it leaves a recording that names the leak and its holder. */
 @ParameterizedClass
-@MethodSource(Jdk.ALL)
+@MethodSource(Jdk.BY_TIER)
 class LastWordsIT {
   private static final String UNTIL_IT_DIES = "600";
 
   @Parameter Jdk jdk;
   @TempDir Path folder;
 
+  @Tag("ci")
   @Test
   void aJvmThatExitsOnOutOfMemoryHasAlreadyWrittenTheLeakDown() {
     Outcome outcome =
-        leaking(Sessions.class).flags("-XX:+ExitOnOutOfMemoryError").arguments(UNTIL_IT_DIES).run();
+        leaking(Sessions.class)
+            .flags("-XX:+ExitOnOutOfMemoryError", "-Dspeed=3")
+            .arguments(UNTIL_IT_DIES)
+            .run();
     assertThat(outcome.out() + outcome.err())
         .contains("Terminating due to java.lang.OutOfMemoryError");
     assertNames(recording(), "Sessions.open", "Sessions.OPEN");
   }
 
-  @Tag("slow")
+  @Tag("ci")
   @Test
   void aLocalOfMainIsNamedAfterOutOfMemoryErrorHasReleasedIt() {
-    Outcome outcome = leaking(MainLocal.class).arguments(UNTIL_IT_DIES).run();
+    Outcome outcome = leaking(MainLocal.class).flags("-Dspeed=3").arguments(UNTIL_IT_DIES).run();
     assertThat(outcome.err()).contains("OutOfMemoryError");
     assertNames(recording(), "MainLocal.simulate", "MainLocal.main");
   }
 
+  @Tag("ci")
   @Test
   void aLocalOfMainIsNamedAfterMainHasReturned() {
     leaking(MainLocal.class).run().orFail();
@@ -63,12 +68,12 @@ class LastWordsIT {
     assertThat(outcome.err().lines()).hasSizeLessThanOrEqualTo(1);
   }
 
-  @Tag("slow")
+  @Tag("ci")
   @Test
   void nearingTheLimitOfDirectMemoryLeavesARecordingUnderItsOwnName() throws IOException {
     Outcome outcome =
         leaking(DirectBuffers.class)
-            .flags("-XX:MaxDirectMemorySize=64m")
+            .flags("-XX:MaxDirectMemorySize=32m")
             .arguments(UNTIL_IT_DIES)
             .run();
     assertThat(outcome.err()).contains("OutOfMemoryError", "direct buffer memory");

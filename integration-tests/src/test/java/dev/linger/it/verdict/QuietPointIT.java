@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A hook point that was switched off for making only garbage is still caught when it leaks. */
+@Tag("ci")
 class QuietPointIT {
   @TempDir Path folder;
 
@@ -73,10 +74,8 @@ class QuietPointIT {
     Report.Entry suspect = report.suspects().get(0);
     long leaked = outcome.number("leakedBytes");
     assertThat(suspect.liveBytesLow()).isLessThan(leaked * 5 / 4);
-    if (!suspect.json().required("lowerBound").asBoolean()) {
-      assertThat(suspect.liveBytesHigh())
-          .as("not called a lower bound")
-          .isGreaterThan(leaked * 4 / 5);
-    }
+    assertThat(suspect.json().required("lowerBound").asBoolean())
+        .as("a lower bound, since the point was quiet when the leak began")
+        .isTrue();
   }
 }
