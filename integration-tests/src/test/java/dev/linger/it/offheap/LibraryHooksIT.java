@@ -35,6 +35,12 @@ class LibraryHooksIT {
   private static final long SMALL_BLOCKS =
       (long) KnownAmounts.THREADS * KnownAmounts.BLOCKS * KnownAmounts.SMALL;
 
+  /**
+   * Under {@code -Xcheck:jni}, JDK 17 warns of its own native code when an agent lists the classes.
+   */
+  private static final String THE_JDKS_OWN_WARNING =
+      "WARNING: JNI local refs: .*\\R\\s+at sun\\.instrument\\.InstrumentationImpl\\.getAllLoadedClasses0";
+
   @TempDir Path folder;
 
   @BeforeAll
@@ -116,7 +122,8 @@ class LibraryHooksIT {
             .orFail();
 
     assertThat(outcome.number("fewestRepeats")).isPositive();
-    assertThat(outcome.out() + outcome.err()).doesNotContain("[linger]", "WARNING", "Warning");
+    assertThat((outcome.out() + outcome.err()).replaceAll(THE_JDKS_OWN_WARNING, ""))
+        .doesNotContain("[linger]", "WARNING", "Warning");
     assertThat(
             bytes(
                 "end", s -> s.site().type().equals("libplugin.so") && s.size() == HookHazards.KEPT))
