@@ -1,5 +1,7 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.host.SplitMix;
+
 /** A hash table off the heap, from longs to ints that are not negative. */
 final class LongMap {
   static final int ABSENT = -1;
@@ -43,7 +45,7 @@ final class LongMap {
   }
 
   private long find(long key) {
-    long at = 2 * ((key * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - bits));
+    long at = 2 * ((key * SplitMix.GOLDEN_GAMMA) >>> (Long.SIZE - bits));
     while (slots.get(at) != key && slots.get(at + 1) != 0) {
       at = (at + 2) & ((2L << bits) - 1);
     }

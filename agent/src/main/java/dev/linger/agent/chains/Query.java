@@ -2,16 +2,33 @@ package dev.linger.agent.chains;
 
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.agent.sampling.WatchedObject;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one search is asked.
  *
  * @param targets the samples whose paths are wanted
+ * @param object an object whose path is wanted, whether or not it was sampled
  * @param cut the names of holders that are followed last, to see what only they keep
  */
-public record Query(Goal goal, List<Tracked> targets, Locals locals, Set<String> cut) {
+public record Query(
+    Goal goal,
+    List<Tracked> targets,
+    @Nullable WatchedObject object,
+    Locals locals,
+    Set<String> cut) {
+
+  public Query(Goal goal, List<Tracked> targets, Locals locals, Set<String> cut) {
+    this(goal, targets, null, locals, cut);
+  }
+
+  /** Asks only for the path to one object. */
+  public static Query pathTo(WatchedObject object, Locals locals) {
+    return new Query(Goal.PATHS, List.of(), object, locals, Set.of());
+  }
 
   /** How far a search has to go. */
   public enum Goal {

@@ -6,6 +6,7 @@ import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Holder;
+import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
@@ -30,11 +31,13 @@ public final class RootSearch {
   /**
    * What a search found, and how it ended.
    *
+   * @param pathToObject the path to the {@link Query#object}, if there is one
    * @param retainedBytes what only the cut holders led to
    */
   public record Result(
       Run.Search outcome,
       Map<Tracked, Reachability.Paths> reached,
+      @Nullable RootPath pathToObject,
       Sums sums,
       long retainedBytes,
       Conditions conditions,
@@ -43,11 +46,13 @@ public final class RootSearch {
     public static final Result OFF = empty(Run.Search.OFF, 0);
 
     static Result empty(Run.Search outcome, long nanos) {
-      return new Result(outcome, Map.of(), Sums.NONE, 0, new Conditions(false, false, 0), 0, nanos);
+      return new Result(
+          outcome, Map.of(), null, Sums.NONE, 0, new Conditions(false, false, 0), 0, nanos);
     }
 
     public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
-      return new Result(outcome, paths, sums, retainedBytes, conditions, scanned, allNanos);
+      return new Result(
+          outcome, paths, pathToObject, sums, retainedBytes, conditions, scanned, allNanos);
     }
   }
 

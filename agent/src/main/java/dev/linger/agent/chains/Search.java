@@ -45,7 +45,7 @@ final class Search {
     this.query = query;
     this.deadline = deadline;
     this.jvmRoots = jvmRoots;
-    targets = new Targets(query.targets(), heap.headers());
+    targets = new Targets(query.targets(), query.object(), heap.headers());
     tables = SearchTables.of(arena, heap, query.cut(), targets::includeType);
     scanner = new Scanner(tables, targets, capacity);
     walk = new Walk(tables, scanner, deadline);
@@ -171,6 +171,7 @@ final class Search {
     return new RootSearch.Result(
         outcome,
         targets.paths(paths),
+        targets.pathToExtra(paths),
         sums,
         scanner.bytes() - bytesBeforeCut,
         new RootSearch.Conditions(exactRoots, usedLocals, moved),

@@ -3,6 +3,8 @@ package dev.linger.agent.chains;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.agent.sampling.WatchedObject;
+import dev.linger.events.RootPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,13 +13,16 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The objects that a search looks for, and the shapes by which it has reached each. */
 final class Targets {
   private static final int MOST_TRIES = 16;
 
   private final List<Tracked> samples;
+  private final @Nullable WatchedObject[] objects;
   private final Headers headers;
   private final byte[] tries;
   private final int[] table;
@@ -40,21 +45,28 @@ final class Targets {
     NONE
   }
 
-  Targets(List<Tracked> samples, Headers headers) {
+  /** Looks for the objects of samples, and for one extra object if there is one. */
+  Targets(List<Tracked> samples, @Nullable WatchedObject extra, Headers headers) {
     this.samples = samples;
     this.headers = headers;
-    table = new int[Integer.highestOneBit(samples.size() + 1) * 4];
-    tries = new byte[samples.size()];
-    hashes = new int[samples.size()];
-    first = new int[samples.size()];
-    second = new int[samples.size()];
+    objects = new WatchedObject[samples.size() + 1];
+    for (int i = 0; i < samples.size(); i++) {
+      objects[i] = samples.get(i).object();
+    }
+    objects[samples.size()] = extra;
+    table = new int[Integer.highestOneBit(objects.length) * 4];
+    tries = new byte[objects.length];
+    hashes = new int[objects.length];
+    first = new int[objects.length];
+    second = new int[objects.length];
     Arrays.fill(first, PathTrie.NONE);
     Arrays.fill(second, PathTrie.NONE);
-    for (int i = 0; i < samples.size(); i++) {
-      Class<?> type = samples.get(i).referentType();
-      if (type != null) {
+    for (int i = 0; i < objects.length; i++) {
+      WatchedObject object = objects[i];
+      Class<?> type = object == null ? null : object.type();
+      if (object != null && type != null) {
         types.add(type);
-        hashes[i] = samples.get(i).hash();
+        hashes[i] = object.hash();
         int slot = hashes[i] & (table.length - 1);
         while (table[slot] != 0) {
           slot = (slot + 1) & (table.length - 1);
@@ -83,7 +95,7 @@ final class Targets {
 
   List<Tracked> unreached() {
     List<Tracked> unreached = new ArrayList<>();
-    for (int i = 0; i < first.length; i++) {
+    for (int i = 0; i < samples.size(); i++) {
       if (first[i] == PathTrie.NONE) {
         unreached.add(samples.get(i));
       }
@@ -98,7 +110,9 @@ final class Targets {
         hash != 0 && table[slot] != 0;
         slot = (slot + 1) & (table.length - 1)) {
       int index = table[slot] - 1;
-      if (hashes[index] == hash && trust != Trust.NONE && samples.get(index).refersTo(object)) {
+      if (hashes[index] == hash
+          && trust != Trust.NONE
+          && Objects.requireNonNull(objects[index]).refersTo(object)) {
         if (first[index] == PathTrie.NONE) {
           first[index] = shapes.extend(parent, edge, type);
           doubtful.set(index, trust == Trust.DOUBTFUL);
@@ -126,16 +140,21 @@ final class Targets {
     }
   }
 
+  @Nullable RootPath pathToExtra(PathBuilder builder) {
+    int shape = first[samples.size()];
+    return shape == PathTrie.NONE ? null : builder.path(shape);
+  }
+
   /** Turns the shapes that were found into paths. */
-  Map<Tracked, Reachability.Paths> paths(PathBuilder maker) {
+  Map<Tracked, Reachability.Paths> paths(PathBuilder builder) {
     Map<Tracked, Reachability.Paths> paths = new HashMap<>();
     for (int i = 0; i < samples.size(); i++) {
       if (first[i] != PathTrie.NONE) {
         paths.put(
             samples.get(i),
             new Reachability.Paths(
-                maker.path(first[i]),
-                second[i] == PathTrie.NONE ? null : maker.path(second[i]),
+                builder.path(first[i]),
+                second[i] == PathTrie.NONE ? null : builder.path(second[i]),
                 !doubtful.get(i)));
       }
     }

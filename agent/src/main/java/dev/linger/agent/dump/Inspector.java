@@ -12,8 +12,10 @@ import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.agent.sampling.WatchedObject;
 import dev.linger.events.Emission;
 import dev.linger.events.HeapTotal;
+import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessor;
@@ -174,25 +176,21 @@ public final class Inspector {
       Profile profile, Reference<?> reference, List<LocalProbes.Root> locals) {
     begin(Run.Trigger.REQUEST);
     List<Tracked> samples = targets(profile);
-    Tracked wanted = Tracked.standIn(reference);
+    WatchedObject wanted = WatchedObject.of(reference.get());
     Query query =
-        new Query(
-            Query.Goal.PATHS,
-            List.of(wanted),
-            new Query.Locals(locals, profile.probes().roots(), (unreached, bytes) -> true),
-            Set.of());
-    Reachability.Paths paths =
+        Query.pathTo(
+            wanted, new Query.Locals(locals, profile.probes().roots(), (unreached, bytes) -> true));
+    RootPath path =
         searcher
             .find(query, profile.options().cutoff(), levels(profile), () -> false)
-            .reached()
-            .get(wanted);
+            .pathToObject();
     List<String> stack =
         samples.stream()
-            .filter(wanted::followsSameObject)
+            .filter(sample -> sample.follows(wanted))
             .findFirst()
             .map(sample -> sample.site().stack())
             .orElse(List.of());
-    return List.of(paths == null ? List.of() : paths.path().lines(), stack);
+    return List.of(path == null ? List.of() : path.lines(), stack);
   }
 
   /** Ends a search that nobody asked for, if one is under way. Any thread may call this. */

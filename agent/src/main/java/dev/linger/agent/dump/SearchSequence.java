@@ -8,7 +8,6 @@ import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Retention;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Assessor;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +26,9 @@ final class SearchSequence {
 
   /** The JVM's own roots hold a few per cent of any heap. */
   private static final double UNEXPLAINED_SHARE = 0.1;
+
+  /** Unreached samples of this weight are worth the pause that listing the JVM's roots takes. */
+  private static final double UNEXPLAINED_BYTES = 1 << 20;
 
   private final Searcher searcher;
   private final Request request;
@@ -146,7 +148,7 @@ final class SearchSequence {
       weight += sample.mayHaveHiddenRoot(situation.collections()) ? sample.weight() : 0;
     }
     long live = situation.levels().liveHeap();
-    return weight >= (double) Assessor.SMALLEST_LEAK
+    return weight >= UNEXPLAINED_BYTES
         || (request.trigger() != Run.Trigger.WATCH
             && request.trigger() != Run.Trigger.PERIODIC
             && (double) (live - reachedBytes) > (double) live * UNEXPLAINED_SHARE);

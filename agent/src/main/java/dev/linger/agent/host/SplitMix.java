@@ -2,6 +2,11 @@ package dev.linger.agent.host;
 
 /** Random numbers without shared state, for hooks. */
 public final class SplitMix {
+  /**
+   * The step of the generator's state: 2^64 divided by the golden ratio. It also spreads hashes.
+   */
+  public static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
+
   private SplitMix() {}
 
   /** Scrambles a number, with SplitMix64's finaliser. */

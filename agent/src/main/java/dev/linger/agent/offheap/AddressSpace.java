@@ -1,7 +1,6 @@
 package dev.linger.agent.offheap;
 
 import dev.linger.agent.sampling.Sites;
-import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
 import java.util.Collection;
@@ -13,7 +12,7 @@ import java.util.NavigableMap;
 final class AddressSpace {
   private final RegionMap map = new RegionMap();
   private final NativeSamples samples;
-  private final NavigableMap<Long, Tracked> sampled;
+  private final NavigableMap<Long, NativeSample> sampled;
   private final Sites sites;
 
   AddressSpace(NativeSamples samples, Sites sites) {
@@ -26,7 +25,7 @@ final class AddressSpace {
     return map;
   }
 
-  NavigableMap<Long, Tracked> sampled() {
+  NavigableMap<Long, NativeSample> sampled() {
     return sampled;
   }
 
@@ -45,7 +44,7 @@ final class AddressSpace {
   }
 
   private void commit(long start, long size, Site site, RecordDetail note) {
-    Tracked sample = note.sample();
+    NativeSample sample = note.sample();
     RegionMap.Region region = map.at(note.point());
     if (sample != null && region != null && !map.isCommitted(note.point())) {
       sample.relabel(region.site().category(), region.site().type());
@@ -61,10 +60,10 @@ final class AddressSpace {
   }
 
   void own(long address, Owner owner) {
-    samplesAround(address).forEach(sample -> samples.own(sample, owner));
+    samplesAround(address).forEach(sample -> sample.ownedBy(owner));
   }
 
-  private Collection<Tracked> samplesAround(long address) {
+  private Collection<NativeSample> samplesAround(long address) {
     RegionMap.Region region = map.at(address);
     return region == null ? List.of() : sampled.subMap(region.start(), region.end()).values();
   }
@@ -81,7 +80,7 @@ final class AddressSpace {
 
   private void forget(long start, long size) {
     if (start < start + size) {
-      Map<Long, Tracked> inside = sampled.subMap(start, start + size);
+      Map<Long, NativeSample> inside = sampled.subMap(start, start + size);
       inside.values().forEach(samples::freed);
       inside.clear();
     }

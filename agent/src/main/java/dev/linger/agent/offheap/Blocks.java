@@ -1,6 +1,5 @@
 package dev.linger.agent.offheap;
 
-import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Category;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ final class Blocks {
 
   private final BlockTable table = new BlockTable();
   private final NativeSamples samples;
-  private final Map<Long, Tracked> sampled;
+  private final Map<Long, NativeSample> sampled;
   private final long[] counts = new long[CATEGORIES.length];
   private final long[] bytes = new long[CATEGORIES.length];
 
@@ -27,7 +26,11 @@ final class Blocks {
   }
 
   void allocate(
-      long address, long size, Category category, @Nullable Tracked sample, @Nullable Owner owner) {
+      long address,
+      long size,
+      Category category,
+      @Nullable NativeSample sample,
+      @Nullable Owner owner) {
     long entry = (size << SIZE_SHIFT) | (sample == null ? 0 : SAMPLED) | category.ordinal();
     forget(address, table.put(address, entry));
     count(entry, 1);
@@ -50,7 +53,7 @@ final class Blocks {
     if (entry == 0) {
       return;
     }
-    Tracked sample = (entry & SAMPLED) == 0 ? null : sampled.get(address);
+    NativeSample sample = (entry & SAMPLED) == 0 ? null : sampled.get(address);
     if (CATEGORIES[(int) entry & CATEGORY_MASK] == Category.UNSAFE) {
       long described = (entry & ~CATEGORY_MASK) | category.ordinal();
       table.put(address, described);
@@ -61,7 +64,7 @@ final class Blocks {
       }
     }
     if (sample != null) {
-      samples.own(sample, owner);
+      sample.ownedBy(owner);
     }
   }
 

@@ -6,7 +6,6 @@ import dev.linger.agent.offheap.HookTable.Entry;
 import dev.linger.agent.offheap.HookTable.Kind;
 import dev.linger.agent.offheap.HookTable.Resource;
 import dev.linger.agent.sampling.Sites;
-import dev.linger.agent.sampling.Tracked;
 import dev.linger.agent.source.Stacks;
 import dev.linger.events.Emission;
 import dev.linger.events.NativeTotal;
@@ -51,7 +50,7 @@ final class LibrarySamples {
   private record Part(NativeSamples samples, LibraryHookBudget budget) {}
 
   private static final class Live {
-    final Tracked sample;
+    final NativeSample sample;
     final Kind kind;
     final long address;
 
@@ -61,7 +60,7 @@ final class LibrarySamples {
     long size;
     double residentShare = 1;
 
-    Live(Tracked sample, Entry entry, String caller) {
+    Live(NativeSample sample, Entry entry, String caller) {
       this.sample = sample;
       this.kind = entry.kind();
       this.address = entry.address();
@@ -175,8 +174,8 @@ final class LibrarySamples {
     if (withStacks.getAsBoolean()) {
       stack.addAll(entry.frames());
     }
-    Tracked sample =
-        new Tracked(
+    NativeSample sample =
+        new NativeSample(
             resource.category,
             resource == Resource.MEMORY
                 ? NativeFrames.library(caller)
@@ -185,8 +184,7 @@ final class LibrarySamples {
             (double) entry.weight(),
             Math.max(0, clock.now() - entry.ageMillis()),
             () -> stack,
-            entry.thread(),
-            0);
+            entry.thread());
     if (sample.decode(sites)) {
       live.put(
           slot, new Live(sample, entry, entry.frames().isEmpty() ? "" : sample.site().family()));
@@ -279,18 +277,18 @@ final class LibrarySamples {
 
   /** The samples born until {@code time}. */
   List<Sample> snapshot(long time, CleanedCallers.Collections collections) {
-    IdentityHashMap<Tracked, Live> bySample = new IdentityHashMap<>();
+    IdentityHashMap<NativeSample, Live> bySample = new IdentityHashMap<>();
     live.values().forEach(held -> bySample.put(held.sample, held));
     List<Sample> samples = new ArrayList<>();
     for (Part part : parts.values()) {
-      for (Tracked sample : part.samples().live()) {
+      for (NativeSample sample : part.samples().live()) {
         Live held = Objects.requireNonNull(bySample.get(sample));
         if (sample.bornAt() <= time) {
           Sample.Liveness liveness =
               held.caller.isEmpty()
                   ? Sample.Liveness.PROVEN
                   : cleaned.liveness(held.caller, sample.bornAt(), collections);
-          samples.add(sample.toSample(liveness, time, 0, held.residentShare, false));
+          samples.add(sample.toSample(liveness, time, held.residentShare));
         }
       }
     }

@@ -3,7 +3,6 @@ package dev.linger.agent.offheap;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
-import dev.linger.agent.sampling.Tracked;
 import dev.linger.agent.source.ThrowableStack;
 import dev.linger.events.Category;
 import dev.linger.hook.Hook;
@@ -61,12 +60,12 @@ public final class NativeIntake extends HookNativeSink {
     return Math.max(blocks.interval(), buffers.interval());
   }
 
-  private @Nullable Tracked pick(
+  private @Nullable NativeSample pick(
       NativeSampleBudget budget, Category category, String type, long size) {
-    double weight = budget.weigh(size, salt + journal.sequence() * 0x9E3779B97F4A7C15L);
+    double weight = budget.weigh(size, salt + journal.sequence() * SplitMix.GOLDEN_GAMMA);
     return weight == 0
         ? null
-        : new Tracked(
+        : new NativeSample(
             category, type, size, weight, clock.now(), detail ? ThrowableStack.capture() : null);
   }
 
@@ -78,7 +77,7 @@ public final class NativeIntake extends HookNativeSink {
       long address,
       long size,
       @Nullable Object owner) {
-    Tracked sample = pick(budget, category, type, size);
+    NativeSample sample = pick(budget, category, type, size);
     RecordDetail note =
         sample == null
             ? null
@@ -101,7 +100,7 @@ public final class NativeIntake extends HookNativeSink {
       long address,
       long size,
       @Nullable Object owner) {
-    Tracked sample = op == RecordKind.RESERVE ? null : pick(regions, category, type, size);
+    NativeSample sample = op == RecordKind.RESERVE ? null : pick(regions, category, type, size);
     long point =
         address + (long) ((1 - SplitMix.uniform(salt - journal.sequence())) * (double) size);
     journal.append(
@@ -181,7 +180,7 @@ public final class NativeIntake extends HookNativeSink {
   /** Links the two records of a reallocation. */
   static final class Move {
     Category category = Category.UNSAFE;
-    @Nullable Tracked sample;
+    @Nullable NativeSample sample;
   }
 
   @Override

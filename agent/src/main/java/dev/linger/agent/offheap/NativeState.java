@@ -10,8 +10,6 @@ import dev.linger.events.Emission;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
-import dev.linger.events.verdict.Assessor;
-import dev.linger.events.verdict.NativeParts;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -30,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class NativeState implements Merger.Target {
   private static final int BYTES_PER_REGION = 250;
   private static final int BYTES_PER_SAMPLE = 200;
+
+  /**
+   * Descriptors take little memory but run out early, so a hundred count as a megabyte of growth.
+   */
+  private static final double GROWTH_PER_DESCRIPTOR = (1 << 20) / 100.0;
+
   private static final int SAMPLES = 1024;
   private static final int USED_PART_OF_STACK = 16;
 
@@ -180,19 +184,18 @@ final class NativeState implements Merger.Target {
   /** The samples that a Java object owns. */
   List<Tracked> owned() {
     List<Tracked> owned = new ArrayList<>(samples.live());
-    owned.removeIf(sample -> sample.referent() == null);
+    owned.removeIf(sample -> sample.object() == null);
     return owned;
   }
 
-  /** In bytes, where as many descriptors as make a leak weigh as much as the smallest one. */
+  /** The growth since a time, in bytes. */
   double weightBornSince(long time) {
     double weight = samples.weightBornSince(time);
     if (libraries != null) {
       double descriptors =
           libraries.weightBornSince(Resource.DESCRIPTORS, time) / HookTable.DESCRIPTOR_BYTES;
       weight +=
-          libraries.weightBornSince(Resource.MEMORY, time)
-              + descriptors / NativeParts.FEWEST_DESCRIPTORS * (double) Assessor.SMALLEST_LEAK;
+          libraries.weightBornSince(Resource.MEMORY, time) + descriptors * GROWTH_PER_DESCRIPTOR;
     }
     return weight;
   }
@@ -316,7 +319,7 @@ final class NativeState implements Merger.Target {
 
   /** The samples born until {@code time}. A pool counts for the part that no buffer has taken. */
   List<Sample> snapshot(long time, CleanedCallers.Collections collections, Residency residency) {
-    IdentityHashMap<Tracked, Double> shares = new IdentityHashMap<>();
+    IdentityHashMap<NativeSample, Double> shares = new IdentityHashMap<>();
     for (AddressSpace space : List.of(memory, stacks)) {
       space
           .sampled()
@@ -339,11 +342,11 @@ final class NativeState implements Merger.Target {
                 - (double) blockBytes(Category.NETTY_BUFFER)
                     / (double) Math.max(1, blockBytes(Category.NETTY_POOL)));
     List<Sample> all = new ArrayList<>();
-    for (Tracked sample : samples.live()) {
+    for (NativeSample sample : samples.live()) {
       if (sample.bornAt() <= time) {
         double share =
             sample.category() == Category.NETTY_POOL ? idle : shares.getOrDefault(sample, 1.0);
-        all.add(sample.toSample(samples.liveness(sample), time, 0, share, false));
+        all.add(sample.toSample(sample.blockLiveness(), time, share));
       }
     }
     if (libraries != null) {
@@ -354,12 +357,12 @@ final class NativeState implements Merger.Target {
 
   /** The samples of blocks, without those of regions. */
   List<Sample> blockSamples() {
-    Set<Tracked> inRegions = new HashSet<>(memory.sampled().values());
+    Set<NativeSample> inRegions = new HashSet<>(memory.sampled().values());
     inRegions.addAll(stacks.sampled().values());
     List<Sample> all = new ArrayList<>();
-    for (Tracked sample : samples.live()) {
+    for (NativeSample sample : samples.live()) {
       if (!inRegions.contains(sample)) {
-        all.add(sample.toSample(Sample.Liveness.PROVEN, 0, 0, 1, false));
+        all.add(sample.toSample(Sample.Liveness.PROVEN, 0, 1));
       }
     }
     if (libraries != null) {

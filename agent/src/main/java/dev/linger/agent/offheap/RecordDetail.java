@@ -1,12 +1,11 @@
 package dev.linger.agent.offheap;
 
-import dev.linger.agent.sampling.Tracked;
 import dev.linger.agent.source.CapturedStack;
 import org.jspecify.annotations.Nullable;
 
 /** What a record carries besides its numbers. {@code point} is the byte that a sample stands on. */
 record RecordDetail(
-    @Nullable Tracked sample,
+    @Nullable NativeSample sample,
     long point,
     @Nullable Owner owner,
     String label,

@@ -125,7 +125,7 @@ public final class Profile {
   public void maintain() {
     JvmGauges gauges = host.gauges().get();
     GcEvent collection = gauges.pollCollection();
-    sampler.maintain(gauges, collection);
+    sampler.maintain(gauges.collections(), collection, gauges::metaspace);
     if (collection != null) {
       collections.add(collection);
     }

@@ -18,7 +18,7 @@ final class AdaptivePicker {
   /** How many events this one stands for if it is picked, else 0. */
   double pick() {
     double standsFor = Math.max(1, (double) recent.incrementAndGet() / certain);
-    return SplitMix.uniform(seed.addAndGet(0x9E3779B97F4A7C15L)) * standsFor <= 1 ? standsFor : 0;
+    return SplitMix.uniform(seed.addAndGet(SplitMix.GOLDEN_GAMMA)) * standsFor <= 1 ? standsFor : 0;
   }
 
   void decay() {

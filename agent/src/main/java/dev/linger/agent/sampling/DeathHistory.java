@@ -75,7 +75,7 @@ public final class DeathHistory {
     if (rows.size() >= MOST_ROWS) {
       fold(key -> new Key(OTHER, null));
     }
-    Row row = rows.computeIfAbsent(new Key(sample.site(), sample.path), key -> new Row());
+    Row row = rows.computeIfAbsent(new Key(sample.site(), sample.path()), key -> new Row());
     int first = (int) (sample.bornAt / period);
     int last = Math.max(first, (int) (diedAt / period));
     row.born[first] += (float) sample.weight;

@@ -8,12 +8,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which samples a collection has looked at, on any collector. A sentinel is a weak reference
+ * Tells which samples a collection has examined, on any collector. A sentinel is a weak reference
  * to an object that nothing holds; a collection only clears it, and the VM thread notices.
  *
- * <p>A young sentinel's death shows that young samples older than it were looked at. An old
- * sentinel is held until it must have been promoted, so its death shows that the old generation was
- * marked.
+ * <p>A young sentinel's death shows that young samples older than it were examined. An old sentinel
+ * is held until it must have been promoted, so its death shows that the old generation was marked.
  */
 final class GcWitness {
   /** One more than the highest age at which HotSpot promotes. */
@@ -38,9 +37,9 @@ final class GcWitness {
     return youngSeen;
   }
 
-  /** Whether a collection has looked at a new sample. Its own sentinel covers the last moments. */
-  boolean haveSeen(Tracked sample) {
-    return sample.bornAt < youngSeen || (sample.sentinel != null && sample.sentinel.refersTo(null));
+  /** Whether a collection has examined a new sample. Its own sentinel covers the last moments. */
+  boolean hasExamined(HeapSample sample) {
+    return sample.bornAt < youngSeen || sample.isSentinelCleared();
   }
 
   /** Samples born before this have been through a marking of the old generation. */

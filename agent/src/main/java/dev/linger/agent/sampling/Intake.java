@@ -2,13 +2,10 @@ package dev.linger.agent.sampling;
 
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
-import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Takes samples from a source. It can run on application threads in the middle of anything, so it
@@ -25,7 +22,7 @@ final class Intake implements AllocationSource.Sink {
 
   /** One thread's new samples. When full it thins itself, and loses no weight. */
   private static final class Buffer extends Recorder {
-    final SampleQueue samples = new SampleQueue(RECORDER_CAPACITY, System.nanoTime());
+    final SampleQueue<HeapSample> samples = new SampleQueue<>(RECORDER_CAPACITY, System.nanoTime());
   }
 
   Intake(LocalProbes probes) {
@@ -40,23 +37,7 @@ final class Intake implements AllocationSource.Sink {
 
   @Override
   public void sampled(Allocation allocation) {
-    Object object = allocation.object();
-    Tracked sample =
-        new Tracked(
-            Category.HEAP,
-            object.getClass().getName(),
-            allocation.size(),
-            allocation.weight(),
-            allocation.time(),
-            allocation.stack(),
-            allocation.thread());
-    sample.follow(new WeakReference<>(object), System.identityHashCode(object));
-    sample.length = object.getClass().isArray() ? Array.getLength(object) : -1;
-    sample.sentinel = allocation.sentinel();
-    sample.origin = allocation.origin();
-    sample.bias = allocation.bias();
-    sample.heapUsed = heapUsed;
-    sample.collectionsAtBirth = collections;
+    HeapSample sample = new HeapSample(allocation, heapUsed, collections);
     Buffer buffer = recorders.enter();
     if (buffer != null) {
       try {
@@ -73,13 +54,8 @@ final class Intake implements AllocationSource.Sink {
   }
 
   /** Brings the threads inside to a safepoint, and takes their samples. */
-  void drain(Duration timeout, Consumer<Tracked> receiver) {
-    recorders.retire(
-        timeout,
-        buffer -> {
-          buffer.samples.samples().forEach(receiver);
-          buffer.samples.clear();
-        });
+  void drain(Duration timeout, SampleQueue<HeapSample> receiver) {
+    recorders.retire(timeout, buffer -> buffer.samples.moveTo(receiver));
   }
 
   /** Runs the slow path once, which loads and links all that it uses. */
@@ -97,7 +73,6 @@ final class Intake implements AllocationSource.Sink {
               new WeakReference<>(this),
               0));
     }
-    SampleQueue full = new SampleQueue(1, 0);
-    drain(Duration.ZERO, full::add);
+    drain(Duration.ZERO, new SampleQueue<>(1, 0));
   }
 }

@@ -4,64 +4,39 @@ import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.HeapRoom;
-import dev.linger.agent.host.JvmGauges;
-import dev.linger.agent.sampling.Distributions.Measure;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows heap samples from birth to death, on the VM thread. New ones wait in a nursery until a
- * collection or a search has seen them, so garbage never competes with survivors for the queue.
+ * The VM thread's way into this package. It runs the steps of sampling in order: the {@link Intake}
+ * takes what a source finds, {@link HeapSamples} and the {@link LoaderSampler} follow the samples,
+ * and the source is steered by the survivors.
  */
 public final class Sampler {
-  /** The heap that a place in the queue takes, with one in the nursery and their share of names. */
-  private static final int BYTES_PER_PLACE = 2048;
-
-  /** While the host's heap is nearly full, the queue and the nursery shrink by this factor. */
-  private static final int GIVE_WAY = 4;
-
   /** With fewer small survivors than this, their median weight says little. */
   private static final int FEWEST_FOR_MEDIAN = 32;
 
-  /** An undecoded stack pins class loaders, but most samples die before they are this old. */
-  private static final long DECODE_AFTER = 1_000;
+  private static final long LOADER_REVIEW_MILLIS = 500;
 
-  /** How many samples of each collection's garbage are decoded for the history. */
-  private static final int GARBAGE_PER_COMPACTION = 8;
-
-  private static final long REVIEW_MILLIS = 500;
-
-  private final Options options;
   private final Clock clock;
-
-  private final Distributions distributions;
   private final AllocationSource source;
   private final Intake intake;
-
-  private final LoaderSampler loaders;
   private final Sites sites;
-  private final int capacity;
-  private final int nurseryCapacity;
-  private final SampleQueue nursery;
-  private final SampleQueue queue;
-  private final GcWitness gcWitness = new GcWitness();
-
+  private final SampleLimits limits;
+  private final HeapSamples heap;
+  private final LoaderSampler loaders;
   private final DeathHistory deaths = new DeathHistory();
-  private final Deque<Sample> garbage = new ArrayDeque<>();
-  private long collections;
+  private final RecentGarbage garbage;
   private long observations;
   private long lastObservation;
-
-  private long nextReview;
-  private long oldSeenAt = -1;
+  private long nextLoaderReview;
 
   /** The sampler's part of an emission. */
   public record Snapshot(
@@ -78,21 +53,15 @@ public final class Sampler {
       LocalProbes probes,
       Clock clock,
       Distributions distributions) {
-    this.options = options;
     this.clock = clock;
     this.source = source;
-    this.distributions = distributions;
     intake = new Intake(probes);
     source.connect(intake, clock);
     sites = new Sites(options.depth());
-    int affordable = (int) (HeapRoom.allowance() / BYTES_PER_PLACE);
-    capacity =
-        options.isSamplesGiven() ? options.samples() : Math.min(options.samples(), affordable);
-    nurseryCapacity = Math.max(affordable, capacity);
-    nursery = new SampleQueue(nurseryCapacity, System.nanoTime());
-    queue = new SampleQueue(capacity, System.nanoTime());
+    limits = SampleLimits.of(options, HeapRoom.allowance());
+    garbage = new RecentGarbage(options.garbage(), sites);
     loaders = new LoaderSampler(clock);
-    gcWitness.poll(0, 0);
+    heap = new HeapSamples(limits, sites, source, deaths, garbage, distributions);
   }
 
   public AllocationSource source() {
@@ -110,162 +79,80 @@ public final class Sampler {
   /** Brings the threads inside the slow path to a safepoint, and takes their samples. */
   public void drain(Duration timeout) {
     source.flush();
-    intake.drain(timeout, nursery::add);
+    intake.drain(timeout, heap.nursery());
     loaders.admit(sites);
   }
 
-  /** Compacts if a collection has happened, and steers the sampling. */
-  public void maintain(JvmGauges gauges, @Nullable GcEvent collection) {
+  /**
+   * Compacts if a collection has happened, and steers the sampling.
+   *
+   * @param collections how many the JVM has run so far
+   * @param collection the latest, if it is new since the last call
+   * @param metaspace gives the bytes of metaspace in use
+   */
+  public void maintain(long collections, @Nullable GcEvent collection, LongSupplier metaspace) {
     long now = clock.now();
-    collections = gauges.collections();
-    boolean seen = gcWitness.poll(now, collections);
-    if (seen) {
-      long start = System.nanoTime();
+    boolean collected = heap.poll(now, collections);
+    if (collected) {
       observed(now);
-      compact(now);
-      distributions.record(Measure.COMPACTION, (System.nanoTime() - start) / 1000);
     }
-    nursery.trim();
-    if (seen || now >= nextReview) {
-      nextReview = now + REVIEW_MILLIS;
-      loaders.compact(now, gauges.metaspace(), deaths);
+    if (collected || now >= nextLoaderReview) {
+      nextLoaderReview = now + LOADER_REVIEW_MILLIS;
+      loaders.compact(now, metaspace.getAsLong(), deaths);
     }
-    nursery.removeIf(sample -> now - sample.bornAt >= DECODE_AFTER && !sample.decode(sites));
     if (collection != null) {
       intake.collected(collection.after(), collections);
-      resize(HeapRoom.isShort(collection.after()) ? GIVE_WAY : 1);
+      heap.limit(HeapRoom.isShort(collection.after()) ? limits.shrunk() : limits);
     }
-    source.steer(now, collection, queue.samples());
+    source.steer(now, collection, heap.survivors());
   }
 
-  /** Eviction preserves weight, so a smaller queue only makes the estimates coarser. */
-  private void resize(int divisor) {
-    queue.capacity(Math.max(1, capacity / divisor));
-    nursery.capacity(nurseryCapacity / divisor);
-    queue.trim();
-    nursery.trim();
-  }
-
-  private void observed(long now) {
+  private void observed(long time) {
     observations++;
-    lastObservation = now;
+    lastObservation = time;
   }
 
-  private void compact(long now) {
-    boolean marked = gcWitness.oldSeenAt() > oldSeenAt;
-    oldSeenAt = gcWitness.oldSeenAt();
-    queue.removeIf(
-        sample -> {
-          if (sample.isCollected()) {
-            deaths.died(sample, sample.deathTime(now));
-            recordDeath(sample, now, true);
-            return true;
-          }
-          if (marked && sample.bornAt < gcWitness.oldSeen()) {
-            sample.survived(oldSeenAt);
-          }
-          return false;
-        });
-    int[] keep = {Math.max(GARBAGE_PER_COMPACTION, options.garbage() - garbage.size())};
-    nursery.removeIf(
-        sample -> {
-          // In this order, a collection between the two questions cannot pass garbage as a
-          // survivor.
-          boolean seen = gcWitness.haveSeen(sample);
-          if (sample.isCollected()) {
-            source.diedYoung(sample.origin);
-            recordDeath(sample, now, keep[0]-- > 0);
-            return true;
-          }
-          if (!seen) {
-            return false;
-          }
-          sample.aliveAt = Math.max(sample.aliveAt, sample.isMissed() ? 0 : gcWitness.youngSeen());
-          admit(sample, now);
-          return true;
-        });
-    queue.trim();
-  }
-
-  private void admit(Tracked sample, long now) {
-    sample.sentinel = null;
-    if (sample.decode(sites)) {
-      distributions.record(Measure.SIZE, sample.size);
-      source.survived(sample.origin, now);
-      queue.add(sample);
-    }
-  }
-
-  private void recordDeath(Tracked sample, long now, boolean remember) {
-    distributions.record(Measure.LIFETIME, sample.deathTime(now) - sample.bornAt);
-    if (remember && options.garbage() > 0 && sample.decode(sites)) {
-      if (garbage.size() == options.garbage()) {
-        garbage.remove();
-      }
-      // The collection that freed it is not one that it survived.
-      garbage.add(sample.toSample(Sample.Liveness.DEAD, now, collections - 1, 1, false));
-    }
-  }
-
-  /** Decodes every stack, so that no sample pins a class, and lists what a search should find. */
+  /** Lists the samples that a search should find. */
   public List<Tracked> targets() {
-    nursery.trim();
-    nursery.removeIf(sample -> !sample.isCollected() && !sample.decode(sites));
+    heap.decodeAll();
     List<Tracked> targets = all();
     targets.removeIf(Tracked::isCollected);
     return targets;
   }
 
   private List<Tracked> all() {
-    List<Tracked> all = new ArrayList<>(queue.samples());
-    all.addAll(nursery.samples());
+    List<Tracked> all = new ArrayList<>(heap.survivors().samples());
+    all.addAll(heap.nursery().samples());
     all.addAll(loaders.targets());
     return all;
   }
 
-  /** Takes in what a search found. A sample that it reached needs no collection to count. */
+  /** Takes in what an inspection found. */
   public void learn(Reachability reachability, long metaspace) {
     long now = clock.now();
     source.searched();
     all().forEach(sample -> sample.judge(reachability));
-    nursery.removeIf(
-        sample -> {
-          boolean proven = sample.isProven();
-          if (proven) {
-            admit(sample, now);
-          }
-          return proven;
-        });
+    heap.afterSearch(now);
+    loaders.compact(now, metaspace, deaths);
     if (reachability.complete() || reachability.collectedAt() >= 0) {
       observed(reachability.time());
     }
-    compact(now);
-    loaders.compact(now, metaspace, deaths);
   }
 
   /**
    * The samples born until {@code time}, with the nursery's if {@code emitAll} and there is room.
    */
   public Snapshot snapshot(long time, boolean emitAll) {
-    List<Sample> objects = new ArrayList<>();
-    for (Tracked sample : queue.samples()) {
-      if (sample.bornAt <= time) {
-        objects.add(
-            sample.toSample(
-                sample.liveness(), time, collections, 1, source.missedSome(sample.origin)));
-      }
-    }
+    List<Sample> objects = heap.describeSurvivors(time);
     AllocationSource.Status status = source.status();
     long resolution = resolution(objects, status.resolution());
-    for (Tracked sample : emitAll ? nursery.samples() : List.<Tracked>of()) {
-      if (objects.size() < capacity && !sample.isCollected() && sample.decode(sites)) {
-        objects.add(sample.toSample(Sample.Liveness.FRESH, time, collections, 1, false));
-      }
+    if (emitAll) {
+      objects.addAll(heap.describeNursery(time, capacity() - objects.size()));
     }
     return new Snapshot(
         objects,
         loaders.snapshot(time),
-        List.copyOf(garbage),
+        garbage.snapshot(),
         deaths.snapshot(time),
         resolution,
         status);
@@ -281,30 +168,30 @@ public final class Sampler {
       }
     }
     Arrays.sort(weights, 0, small);
-
     return Math.max(Math.round(finest), small < FEWEST_FOR_MEDIAN ? 0 : weights[small / 2]);
   }
 
   /** The weight that may have been added since a time. Without a collection, anything may have. */
   public double weightBornSince(long time) {
     return loaders.weightBornSince(time)
-        + queue.weightBornSince(time)
-        + (lastObservation > time ? 0 : nursery.weightBornSince(time));
+        + heap.survivors().weightBornSince(time)
+        + (lastObservation > time ? 0 : heap.nursery().weightBornSince(time));
   }
 
+  /** How often a collection or a search has told live samples from dead ones. */
   public long observations() {
     return observations;
   }
 
   public long survivingBytes() {
-    return Math.round(queue.weight());
+    return Math.round(heap.survivors().weight());
   }
 
   public int capacity() {
-    return capacity;
+    return limits.survivors();
   }
 
   public int survivors() {
-    return queue.size();
+    return heap.survivors().size();
   }
 }

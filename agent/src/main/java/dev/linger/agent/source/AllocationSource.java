@@ -38,7 +38,7 @@ public interface AllocationSource {
   default void flush() {}
 
   /** Adjusts the sampling. Called ten times a second, with the collection since, if any. */
-  void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors);
+  void steer(long now, @Nullable GcEvent collection, Iterable<? extends Survivor> survivors);
 
   /** A sample has entered the queue. */
   default void survived(int origin, long now) {}

@@ -1,14 +1,11 @@
 package dev.linger.agent.chains;
 
-import dev.linger.agent.sampling.Reachability;
-import dev.linger.agent.sampling.Tracked;
+import dev.linger.agent.sampling.WatchedObject;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import java.lang.ref.Reference;
-import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -41,9 +38,8 @@ record Walked(
 
     Walked once(Object root) {
       HeapAccess heap = ReflectedHeap.access();
-      Tracked sample = Tracked.standIn(new WeakReference<>(target));
       try (SearchArena arena = new SearchArena(64 << 20)) {
-        Targets targets = new Targets(List.of(sample), heap.headers());
+        Targets targets = new Targets(List.of(), WatchedObject.of(target), heap.headers());
         SearchTables tables = SearchTables.of(arena, heap, cut, targets::includeType);
         Scanner scanner = new Scanner(tables, targets, capacity);
         LongSupplier clock =
@@ -63,11 +59,10 @@ record Walked(
         walk.finishSoft();
         List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
         PathBuilder paths = new PathBuilder(tables);
-        Map<Tracked, Reachability.Paths> reached = targets.paths(paths);
         return new Walked(
             new ReflectedHeap.Total(scanner.bytes(), scanner.objects()),
             new HolderTotals(tables, paths, left, Long.MAX_VALUE).holders(Holder.Accuracy.COUNTED),
-            Optional.ofNullable(reached.get(sample)).map(Reachability.Paths::path),
+            Optional.ofNullable(targets.pathToExtra(paths)),
             retained,
             !walk.isLate() && scanner.hadRoom(),
             scanner.lostMarks());

@@ -15,7 +15,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 class SampleQueueTest {
-  private static List<Tracked> fill(SampleQueue queue, List<Integer> weights) {
+  private static List<Tracked> fill(SampleQueue<Tracked> queue, List<Integer> weights) {
     List<Tracked> samples = new ArrayList<>();
     for (int weight : weights) {
       Tracked sample = new Tracked(Category.HEAP, "T", 1, weight, samples.size(), null);
@@ -31,7 +31,7 @@ class SampleQueueTest {
       @ForAll @Size(max = 300) List<@IntRange(min = 1, max = 1 << 24) Integer> weights,
       @ForAll @IntRange(min = 1, max = 40) int capacity,
       @ForAll long seed) {
-    SampleQueue queue = new SampleQueue(capacity, seed);
+    SampleQueue<Tracked> queue = new SampleQueue<>(capacity, seed);
 
     fill(queue, weights);
 
@@ -46,7 +46,7 @@ class SampleQueueTest {
       @ForAll @Size(min = 1, max = 200) List<@IntRange(min = 1, max = 1 << 24) Integer> weights,
       @ForAll @IntRange(min = 1, max = 20) int capacity,
       @ForAll long seed) {
-    SampleQueue queue = new SampleQueue(capacity, seed);
+    SampleQueue<Tracked> queue = new SampleQueue<>(capacity, seed);
 
     List<Tracked> samples = fill(queue, weights);
 
@@ -68,7 +68,7 @@ class SampleQueueTest {
     double heaviest = 0;
     SplittableRandom seeds = new SplittableRandom(7);
     for (int round = 0; round < rounds; round++) {
-      SampleQueue queue = new SampleQueue(5, seeds.nextLong());
+      SampleQueue<Tracked> queue = new SampleQueue<>(5, seeds.nextLong());
       fill(queue, weights);
       for (Tracked sample : queue.samples()) {
         sums[(int) sample.bornAt()] += sample.weight();

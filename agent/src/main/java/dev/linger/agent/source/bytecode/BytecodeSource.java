@@ -8,7 +8,6 @@ import dev.linger.agent.host.Log;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.agent.source.Survivor;
 import dev.linger.events.Run;
-import dev.linger.events.verdict.Assessor;
 import dev.linger.hook.HookAllocation;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
@@ -21,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class BytecodeSource implements AllocationSource {
   private static final long REVIEW_MILLIS = 500;
+
+  /** One very heavy sample must not make the detector of unexplained growth insensitive. */
+  private static final double MOST_SAMPLING_ERROR = 1 << 20;
+
+  /** What can grow unnoticed behind quiet points counts as this many samples of the resolution. */
+  private static final int SAMPLES_IN_MARGIN = 32;
 
   private final boolean mayQuiet;
   private final String reason;
@@ -66,10 +71,11 @@ final class BytecodeSource implements AllocationSource {
   }
 
   @Override
-  public void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors) {
+  public void steer(
+      long now, @Nullable GcEvent collection, Iterable<? extends Survivor> survivors) {
     if (denseWindow != null && !denseWindow.staysOpen(now, survivors)) {
       unexplainedGrowth.reset(
-          weightBornSince(denseWindow.start(), survivors) >= (double) Assessor.SMALLEST_LEAK);
+          weightBornSince(denseWindow.start(), survivors) >= DenseSamplingWindow.NOTABLE_BYTES);
       denseWindow = null;
     }
     boolean unexplained =
@@ -100,7 +106,7 @@ final class BytecodeSource implements AllocationSource {
     }
   }
 
-  private static double weightBornSince(long time, List<? extends Survivor> survivors) {
+  private static double weightBornSince(long time, Iterable<? extends Survivor> survivors) {
     double weight = 0;
     for (Survivor sample : survivors) {
       weight += sample.bornAt() >= time ? sample.weight() : 0;
@@ -109,7 +115,7 @@ final class BytecodeSource implements AllocationSource {
   }
 
   /** The standard error of the weight that has entered the queue in the last few seconds. */
-  private static double recentError(long now, List<? extends Survivor> survivors) {
+  private static double recentError(long now, Iterable<? extends Survivor> survivors) {
     double variance = 0;
     for (Survivor sample : survivors) {
       variance +=
@@ -117,7 +123,7 @@ final class BytecodeSource implements AllocationSource {
               ? sample.weight() * sample.weight()
               : 0;
     }
-    return Math.min(Math.sqrt(variance), (double) Assessor.SMALLEST_LEAK);
+    return Math.min(Math.sqrt(variance), MOST_SAMPLING_ERROR);
   }
 
   @Override
@@ -143,7 +149,7 @@ final class BytecodeSource implements AllocationSource {
   @Override
   public Status status() {
     int off = quiet.count();
-    double hidden = off == 0 ? 0 : unexplainedGrowth.margin() / Assessor.FEWEST_SAMPLES;
+    double hidden = off == 0 ? 0 : unexplainedGrowth.margin() / SAMPLES_IN_MARGIN;
     return new Status(
         Run.Source.BYTECODE, reason, Math.max(throttle.interval(), hidden), off, blindSpots());
   }

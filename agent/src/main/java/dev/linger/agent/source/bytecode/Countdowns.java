@@ -89,7 +89,7 @@ final class Countdowns implements HookAllocationSink {
 
   /** In (0, 1], by the SplitMix64 generator. */
   private double uniform(int stripe) {
-    countdowns[stripe + RANDOM] += 0x9E3779B97F4A7C15L;
+    countdowns[stripe + RANDOM] += SplitMix.GOLDEN_GAMMA;
     return SplitMix.uniform(countdowns[stripe + RANDOM]);
   }
 }

@@ -1,12 +1,13 @@
 package dev.linger.agent.source.bytecode;
 
 import dev.linger.agent.source.Survivor;
-import dev.linger.events.verdict.Assessor;
-import java.util.List;
 
 /** A time of dense sampling with every point on, after the heap grew more than samples explain. */
 final class DenseSamplingWindow {
   static final long MILLIS = 20_000;
+
+  /** A window whose survivors weigh this much has found something. */
+  static final double NOTABLE_BYTES = 1 << 20;
 
   /** With every point on already, the window has only to sample more densely for a while. */
   private static final long SHORT_MILLIS = 3_000;
@@ -33,8 +34,8 @@ final class DenseSamplingWindow {
   /**
    * Whether the window stays open. When its time is up, it is extended if it has found survivors.
    */
-  boolean staysOpen(long now, List<? extends Survivor> survivors) {
-    if (now > end && isOnATrail(now, survivors)) {
+  boolean staysOpen(long now, Iterable<? extends Survivor> survivors) {
+    if (now > end && findsSurvivors(now, survivors)) {
       end = now + MILLIS;
     }
     return now <= end;
@@ -44,7 +45,7 @@ final class DenseSamplingWindow {
    * Whether points that once made only garbage are keeping memory. If they keep few of their
    * objects, ordinary sampling would seldom hit one, and a young leak would seem to have stopped.
    */
-  private boolean isOnATrail(long now, List<? extends Survivor> survivors) {
+  private boolean findsSurvivors(long now, Iterable<? extends Survivor> survivors) {
     if (now - start < MILLIS || now - start >= LONGEST_MILLIS) {
       return false;
     }
@@ -54,6 +55,6 @@ final class DenseSamplingWindow {
       kept +=
           recent && sample.isProven() && quiet.wasEverQuiet(sample.origin()) ? sample.weight() : 0;
     }
-    return kept >= (double) Assessor.SMALLEST_LEAK;
+    return kept >= NOTABLE_BYTES;
   }
 }

@@ -1,5 +1,6 @@
 package dev.linger.agent.source.bytecode;
 
+import dev.linger.agent.host.SplitMix;
 import dev.linger.hook.HookAllocation;
 
 /** Assigns hook points to switches, the same way in every run and on every retransformation. */
@@ -10,7 +11,7 @@ final class HookPoints {
   private HookPoints() {}
 
   static int of(String owner, int hash) {
-    int mixed = (int) ((hash * 0x9E3779B97F4A7C15L) >>> 33);
+    int mixed = (int) ((hash * SplitMix.GOLDEN_GAMMA) >>> 33);
     boolean inJdkInternals =
         owner.startsWith("java/lang/")
             || owner.startsWith("jdk/internal/")

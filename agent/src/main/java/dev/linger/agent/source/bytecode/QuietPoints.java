@@ -4,7 +4,6 @@ import dev.linger.agent.source.Survivor;
 import dev.linger.hook.HookAllocation;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
@@ -66,7 +65,7 @@ final class QuietPoints {
     }
   }
 
-  void review(long now, Throttle throttle, List<? extends Survivor> survivors) {
+  void review(long now, Throttle throttle, Iterable<? extends Survivor> survivors) {
     if (now >= (rotations + 1L) * ROTATION_MILLIS) {
       int part = rotations++ % ROTATION_PARTS;
       wake(now, point -> point % ROTATION_PARTS == part);

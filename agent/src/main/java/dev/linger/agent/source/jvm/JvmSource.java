@@ -178,7 +178,8 @@ public final class JvmSource implements AllocationSource {
   }
 
   @Override
-  public void steer(long now, @Nullable GcEvent collection, List<? extends Survivor> survivors) {
+  public void steer(
+      long now, @Nullable GcEvent collection, Iterable<? extends Survivor> survivors) {
     if (automatic) {
       interval = control.update(now, JvmSampler.processCpuNanos());
       applyInterval();
