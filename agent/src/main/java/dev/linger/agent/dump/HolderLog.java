@@ -4,6 +4,7 @@ import dev.linger.agent.chains.RootSearch;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
 import dev.linger.events.HolderHistory;
+import dev.linger.events.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,6 +26,24 @@ final class HolderLog {
 
   /** By name, a size for each of the totals. */
   private final Map<String, long[]> sizes = new LinkedHashMap<>();
+
+  /** Adds what a search has counted, if anything. */
+  void add(long time, RootSearch.Result found, boolean afterCollection) {
+    RootSearch.Sums sums = found.sums();
+    if (sums.objects() > 0) {
+      add(
+          new HeapTotal(
+              time,
+              sums.bytes(),
+              sums.objects(),
+              sums.estimatedBytes(),
+              sums.heapUsed(),
+              afterCollection,
+              found.outcome() == Run.Search.COMPLETE,
+              found.conditions().exactRoots()),
+          sums.holders());
+    }
+  }
 
   void add(HeapTotal total, List<Holder> holders) {
     if (totals.size() == MOST_SEARCHES) {

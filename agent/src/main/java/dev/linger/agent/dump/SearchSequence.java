@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 
 /** The searches of one emission, which share its cutoff. */
 final class SearchSequence {
@@ -33,7 +32,6 @@ final class SearchSequence {
   private final Searcher searcher;
   private final Request request;
   private final Situation situation;
-  private final BooleanSupplier hurried;
   private final long start = System.nanoTime();
   private RootSearch.Result found = RootSearch.Result.OFF;
   private long lastNanos;
@@ -51,11 +49,10 @@ final class SearchSequence {
       long collectedAt,
       long collections) {}
 
-  SearchSequence(Searcher searcher, Request request, Situation situation, BooleanSupplier hurried) {
+  SearchSequence(Searcher searcher, Request request, Situation situation) {
     this.searcher = searcher;
     this.request = request;
     this.situation = situation;
-    this.hurried = hurried;
   }
 
   /** Finds the holders, and the paths to the targets. */
@@ -81,6 +78,19 @@ final class SearchSequence {
     return found;
   }
 
+  /** What {@link #search} has shown about the samples that were born before {@code time}. */
+  Reachability reachability(long time) {
+    return new Reachability(
+        time,
+        situation.collectedAt(),
+        found.outcome() == Run.Search.COMPLETE,
+        found.conditions().exactRoots(),
+        found.reached(),
+        found.outcome() == Run.Search.OUT_OF_TIME
+            ? PartialSearch.missed(situation.targets(), found.reached(), found.sums())
+            : Set.of());
+  }
+
   /** Whether a search with a holder cut could be finished. */
   boolean canGoOn() {
     return found.outcome() == Run.Search.COMPLETE && hasTimeForAnother();
@@ -103,7 +113,7 @@ final class SearchSequence {
   }
 
   private RootSearch.Result find(Query query) {
-    RootSearch.Result result = searcher.find(query, left(), situation.levels(), hurried);
+    RootSearch.Result result = searcher.find(query, left(), situation.levels());
     lastNanos = result.nanos();
     return result;
   }
@@ -114,7 +124,7 @@ final class SearchSequence {
 
   private boolean hasTimeForAnother() {
     return request.trigger() != Run.Trigger.WATCH
-        && !hurried.getAsBoolean()
+        && !searcher.isHurried()
         && left().toNanos() > lastNanos * 3 / 2;
   }
 

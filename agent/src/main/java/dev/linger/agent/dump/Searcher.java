@@ -6,18 +6,27 @@ import dev.linger.agent.chains.SearchMemory;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.EngineContext;
+import dev.linger.agent.operation.ListTargets;
+import dev.linger.agent.operation.Profile;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Emission;
+import dev.linger.events.Run;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs searches in this JVM, with the fields and the memory that it has to offer. */
-final class Searcher {
+/**
+ * Runs root searches in this JVM, with the fields and the memory that it has to offer, and ends
+ * those that nobody waits for when someone needs the dump thread.
+ */
+public final class Searcher {
   private final EngineContext host;
   private final Instrumenter instrumenter;
   private volatile @Nullable RootSearch search;
+  private volatile boolean mayHurry;
+  private volatile boolean hurried;
   private boolean withLibrary;
 
   /**
@@ -28,19 +37,27 @@ final class Searcher {
   record Levels(long heapAfterCollection, long resident) {
     static final Levels UNKNOWN = new Levels(Emission.UNKNOWN, Emission.UNKNOWN);
 
+    static Levels of(Profile profile) {
+      return new Levels(profile.latest().heapAfterCollection(), profile.latest().resident());
+    }
+
     long liveHeap() {
       long used = JvmGauges.heapUsed();
       return heapAfterCollection < 0 ? used : Math.min(used, heapAfterCollection);
     }
   }
 
-  Searcher(EngineContext host, Instrumenter instrumenter) {
+  public Searcher(EngineContext host, Instrumenter instrumenter) {
     this.host = host;
     this.instrumenter = instrumenter;
   }
 
-  /** Tests what this JVM lets a search read, unless that has been done. */
-  RootSearch prepare() {
+  /** Tests whether this JVM can be searched, and warns if it cannot. */
+  public void prepare() {
+    rootSearch();
+  }
+
+  private RootSearch rootSearch() {
     boolean loaded = host.library().isLoaded();
     if (!loaded) {
       instrumenter.catchUp();
@@ -57,7 +74,36 @@ final class Searcher {
     return current;
   }
 
-  RootSearch.Result find(Query query, Duration time, Levels levels, BooleanSupplier hurried) {
+  /** The samples that a search should find, on the heap and among the owners of native memory. */
+  List<Tracked> targets(Profile profile) {
+    List<Tracked> targets = new ArrayList<>(host.vmThread().execute(new ListTargets(profile)));
+    profile.tracker().ifPresent(tracker -> targets.addAll(tracker.targets()));
+    return targets;
+  }
+
+  /** Begins the searches for one request. */
+  void begin(Run.Trigger trigger) {
+    mayHurry = trigger == Run.Trigger.WATCH || trigger == Run.Trigger.PERIODIC;
+    hurried = false;
+  }
+
+  /** Lets {@link #hurry} end the remaining searches of this request. */
+  void allowHurry() {
+    mayHurry = true;
+  }
+
+  /** Ends a search that nobody asked for, if one is under way. Any thread may call this. */
+  public void hurry() {
+    if (mayHurry) {
+      hurried = true;
+    }
+  }
+
+  boolean isHurried() {
+    return hurried;
+  }
+
+  RootSearch.Result find(Query query, Duration time, Levels levels) {
     long limit = host.gauges().get().memoryLimit();
     long resident =
         limit < 0 || levels.resident() >= 0
@@ -69,11 +115,11 @@ final class Searcher {
             JvmGauges.heapUsed(),
             levels.liveHeap(),
             limit < 0 ? Long.MAX_VALUE : limit - resident);
-    return prepare().find(query, time, memory, hurried);
+    return rootSearch().find(query, time, memory, this::isHurried);
   }
 
-  /** Any thread may call this. */
-  List<LocalProbes.Root> localsOfEndedThreads() {
+  /** What threads held at the last search, if they have ended since. Any thread may call this. */
+  public List<LocalProbes.Root> localsOfEndedThreads() {
     RootSearch current = search;
     return current == null ? List.of() : current.localsOfEndedThreads();
   }

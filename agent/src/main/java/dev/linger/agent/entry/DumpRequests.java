@@ -2,7 +2,9 @@ package dev.linger.agent.entry;
 
 import dev.linger.Options;
 import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.ObjectTracer;
 import dev.linger.agent.dump.Request;
+import dev.linger.agent.dump.Searcher;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.recording.LiveRecordings;
@@ -23,6 +25,7 @@ final class DumpRequests {
   private static final Duration CHUNK_END_PATIENCE = Duration.ofSeconds(5);
 
   private final Supplier<@Nullable ActiveProfile> active;
+  private final Searcher searcher;
   private final Inspector inspector;
   private final Worker dumpThread;
   private final LiveRecordings recordings;
@@ -31,11 +34,13 @@ final class DumpRequests {
 
   DumpRequests(
       Supplier<@Nullable ActiveProfile> active,
+      Searcher searcher,
       Inspector inspector,
       Worker dumpThread,
       LiveRecordings recordings,
       ExitDump exitDump) {
     this.active = active;
+    this.searcher = searcher;
     this.inspector = inspector;
     this.dumpThread = dumpThread;
     this.recordings = recordings;
@@ -82,12 +87,13 @@ final class DumpRequests {
       return List.of();
     }
     List<LocalProbes.Root> locals = callersLocals(current);
-    return dumpThread.call(() -> inspector.trace(current.profile(), reference, locals));
+    return dumpThread.call(
+        () -> new ObjectTracer(searcher).trace(current.profile(), reference, locals));
   }
 
   /** Makes way for a search that the caller waits for. Its locals cannot change meanwhile. */
   private List<LocalProbes.Root> callersLocals(ActiveProfile current) {
-    inspector.hurry();
+    searcher.hurry();
     return current.profile().probes().ofCurrentThread();
   }
 
@@ -103,7 +109,7 @@ final class DumpRequests {
   private void atChunkEnd() {
     ActiveProfile current = active.get();
     if (current != null && !current.profile().isSuspended() && !exitDump.hasBegun()) {
-      inspector.hurry();
+      searcher.hurry();
       Duration cutoff =
           Collections.min(List.of(CHUNK_END_CUTOFF, current.profile().options().cutoff()));
       dumpThread

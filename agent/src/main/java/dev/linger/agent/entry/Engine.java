@@ -3,6 +3,7 @@ package dev.linger.agent.entry;
 import dev.linger.Options;
 import dev.linger.agent.dump.Dumper;
 import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.Searcher;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;
@@ -30,6 +31,7 @@ final class Engine implements HookSink {
   private final Log log;
   private final EngineContext host;
   private final Sources sources;
+  private final Searcher searcher;
   private final Inspector inspector;
   private final Worker dumpThread = new Worker("Linger Dump", this::failed);
   private final FirstFailure failure;
@@ -58,11 +60,12 @@ final class Engine implements HookSink {
             new VmThread(this::failed),
             log);
     sources = new Sources(host);
-    inspector = new Inspector(host, sources.instrumenter(), attached);
+    searcher = new Searcher(host, sources.instrumenter());
+    inspector = new Inspector(host, searcher, sources.instrumenter(), attached);
     LiveRecordings recordings = new LiveRecordings();
-    exitDump = new ExitDump(host, inspector, dumpThread, recordings);
-    dumps = new DumpRequests(() -> active, inspector, dumpThread, recordings, exitDump);
-    periodicWork = new PeriodicWork(host, sources, inspector, dumpThread, dumps);
+    exitDump = new ExitDump(host, searcher, dumpThread, recordings);
+    dumps = new DumpRequests(() -> active, searcher, inspector, dumpThread, recordings, exitDump);
+    periodicWork = new PeriodicWork(host, sources, searcher, inspector, dumpThread, dumps);
   }
 
   /** Installs the hooks. With {@code -javaagent} it also starts, unless the options say not to. */
@@ -117,7 +120,7 @@ final class Engine implements HookSink {
       active = null;
       dumpThread.stopRepeating();
       host.vmThread().execute(new Stop(host));
-      inspector.hurry();
+      searcher.hurry();
       return true;
     } finally {
       lifecycle.unlock();

@@ -1,6 +1,6 @@
 package dev.linger.agent.entry;
 
-import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.Searcher;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
@@ -19,14 +19,14 @@ final class ExitDump {
   private static final Duration LEAST_EXIT_PATIENCE = Duration.ofSeconds(4);
 
   private final EngineContext host;
-  private final Inspector inspector;
+  private final Searcher searcher;
   private final Worker dumpThread;
   private final LiveRecordings recordings;
   private final AtomicBoolean begun = new AtomicBoolean();
 
-  ExitDump(EngineContext host, Inspector inspector, Worker dumpThread, LiveRecordings recordings) {
+  ExitDump(EngineContext host, Searcher searcher, Worker dumpThread, LiveRecordings recordings) {
     this.host = host;
-    this.inspector = inspector;
+    this.searcher = searcher;
     this.dumpThread = dumpThread;
     this.recordings = recordings;
   }
@@ -46,12 +46,12 @@ final class ExitDump {
     long deadline = System.nanoTime() + patience.toNanos();
     // Taken at once, before a collection can clear what main was holding a moment ago.
     long now = profile.clock().now();
-    List<LocalProbes.Root> locals = new ArrayList<>(inspector.localsOfEndedThreads());
+    List<LocalProbes.Root> locals = new ArrayList<>(searcher.localsOfEndedThreads());
     if (!host.library().isLoaded()) {
       locals.addAll(profile.probes().ofCurrentThread());
       locals.addAll(profile.probes().lastRoots(now));
     }
-    inspector.hurry();
+    searcher.hurry();
     Supplier<Boolean> lastDump =
         () -> {
           current

@@ -2,6 +2,7 @@ package dev.linger.agent.entry;
 
 import dev.linger.agent.dump.Dumper;
 import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.Searcher;
 import dev.linger.agent.dump.TrialDump;
 import dev.linger.agent.dump.WarmUp;
 import dev.linger.agent.host.HeapRoom;
@@ -18,6 +19,7 @@ final class PeriodicWork {
 
   private final EngineContext host;
   private final Sources sources;
+  private final Searcher searcher;
   private final Inspector inspector;
   private final Worker dumpThread;
   private final DumpRequests dumps;
@@ -26,11 +28,13 @@ final class PeriodicWork {
   PeriodicWork(
       EngineContext host,
       Sources sources,
+      Searcher searcher,
       Inspector inspector,
       Worker dumpThread,
       DumpRequests dumps) {
     this.host = host;
     this.sources = sources;
+    this.searcher = searcher;
     this.inspector = inspector;
     this.dumpThread = dumpThread;
     this.dumps = dumps;
@@ -73,7 +77,7 @@ final class PeriodicWork {
   private void prepare(Profile profile, Dumper dumper) {
     sources.addCompilerDirectives();
     dumper.prepare();
-    inspector.prepare();
+    searcher.prepare();
     try {
       if (!host.library().isLoaded()) {
         profile.probes().enable();
