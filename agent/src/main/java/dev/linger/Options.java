@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** The agent's options. Immutable. */
 public final class Options {
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) *([a-z]*)");
-  private static final Pattern SEPARATOR = Pattern.compile(",(?=\\s*(?:[\\w-]+\\s*=|,|$))");
-  private static final Pattern WRONG_SEPARATOR = Pattern.compile("[;&:\\s]+([\\w-]+)\\s*=");
+  private static final Pattern SEPARATOR = Pattern.compile(",(?=\\s*(?:[\\w-]+\\s*=|,|\\z))");
+  private static final Pattern WRONG_SEPARATOR =
+      Pattern.compile("(?<![;&:\\s])[;&:\\s]+([\\w-]+)\\s*=");
   private static final String DEFAULT_FILE = "linger-%p.jfr";
 
   private static final List<String> KEYS =
@@ -281,7 +282,9 @@ public final class Options {
   public String toString() {
     List<String> pairs = new ArrayList<>();
     for (Map.Entry<String, String> entry : given.entrySet()) {
-      pairs.add(entry.getKey() + "=" + entry.getValue());
+      String value = entry.getValue();
+      boolean needsQuotes = !unquote(value).equals(value) || value.endsWith(",");
+      pairs.add(entry.getKey() + "=" + (needsQuotes ? '"' + value + '"' : value));
     }
     return String.join(",", pairs);
   }
@@ -404,6 +407,6 @@ public final class Options {
   }
 
   private static IllegalArgumentException refusal(String message) {
-    return new IllegalArgumentException(message.replaceAll("\\p{Cntrl}", "?"));
+    return new IllegalArgumentException(message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"));
   }
 }

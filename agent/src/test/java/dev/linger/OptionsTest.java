@@ -12,6 +12,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,6 +104,28 @@ class OptionsTest {
   void aFileNameKeepsItsCaseSpacesAndCommas() {
     assertThat(Options.parse("FILE=My Dumps/a, b.JFR,depth=3").file())
         .isEqualTo("My Dumps/a, b.JFR");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {" a.jfr", "a.jfr ", "a,", "'a'", "\"a\""})
+  void aQuotedValueIsTheSameAfterTheOptionsArePassedOnAsText(String name) {
+    Options options = Options.parse("file='" + name + "',depth=3");
+
+    assertThat(Options.parse(options.toString()).file()).isEqualTo(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(chars = {'\n', 0x85, 0x2028, 0x2029})
+  void noKindOfLineBreakGetsIntoARefusal(char lineBreak) {
+    assertThatThrownBy(() -> Options.parse("log=a" + lineBreak + "b"))
+        .hasMessageStartingWith("bad value 'a?b' for log");
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLongRunOfSeparatorsDoesNotHangTheParser() {
+    assertThat(Options.parse("exclude=a" + ":".repeat(1_000_000) + "b").exclude())
+        .containsExactly("a", "b");
   }
 
   @Test
