@@ -2,6 +2,7 @@ package dev.linger.agent.source.bytecode;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import net.bytebuddy.jar.asm.ConstantDynamic;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * object on top. javac's {@code new, dup} does; other compilers and agents store, swap or drop it.
  *
  * <p>Only the slots from the lowest such object upward are modelled, so most code costs nothing.
+ *
+ * <p>ASM's {@code AnalyzerAdapter} models every local and slot, and needs expanded frames. With it,
+ * a JVM that samples with bytecode hooks takes about 15% more CPU time to start. It also refuses
+ * {@code jsr}, and loses the stack after a {@code goto} in class files from before Java 6. Byte
+ * Buddy's {@code StackAwareMethodVisitor} knows only the sizes of values, and not which of them are
+ * the same object. {@code NewTrackerTest} checks the table of stack effects against that visitor.
  */
 abstract class NewTracker extends MethodVisitor {
   // Slots popped and pushed by each instruction without operands, indexed by opcode.
@@ -198,8 +205,7 @@ abstract class NewTracker extends MethodVisitor {
     boolean wide =
         value instanceof Long
             || value instanceof Double
-            || (value instanceof net.bytebuddy.jar.asm.ConstantDynamic constant
-                && constant.getSize() == 2);
+            || (value instanceof ConstantDynamic constant && constant.getSize() == 2);
     apply(0, wide ? 2 : 1);
   }
 
