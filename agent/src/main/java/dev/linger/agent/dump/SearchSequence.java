@@ -71,11 +71,24 @@ final class SearchSequence {
       RootSearch.Result first = found;
       RootSearch.Result second = find(query);
       boolean better = second.outcome() == Run.Search.COMPLETE && isCalmer(second, first);
-      Map<Tracked, Reachability.Paths> reached = new HashMap<>((better ? first : second).reached());
-      reached.putAll((better ? second : first).reached());
+      Map<Tracked, Reachability.Paths> reached =
+          merge((better ? second : first).reached(), (better ? first : second).reached());
       found = (better ? second : first).with(reached, first.nanos() + second.nanos());
     }
     return found;
+  }
+
+  /** The paths of two searches. The calmer one's count, unless only the other's start at fields. */
+  static Map<Tracked, Reachability.Paths> merge(
+      Map<Tracked, Reachability.Paths> calmer, Map<Tracked, Reachability.Paths> other) {
+    Map<Tracked, Reachability.Paths> merged = new HashMap<>(other);
+    for (Map.Entry<Tracked, Reachability.Paths> entry : calmer.entrySet()) {
+      Reachability.Paths rival = other.get(entry.getKey());
+      if (rival == null || !entry.getValue().isLocalInsteadOf(rival.path())) {
+        merged.put(entry.getKey(), entry.getValue());
+      }
+    }
+    return merged;
   }
 
   /** What {@link #search} has shown about the samples that were born before {@code time}. */
@@ -128,7 +141,10 @@ final class SearchSequence {
         && left().toNanos() > lastNanos * 3 / 2;
   }
 
-  /** A map that is resized during a search hides its entries, and moved objects count twice. */
+  /**
+   * A map that is resized during a search hides its entries from all but a local, and moved objects
+   * count twice.
+   */
   private boolean wasDisturbed() {
     int expected = 0;
     int missed = 0;
@@ -136,7 +152,8 @@ final class SearchSequence {
       if (!sample.isCollected()
           && (sample.isProven() || sample.bornAt() < situation.collectedAt())) {
         expected++;
-        missed += found.reached().containsKey(sample) ? 0 : 1;
+        Reachability.Paths paths = found.reached().get(sample);
+        missed += paths == null || paths.isLocalInsteadOf(sample.path()) ? 1 : 0;
       }
     }
     return missed > expected * MANY_MISSED || found.conditions().moved() > MUCH_MOVED;

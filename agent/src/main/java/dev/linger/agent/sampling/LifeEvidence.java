@@ -26,6 +26,7 @@ final class LifeEvidence {
   private boolean proven;
   private boolean unseenRoot;
   private boolean hiddenRootRuledOut;
+  private boolean lastReachedFromLocal;
   private @Nullable RootPath path;
   private @Nullable RootPath otherPath;
 
@@ -72,8 +73,7 @@ final class LifeEvidence {
       hiddenRootRuledOut = found != null || (!survivedNow && !isProven());
     }
     if (found != null) {
-      path = found.path();
-      otherPath = found.other();
+      reachedBy(found);
       unseenRoot = false;
       missedAt = NEVER;
       proven = found.current() || survivedNow;
@@ -85,6 +85,15 @@ final class LifeEvidence {
     } else if (covered && wasSought && !isMissed() && !unseenRoot) {
       missedAt = inspection.time();
     }
+  }
+
+  /** A local variable replaces a path through fields only once two searches in a row agree. */
+  private void reachedBy(Reachability.Paths found) {
+    if (lastReachedFromLocal || !found.isLocalInsteadOf(path)) {
+      path = found.path();
+      otherPath = found.other();
+    }
+    lastReachedFromLocal = found.path().kind() == RootPath.Kind.LOCAL;
   }
 
   boolean isProven() {
@@ -105,7 +114,7 @@ final class LifeEvidence {
     return hiddenRootRuledOut;
   }
 
-  /** The path by which a search last reached it. */
+  /** The path that holds it, as far as searches have shown. */
   @Nullable RootPath path() {
     return path;
   }

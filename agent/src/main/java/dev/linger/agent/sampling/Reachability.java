@@ -27,5 +27,19 @@ public record Reachability(
    *
    * @param current false if the root is a local that was seen earlier, and may have moved on
    */
-  public record Paths(RootPath path, @Nullable RootPath other, boolean current) {}
+  public record Paths(RootPath path, @Nullable RootPath other, boolean current) {
+    /**
+     * Whether this starts at a local variable, while an earlier path led strongly through fields. A
+     * search follows fields first, so either the object has moved, or it was hidden for a moment by
+     * a thread that was rearranging its collection.
+     */
+    public boolean isLocalInsteadOf(@Nullable RootPath earlier) {
+      return path.kind() == RootPath.Kind.LOCAL
+          && earlier != null
+          && !earlier.soft()
+          && (earlier.kind() == RootPath.Kind.STATIC
+              || earlier.kind() == RootPath.Kind.THREAD
+              || earlier.kind() == RootPath.Kind.CLASS_LOADER);
+    }
+  }
 }

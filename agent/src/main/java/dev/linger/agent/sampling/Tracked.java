@@ -177,7 +177,7 @@ public class Tracked extends QueueEntry {
     return evidence.isMissed();
   }
 
-  /** The path by which a search last reached it. */
+  /** The path that holds it, as far as searches have shown. */
   public final @Nullable RootPath path() {
     return evidence.path();
   }

@@ -53,6 +53,23 @@ class EvidenceTest {
   }
 
   @Test
+  void ofTwoSearchesTheCalmerCountsUnlessOnlyTheOtherFoundAField() {
+    Tracked hidden = sample("Session");
+    Tracked moved = sample("Order");
+    Tracked once = sample("Name");
+    Reachability.Paths field =
+        new Reachability.Paths(
+            new RootPath(RootPath.Kind.THREAD, "thread \"main\"", false, List.of()), null, true);
+    Reachability.Paths local = from("a local", true);
+
+    assertThat(
+            SearchSequence.merge(
+                Map.of(hidden, local, moved, local),
+                Map.of(hidden, field, moved, from("another local", true), once, local)))
+        .isEqualTo(Map.of(hidden, field, moved, local, once, local));
+  }
+
+  @Test
   void onlyAMissWithTheJvmsRootsExplainsASampleAway() {
     Tracked sample = sample("Order");
     sample.judge(reachability(10, false));
