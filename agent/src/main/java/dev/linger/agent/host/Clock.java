@@ -26,7 +26,7 @@ public final class Clock {
     this(System::nanoTime, System::currentTimeMillis);
   }
 
-  Clock(LongSupplier nanos, LongSupplier epochMillis) {
+  public Clock(LongSupplier nanos, LongSupplier epochMillis) {
     this.nanos = nanos;
     this.epochMillis = epochMillis;
     startedAt = epochMillis.getAsLong();

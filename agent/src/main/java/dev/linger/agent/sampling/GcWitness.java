@@ -75,23 +75,23 @@ final class GcWitness {
     return deadYoung != null || deadOld != null;
   }
 
-  private static @Nullable Sentinel takeDead(List<Sentinel> gcWitness) {
-    for (int i = gcWitness.size() - 1; i >= 0; i--) {
-      Sentinel sentinel = gcWitness.get(i);
+  private static @Nullable Sentinel takeDead(List<Sentinel> sentinels) {
+    for (int i = sentinels.size() - 1; i >= 0; i--) {
+      Sentinel sentinel = sentinels.get(i);
       if (sentinel.reference().refersTo(null)) {
-        gcWitness.subList(0, i + 1).clear();
+        sentinels.subList(0, i + 1).clear();
         return sentinel;
       }
     }
     return null;
   }
 
-  private static void add(List<Sentinel> gcWitness, Sentinel sentinel) {
-    if (gcWitness.size() == MOST) {
+  private static void add(List<Sentinel> sentinels, Sentinel sentinel) {
+    if (sentinels.size() == MOST) {
       for (int i = MOST - 2; i > 0; i -= 2) {
-        gcWitness.remove(i);
+        sentinels.remove(i);
       }
     }
-    gcWitness.add(sentinel);
+    sentinels.add(sentinel);
   }
 }

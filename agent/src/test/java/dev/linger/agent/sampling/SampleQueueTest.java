@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.linger.events.Category;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -55,6 +57,27 @@ class SampleQueueTest {
         .allMatch(
             sample ->
                 !sample.isEvicted() || weights.get((int) sample.bornAt()) <= lightest * (1 + 1e-9));
+  }
+
+  @Property(seed = "4", tries = 300)
+  void evictsByTheCurrentWeightsAfterRemovalsAndResizing(
+      @ForAll @Size(min = 6, max = 100) List<@IntRange(min = 1, max = 1000) Integer> weights,
+      @ForAll long seed) {
+    SampleQueue<Tracked> queue = new SampleQueue<>(weights.size(), seed);
+    List<Tracked> samples = fill(queue, weights);
+    Collections.shuffle(samples, new Random(seed));
+    Tracked grown = samples.get(0);
+    grown.resize(1_000_000);
+    double grownWeight = grown.weight();
+    List<Tracked> removed = samples.subList(1, samples.size() / 3);
+    removed.forEach(queue::remove);
+    double total = queue.weight();
+
+    queue.capacity(3);
+
+    assertThat(queue.samples()).hasSize(3).contains(grown).noneMatch(removed::contains);
+    assertThat(grown.weight()).isEqualTo(grownWeight);
+    assertThat(queue.weight()).isCloseTo(total, withinPercentage(1e-6));
   }
 
   /**
