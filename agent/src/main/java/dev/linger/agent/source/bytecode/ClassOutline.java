@@ -35,13 +35,19 @@ final class ClassOutline {
     for (int method = 0; method < methods; method++) {
       offset += 6;
       for (int attributes = next(); attributes > 0; attributes--) {
+        int end = attributeEnd();
         if (reader.readUTF8(offset, buffer).equals("Code")) {
           codeLengths[method] = reader.readInt(offset + 10);
           allocations[method] = scan(offset + 14, codeLengths[method]);
+          offset += 14 + codeLengths[method];
+          int handlers = next();
+          offset += 8 * handlers;
+          skipAttributes();
         }
-        offset += 6 + reader.readInt(offset + 2);
+        offset = end;
       }
     }
+    skipAttributes();
   }
 
   /** The reference fields, as {@link ClassCatalog#fieldsOf} describes them. */
@@ -72,6 +78,24 @@ final class ClassOutline {
     return reader.readUnsignedShort(offset - 2);
   }
 
+  private void skipAttributes() {
+    for (int attributes = next(); attributes > 0; attributes--) {
+      offset = attributeEnd();
+    }
+  }
+
+  /**
+   * The JVM checks a class only after its transformers. ASM would allocate whatever length an
+   * unknown attribute claims, and a negative one would have the same code scanned again and again.
+   */
+  private int attributeEnd() {
+    int length = reader.readInt(offset + 2);
+    if (length < 0 || length > bytes.length - offset - 6) {
+      throw new IllegalArgumentException("an attribute's length is out of range");
+    }
+    return offset + 6 + length;
+  }
+
   private String readFields() {
     StringBuilder references = new StringBuilder();
     Set<String> names = new HashSet<>();
@@ -89,9 +113,7 @@ final class ClassOutline {
         references.append(kind).append(name).append('/');
       }
       offset += 6;
-      for (int attributes = next(); attributes > 0; attributes--) {
-        offset += 6 + reader.readInt(offset + 2);
-      }
+      skipAttributes();
     }
     // Fields are looked up by name, and reading a number as a reference would crash the JVM.
     return ambiguous || references.length() == 0 ? "" : references.toString();
