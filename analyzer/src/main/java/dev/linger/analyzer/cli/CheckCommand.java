@@ -5,6 +5,7 @@ import dev.linger.analyzer.format.TextReport;
 import dev.linger.analyzer.model.Gate;
 import dev.linger.analyzer.model.Report;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
   private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([kmgt])i?)?b?");
   private static final Pattern FINGERPRINT = Pattern.compile("[0-9a-f]{12}");
+  private static final int LARGEST_ALLOW_FILE = 4 << 20;
 
   private final Terminal terminal;
 
@@ -81,8 +83,12 @@ final class CheckCommand implements Callable<Integer> {
     Set<String> all = new HashSet<>();
     allowed.forEach(text -> parse("--allow", text, all));
     for (Path file : allowFiles) {
-      try {
-        String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+      try (InputStream in = Files.newInputStream(file)) {
+        byte[] bytes = in.readNBytes(LARGEST_ALLOW_FILE + 1);
+        if (bytes.length > LARGEST_ALLOW_FILE) {
+          throw new Refusal(file + ": it is over the limit of 4 MB for a list of fingerprints");
+        }
+        String text = new String(bytes, StandardCharsets.UTF_8);
         // A comment may be in any 8-bit encoding. Only wider ones put a zero beside each digit.
         if (text.indexOf('\0') >= 0) {
           throw new Refusal(file + ": it is not UTF-8 text, but perhaps UTF-16; save it as UTF-8");

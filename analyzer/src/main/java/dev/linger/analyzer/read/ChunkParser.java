@@ -14,9 +14,9 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
 /**
- * Runs the JDK's parser, which trusts its input. On bad bytes it throws almost anything, and an
- * event size that points backward makes it loop for ever, deaf to interrupts. So it gets a daemon
- * thread, which can be left behind.
+ * Runs the JDK's parser, which trusts its input. On bad bytes it throws almost anything, and it can
+ * loop for ever, deaf to interrupts. {@link ChunkLinks} rules out the known loops. For any other,
+ * it gets a daemon thread, which can be left behind.
  */
 final class ChunkParser {
   private final Consumer<RecordedEvent> events;

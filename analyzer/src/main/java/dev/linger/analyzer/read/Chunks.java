@@ -56,6 +56,7 @@ final class Chunks {
       Path scratch = scratchFile();
       try {
         copy(header, size, scratch);
+        ChunkLinks.check(scratch, HEADER, ByteBuffer.wrap(header).getLong(POOLS_AT));
         ChunkParser.parse(scratch, PATIENCE.plusSeconds(size >> 20), events);
       } finally {
         Files.deleteIfExists(scratch);

@@ -149,4 +149,14 @@ class MainTest {
     assertThat(result.status).isEqualTo(2);
     assertThat(result.err).hasLineCount(1).contains("wide.txt", "not UTF-8").doesNotContain("\\u0");
   }
+
+  @Test
+  void aHugeAllowFileIsRefusedByItsSize() throws IOException {
+    Path saved = Files.writeString(folder.resolve("huge.txt"), "#".repeat((4 << 20) + 1));
+
+    Result result = run("check", leaking, "--allow-file", saved);
+
+    assertThat(result.status).isEqualTo(2);
+    assertThat(result.err).hasLineCount(1).contains("huge.txt", "limit of 4 MB");
+  }
 }

@@ -31,6 +31,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingsTest {
   private static byte[] leaking;
@@ -158,6 +160,36 @@ class RecordingsTest {
       }
     }
     assertThat(refused).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, -1, -68, 0xFFFF_FFFFL, Long.MIN_VALUE})
+  void anEventWhoseSizeDoesNotLeadForwardIsRefused(long size) {
+    byte[] damaged = leaking.clone();
+    putNumber(ByteBuffer.wrap(damaged).position(68), size);
+
+    assertRefused(damaged, "an event has an impossible size");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, Long.MAX_VALUE, -1_000_000_000, Long.MIN_VALUE})
+  void aCheckpointThatDoesNotLeadToAnEarlierOneIsRefused(long link) {
+    ByteBuffer damaged = ByteBuffer.wrap(leaking.clone());
+    damaged.position((int) damaged.getLong(16));
+    for (int fieldsEnded = 0; fieldsEnded < 4; ) {
+      fieldsEnded += damaged.get() >= 0 ? 1 : 0;
+    }
+    putNumber(damaged, link);
+
+    assertRefused(damaged.array(), "its checkpoints are out of order");
+  }
+
+  /** In the longest of JFR's encodings. */
+  private static void putNumber(ByteBuffer into, long number) {
+    for (int shift = 0; shift < 56; shift += 7) {
+      into.put((byte) ((number >>> shift) | 0x80));
+    }
+    into.put((byte) (number >>> 56));
   }
 
   /** As an older JDK writes it, with no pid. */
