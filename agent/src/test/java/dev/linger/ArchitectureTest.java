@@ -3,11 +3,16 @@ package dev.linger;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -43,6 +48,48 @@ class ArchitectureTest {
           .resideInAnyPackage(later)
           .check(AGENT);
     }
+  }
+
+  @Test
+  void nativeRecordsGoFromIntakeToStateToQueries() {
+    noClasses()
+        .that()
+        .resideInAPackage("..offheap.intake")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..offheap.state", "..offheap", "..offheap.query")
+        .check(AGENT);
+    noClasses()
+        .that()
+        .resideInAPackage("..offheap.state")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..offheap", "..offheap.query")
+        .check(AGENT);
+    noClasses()
+        .that()
+        .resideInAPackage("..offheap")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..offheap.query")
+        .check(AGENT);
+  }
+
+  /** The compiler copies a constant into the class that uses it, so this reads the sources. */
+  @Test
+  void whatGathersEvidenceBorrowsNoThresholdOfTheVerdict() throws IOException {
+    for (String step : STEPS.subList(0, STEPS.indexOf("dump"))) {
+      try (Stream<Path> files = Files.walk(Path.of("src/main/java/dev/linger/agent", step))) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
+          assertThat(Files.readAllLines(file))
+              .as("%s", file)
+              .noneMatch(line -> line.matches(".*events\\.verdict\\.(?!Units;).*"));
+        }
+      }
+    }
+    assertThat(Path.of("src/main/java/dev/linger/agent/dump/SearchSequence.java"))
+        .content()
+        .doesNotContain("events.verdict.");
   }
 
   @Test
@@ -100,7 +147,7 @@ class ArchitectureTest {
   void theVmThreadNeverCallsJfr() {
     noClasses()
         .that()
-        .resideInAnyPackage("..operation", "..source..", "..sampling", "..offheap")
+        .resideInAnyPackage("..operation", "..source..", "..sampling", "..offheap..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("jdk.jfr..", "..recording")

@@ -2,8 +2,8 @@ package dev.linger.agent.entry;
 
 import dev.linger.NativeMemory;
 import dev.linger.Options;
-import dev.linger.agent.offheap.NativeIntake;
 import dev.linger.agent.offheap.NativeTracker;
+import dev.linger.agent.offheap.intake.NativeIntake;
 import dev.linger.agent.operation.Profile;
 import dev.linger.hook.Hook;
 import dev.linger.hook.HookNative;

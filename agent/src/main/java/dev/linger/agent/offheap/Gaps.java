@@ -1,5 +1,6 @@
 package dev.linger.agent.offheap;
 
+import dev.linger.agent.offheap.state.HookTable;
 import dev.linger.hook.HookNative;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,5 +1,6 @@
 package dev.linger.agent.offheap;
 
+import dev.linger.agent.offheap.state.HookTable;
 import dev.linger.agent.source.FrameTable;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;

@@ -5,6 +5,9 @@ import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.Paced;
 import dev.linger.agent.offheap.NativeTracker.Allocator;
+import dev.linger.agent.offheap.intake.NativeIntake;
+import dev.linger.agent.offheap.state.HookTable;
+import dev.linger.agent.offheap.state.NativeState;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +45,7 @@ final class LibraryTracking {
     } else {
       Optional<HookTable> table = LibraryHooks.open();
       if (table.isPresent()) {
-        state.follow(table.get(), intake::takesStacks, gaps);
+        state.follow(table.get(), intake::takesStacks, gaps::unhookedIn);
       } else {
         gaps.add(UNTRACKED.concat("this JVM does not show the state of its threads"));
       }

@@ -3,9 +3,13 @@ package dev.linger.agent.offheap;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.NativeLibrary;
-import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
+import dev.linger.agent.offheap.intake.Journal;
+import dev.linger.agent.offheap.intake.Merger;
+import dev.linger.agent.offheap.intake.NativeIntake;
+import dev.linger.agent.offheap.state.NativeInventory;
+import dev.linger.agent.offheap.state.NativeState;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.events.Emission;
@@ -34,14 +38,13 @@ import org.jspecify.annotations.Nullable;
  * lags or a record is lost, it shuts down rather than grow or report wrong totals.
  */
 public final class NativeTracker {
-  static final int RING = 512;
+  public static final int RING = 512;
 
   /** Past this, sync points are skipped, which makes batches fewer and larger. */
   static final int NEARLY_FULL = RING * 3 / 4;
 
   static final int MOST_SKIPS = 16;
 
-  private static final int BYTES_PER_PAGE = JournalPage.RECORDS * 32;
   private static final int PAGES_TO_HURRY = 128;
   private static final long SETTLE_MILLIS = 100;
   private static final Duration QUERY_PATIENCE = Duration.ofSeconds(2);
@@ -122,7 +125,7 @@ public final class NativeTracker {
     public static final Snapshot EMPTY = new Snapshot(List.of(), List.of(), List.of());
   }
 
-  record Statistics(
+  public record Statistics(
       long records,
       long batches,
       long skipped,
@@ -145,7 +148,8 @@ public final class NativeTracker {
     this.libraries = new LibraryTracking(options, gaps);
     this.memoryLimit = memoryLimit;
     this.mostPages =
-        (int) Math.max(2 * PAGES_TO_HURRY, Math.min(8192, memoryLimit / 3 / BYTES_PER_PAGE));
+        (int)
+            Math.max(2 * PAGES_TO_HURRY, Math.min(8192, memoryLimit / 3 / Journal.BYTES_PER_PAGE));
     boolean detail = options.nativeLevel() == Options.NativeLevel.DETAIL;
     new NativeIntake(new Journal(pages -> {}), clock, detail).warmUp();
     journal = new Journal(this::backlogGrew);
@@ -296,7 +300,16 @@ public final class NativeTracker {
   private void publish(NativeState current) {
     gaps.turnedOff(HookNative.turnedOff());
     libraries.startIfPossible(current, intake);
-    gauges = current.gauges(libraries.allocator());
+    NativeInventory.Levels levels = current.inventory().levels();
+    gauges =
+        new Gauges(
+            levels.fromMalloc() + levels.mapped(),
+            levels.direct(),
+            current.footprint(),
+            levels.fromMalloc(),
+            levels.threads(),
+            levels.descriptors(),
+            libraries.allocator());
   }
 
   public void shutDown(String reason, boolean asked) {
@@ -329,7 +342,7 @@ public final class NativeTracker {
    * Waits for all that has been recorded so far, then reads the state. Empty once shut down. An
    * operation that stays pending leaves the state as it was just before that operation.
    */
-  <T> Optional<T> read(Function<NativeState, T> reader) {
+  public <T> Optional<T> read(Function<NativeState, T> reader) {
     long wanted = journal.sequence();
     long deadline = System.nanoTime() + QUERY_PATIENCE.toNanos();
     while (!surroundings.call(() -> hasMerged(wanted)) && System.nanoTime() - deadline < 0) {
@@ -351,7 +364,7 @@ public final class NativeTracker {
     return merger == null || merger.merged() >= sequence;
   }
 
-  Statistics statistics(NativeState current) {
+  public Statistics statistics(NativeState current) {
     return new Statistics(
         journal.sequence(),
         batches,
@@ -360,34 +373,32 @@ public final class NativeTracker {
         loadedClasses,
         mergeNanos / 1_000_000,
         current.footprint(),
-        (long) journal.pagesInUse() * BYTES_PER_PAGE,
+        (long) journal.pagesInUse() * Journal.BYTES_PER_PAGE,
         current.sampleCount(),
         Math.round(intake.interval()));
   }
 
   /** The samples whose owners a root search should find. */
   public List<Tracked> targets() {
-    return read(NativeState::owned).orElse(List.of());
+    return read(current -> current.inventory().owned()).orElse(List.of());
   }
 
   public double weightBornSince(long time) {
-    return peek(current -> current.weightBornSince(time)).orElse(0.0);
+    return peek(current -> current.inventory().weightBornSince(time)).orElse(0.0);
   }
 
   public Snapshot snapshot(Reachability reachability) {
     return peek(current -> {
           current.refresh();
           lastWholeCollection = Math.max(lastWholeCollection, reachability.collectedAt());
-          var collections =
-              new CleanedCallers.Collections(
-                  Math.max(lastCollection, lastWholeCollection), lastWholeCollection);
-          current.samples().live().forEach(sample -> sample.judge(reachability));
-          Residency residency =
-              new Residency(current.hasRegions() ? ProcessGauges.mappings() : List.of());
+          current.learn(reachability);
+          NativeInventory inventory = current.inventory();
+          long time = reachability.time();
           return new Snapshot(
-              current.snapshot(reachability.time(), collections, residency),
-              current.turnover(reachability.time()),
-              current.totals(residency));
+              inventory.snapshot(
+                  time, Math.max(lastCollection, lastWholeCollection), lastWholeCollection),
+              inventory.turnover(time),
+              inventory.totals());
         })
         .orElse(Snapshot.EMPTY);
   }

@@ -1,5 +1,6 @@
 /**
- * Tracks native memory. {@code NativeIntake} and {@code Journal} run on application threads, the
- * sync point on the VM thread, and everything else on the tracker's worker.
+ * Tracks native memory. {@code NativeTracker} carries records from {@code intake} to {@code state},
+ * and {@code query} reads that. The sync point runs on the VM thread, and the rest on the native
+ * worker.
  */
 package dev.linger.agent.offheap;

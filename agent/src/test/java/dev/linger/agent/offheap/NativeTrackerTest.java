@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
+import dev.linger.agent.offheap.intake.NativeIntake;
 import dev.linger.events.Category;
+import dev.linger.events.NativeTotal;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -70,7 +72,12 @@ class NativeTrackerTest {
   }
 
   private Optional<Long> bytes() {
-    return tracker.read(state -> state.blockBytes(Category.UNSAFE));
+    return tracker.read(
+        state ->
+            state.inventory().totals().stream()
+                .filter(total -> total.category() == Category.UNSAFE)
+                .mapToLong(NativeTotal::committed)
+                .sum());
   }
 
   private static void onAnotherThread(Runnable task) {

@@ -1,0 +1,5 @@
+/**
+ * Takes records in from the native hooks, on application threads and without locks, and hands them
+ * on in the order in which they happened.
+ */
+package dev.linger.agent.offheap.intake;

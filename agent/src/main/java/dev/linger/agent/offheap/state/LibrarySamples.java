@@ -1,0 +1,333 @@
+package dev.linger.agent.offheap.state;
+
+import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.Paced;
+import dev.linger.agent.offheap.intake.NativeSample;
+import dev.linger.agent.offheap.state.HookTable.Entry;
+import dev.linger.agent.offheap.state.HookTable.Kind;
+import dev.linger.agent.offheap.state.HookTable.Resource;
+import dev.linger.agent.sampling.Sites;
+import dev.linger.agent.source.Stacks;
+import dev.linger.events.Emission;
+import dev.linger.events.NativeTotal;
+import dev.linger.events.Sample;
+import dev.linger.events.Turnover;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Follows what native libraries have allocated and opened, by comparing the hooks' table with what
+ * it held before. Only samples reach Java, so its totals are estimates. The worker alone uses it.
+ */
+final class LibrarySamples {
+  private static final int MEMORY_SAMPLES = 1024;
+  private static final int DESCRIPTOR_SAMPLES = 512;
+
+  /** Most samples are released sooner than this, and are never decoded. */
+  private static final long SETTLE_MILLIS = 50;
+
+  private final HookTable table;
+  private final Clock clock;
+  private final Sites sites;
+  private final BooleanSupplier withStacks;
+  private final BiConsumer<Resource, String> onUnhooked;
+  private final NativeFrames nativeFrames;
+  private final CleanedCallers cleaned = new CleanedCallers();
+  private final Paced checks = new Paced(System::nanoTime, 5_000);
+  private final Map<Resource, Part> parts = new EnumMap<>(Resource.class);
+  private final int[] serials = new int[HookTable.SLOTS];
+  private final int[] known = new int[HookTable.SLOTS];
+  private final Map<Integer, Live> live = new HashMap<>();
+  private long libraries = -1;
+
+  private record Part(NativeSamples samples, LibraryHookBudget budget) {}
+
+  private static final class Live {
+    final NativeSample sample;
+    final Kind kind;
+    final long address;
+
+    /** The Java code that asked for it, or nothing on a native thread. */
+    final String caller;
+
+    long size;
+    double residentShare = 1;
+
+    Live(NativeSample sample, Entry entry, String caller) {
+      this.sample = sample;
+      this.kind = entry.kind();
+      this.address = entry.address();
+      this.caller = caller;
+      this.size = entry.size();
+    }
+  }
+
+  /** Starts sampling. {@code onUnhooked} hears of a resource that it gives up, and the library. */
+  LibrarySamples(
+      HookTable table,
+      Clock clock,
+      Sites sites,
+      BooleanSupplier withStacks,
+      BiConsumer<Resource, String> onUnhooked) {
+    this.table = table;
+    this.clock = clock;
+    this.sites = sites;
+    this.withStacks = withStacks;
+    this.onUnhooked = onUnhooked;
+    this.nativeFrames = new NativeFrames(table);
+    parts.put(
+        Resource.MEMORY,
+        new Part(
+            new NativeSamples(clock, sites, MEMORY_SAMPLES),
+            new LibraryHookBudget(8 << 10, 1_000)));
+    parts.put(
+        Resource.DESCRIPTORS,
+        new Part(
+            new NativeSamples(clock, sites, DESCRIPTOR_SAMPLES),
+            new LibraryHookBudget(HookTable.DESCRIPTOR_BYTES, 500)));
+    // Every release has its hook before anything is sampled.
+    hookLibraries(true);
+    parts.forEach((resource, part) -> table.rate(resource, part.budget().initial()));
+  }
+
+  /** Takes in what has been allocated and released since the last call, and steers the sampling. */
+  void poll() {
+    if (checks.begin()) {
+      check();
+      checks.done();
+    } else {
+      hookLibraries(false);
+    }
+    compare(SETTLE_MILLIS);
+    long now = clock.now();
+    for (Map.Entry<Resource, Part> part : parts.entrySet()) {
+      part.getValue().samples().settle();
+      table.rate(part.getKey(), part.getValue().budget().refill(table.rate(part.getKey()), now));
+    }
+    dropEvicted();
+  }
+
+  /** Like {@link #poll}, and makes sure that the hooks are in place and the samples up to date. */
+  void refresh() {
+    compare(0);
+    check();
+  }
+
+  private void hookLibraries(boolean all) {
+    long version = table.hookLibraries(all);
+    if (version != libraries) {
+      libraries = version;
+      nativeFrames.clear();
+    }
+    for (Resource resource : Resource.values()) {
+      Optional<String> library = table.unhookedIn(resource);
+      if (library.isPresent() && parts.remove(resource) != null) {
+        table.rate(resource, new HookTable.Rate(0, 0));
+        onUnhooked.accept(resource, library.get());
+      }
+    }
+  }
+
+  private void compare(long leastAgeMillis) {
+    table.serials(serials);
+    for (int slot = 0; slot < serials.length; slot++) {
+      if (serials[slot] != known[slot]) {
+        Live gone = live.remove(slot);
+        if (gone != null) {
+          cleaned.released(gone.caller, table.releaser(slot));
+          released(gone);
+        }
+        Entry entry = serials[slot] == 0 ? null : table.read(slot, serials[slot]).orElse(null);
+        boolean waits = entry != null && entry.ageMillis() < leastAgeMillis;
+        known[slot] = waits ? 0 : serials[slot];
+        if (entry != null && !waits) {
+          admit(slot, entry);
+        }
+      }
+    }
+  }
+
+  private void released(Live gone) {
+    Part part = parts.get(gone.kind.resource());
+    if (part != null) {
+      part.samples().freed(gone.sample);
+    }
+  }
+
+  private void admit(int slot, Entry entry) {
+    Resource resource = entry.kind().resource();
+    Part part = parts.get(resource);
+    if (part == null || entry.size() == 0 || Stacks.isOwn(entry.frames()) || isZlibStream(entry)) {
+      table.drop(slot, known[slot]);
+      return;
+    }
+    String caller = nativeFrames.of(entry.caller());
+    List<String> stack = new ArrayList<>();
+    stack.add(caller);
+    if (withStacks.getAsBoolean()) {
+      stack.addAll(entry.frames());
+    }
+    NativeSample sample =
+        new NativeSample(
+            resource.category,
+            resource == Resource.MEMORY
+                ? NativeFrames.library(caller)
+                : entry.kind().descriptorType,
+            entry.size(),
+            (double) entry.weight(),
+            Math.max(0, clock.now() - entry.ageMillis()),
+            () -> stack,
+            entry.thread());
+    if (sample.decode(sites)) {
+      live.put(
+          slot, new Live(sample, entry, entry.frames().isEmpty() ? "" : sample.site().family()));
+      part.samples().add(sample, null);
+    } else {
+      table.drop(slot, known[slot]);
+    }
+  }
+
+  /** Those have a category of their own. Without a C++ runtime, the hooks cannot tell them. */
+  private static boolean isZlibStream(Entry entry) {
+    String top = entry.frames().isEmpty() ? "" : entry.frames().get(0);
+    return top.startsWith("java.util.zip.Deflater.") || top.startsWith("java.util.zip.Inflater.");
+  }
+
+  private void dropEvicted() {
+    live.entrySet()
+        .removeIf(
+            slot -> {
+              Live held = slot.getValue();
+              boolean gone = held.sample.isEvicted() || !parts.containsKey(held.kind.resource());
+              if (gone) {
+                table.drop(slot.getKey(), known[slot.getKey()]);
+              }
+              return gone;
+            });
+  }
+
+  /**
+   * A descriptor can be closed by a bare system call, and a mapping can shrink or stay untouched.
+   */
+  private void check() {
+    hookLibraries(true);
+    live.entrySet()
+        .removeIf(
+            slot -> {
+              Live held = slot.getValue();
+              int serial = known[slot.getKey()];
+              if (held.kind == Kind.MAPPING) {
+                table.read(slot.getKey(), serial).ifPresent(entry -> measure(held, entry));
+              }
+              boolean closed =
+                  held.kind.resource() == Resource.DESCRIPTORS && !table.isOpen((int) held.address);
+              if (closed) {
+                table.drop(slot.getKey(), serial);
+                released(held);
+              }
+              return closed;
+            });
+  }
+
+  private void measure(Live mapping, Entry entry) {
+    mapping.size = Math.max(1, entry.size());
+    mapping.sample.resize(mapping.size);
+    mapping.residentShare =
+        (double) table.resident(entry.address(), entry.size()) / (double) mapping.size;
+  }
+
+  /** The application has reported this memory itself, and it counts there. */
+  void reportedElsewhere(long address, long size) {
+    table.forget(address, size);
+  }
+
+  /** Estimated bytes from malloc, bytes of mappings that are in memory, and descriptors. */
+  record Levels(long blocks, long mappings, long descriptors) {
+    static final Levels NONE = new Levels(0, 0, 0);
+  }
+
+  Levels levels() {
+    double blocks = 0;
+    double mappings = 0;
+    double descriptors = 0;
+    for (Live held : live.values()) {
+      double weight = held.sample.isEvicted() ? 0 : held.sample.weight();
+      if (held.kind == Kind.BLOCK) {
+        blocks += weight;
+      } else if (held.kind == Kind.MAPPING) {
+        mappings += weight * held.residentShare;
+      } else {
+        descriptors += weight / HookTable.DESCRIPTOR_BYTES;
+      }
+    }
+    return new Levels(Math.round(blocks), Math.round(mappings), Math.round(descriptors));
+  }
+
+  double weightBornSince(Resource resource, long time) {
+    Part part = parts.get(resource);
+    return part == null ? 0 : part.samples().weightBornSince(time);
+  }
+
+  /** The samples born until {@code time}. */
+  List<Sample> snapshot(long time, CleanedCallers.Collections collections) {
+    IdentityHashMap<NativeSample, Live> bySample = new IdentityHashMap<>();
+    live.values().forEach(held -> bySample.put(held.sample, held));
+    List<Sample> samples = new ArrayList<>();
+    for (Part part : parts.values()) {
+      for (NativeSample sample : part.samples().live()) {
+        Live held = Objects.requireNonNull(bySample.get(sample));
+        if (sample.bornAt() <= time) {
+          Sample.Liveness liveness =
+              held.caller.isEmpty()
+                  ? Sample.Liveness.PROVEN
+                  : cleaned.liveness(held.caller, sample.bornAt(), collections);
+          samples.add(sample.toSample(liveness, time, held.residentShare));
+        }
+      }
+    }
+    return samples;
+  }
+
+  List<Turnover> turnover(long now) {
+    List<Turnover> rows = new ArrayList<>();
+    parts.values().forEach(part -> rows.addAll(part.samples().turnover(now)));
+    return rows;
+  }
+
+  NativeTotal total(Resource resource) {
+    double count = 0;
+    double bytes = 0;
+    double committed = 0;
+    for (Live held : live.values()) {
+      if (held.kind.resource() == resource
+          && parts.containsKey(resource)
+          && !held.sample.isEvicted()) {
+        count += held.sample.weight() / (double) held.size;
+        bytes += held.sample.weight();
+        committed += held.sample.weight() * held.residentShare;
+      }
+    }
+    return new NativeTotal(
+        resource.category,
+        Math.round(count),
+        Math.round(bytes),
+        Math.round(committed),
+        Emission.UNKNOWN);
+  }
+
+  int size() {
+    return live.size();
+  }
+
+  void close() {
+    table.close();
+  }
+}
