@@ -8,13 +8,13 @@ import jdk.internal.misc.Unsafe;
  * Runs {@code jcmd} commands in this JVM. The public way is through the MBean server, and starting
  * that would fix the application's choice of log manager, so this calls the bean's native method.
  */
-public final class DiagnosticCommands {
+final class DiagnosticCommands {
   private static final String PACKAGE = "com.sun.management.internal.";
 
   private DiagnosticCommands() {}
 
   /** The command's output, or empty if this JVM cannot run it. */
-  public static Optional<String> run(String command) {
+  static Optional<String> run(String command) {
     try {
       // Initialising the provider loads the native library.
       Class.forName(PACKAGE + "PlatformMBeanProviderImpl");

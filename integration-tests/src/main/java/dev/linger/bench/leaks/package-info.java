@@ -1,2 +1,6 @@
-/** The right answer for each shared program, and the benchmark that scores Linger against them. */
+/**
+ * The right answer for each shared program, and the benchmark that scores Linger against them.
+ *
+ * <p>For tests and benchmarks: not meant for users.
+ */
 package dev.linger.bench.leaks;
