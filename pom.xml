@@ -319,5 +319,12 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- For ./benchmark servers, whose dependencies are too large for every build. -->
+      <id>servers</id>
+      <modules>
+        <module>servers</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -2,17 +2,35 @@ package dev.linger.bench;
 
 import dev.linger.it.harness.Jdk;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import joptsimple.OptionException;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
 
-/** A benchmark's options. All take {@code --help} and {@code --jdks}. */
+/** A benchmark's options. All take {@code --help} and {@code --jdks} or {@code --jdk}. */
 public final class CommandLine {
   private final OptionParser parser = new OptionParser();
   private final OptionSpec<Void> help = parser.accepts("help", "Print this help").forHelp();
-  private final OptionSpec<Integer> features = numbers("jdks", "Feature versions; all by default");
+  private final OptionSpec<Integer> features;
+
+  public CommandLine() {
+    features = numbers("jdks", "Feature versions; all by default");
+  }
+
+  private CommandLine(String name, String description) {
+    features = parser.accepts(name, description).withRequiredArg().ofType(Integer.class);
+  }
+
+  /** For a benchmark that runs on the first of {@link #jdks}. */
+  public static CommandLine forOneJdk() {
+    return new CommandLine("jdk", "Feature version; the oldest by default");
+  }
+
+  public OptionSpec<Void> flag(String name, String description) {
+    return parser.accepts(name, description);
+  }
 
   public OptionSpec<Integer> numbers(String name, String description, Integer... defaults) {
     return parser
@@ -69,6 +87,14 @@ public final class CommandLine {
                                     + found
                                     + "; add it to LINGER_JDKS")))
         .toList();
+  }
+
+  /** Reads a time such as {@code 40s}, {@code 15m} or {@code 2h}. */
+  public static Duration duration(String text) {
+    if (!text.matches("[1-9]\\d{0,5}[smh]")) {
+      throw refuse(text + " is not a time such as 40s, 15m or 2h");
+    }
+    return Duration.parse("PT" + text);
   }
 
   /**

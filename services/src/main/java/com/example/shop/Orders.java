@@ -5,6 +5,7 @@ import java.util.List;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Stores an order, and answers with that customer's orders. The table never grows past a bound. */
@@ -24,10 +25,13 @@ class Orders {
   }
 
   @GetMapping("/orders/{number}")
-  List<Purchase> order(@PathVariable long number) {
+  List<Purchase> order(
+      @PathVariable long number, @RequestParam(defaultValue = "none") String campaign) {
     String customer = "customer-" + number % CUSTOMERS;
     purchases.save(new Purchase(1 + number % ROWS, customer, (int) (number % 7)));
-    meters.summary("orders.size", "order", leak ? "order-" + number : "any").record(1);
+    meters
+        .summary("orders.size", "order", leak ? "order-" + number : "any", "campaign", campaign)
+        .record(1);
     return purchases.findByCustomer(customer);
   }
 }

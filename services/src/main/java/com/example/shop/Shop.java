@@ -6,7 +6,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /**
  * Listens on a free port of the loopback address, and prints {@code port=N} once it is ready. With
- * {@code --leak=true}, each request to {@code /orders/N} leaves a meter behind.
+ * {@code --leak=true}, each request to {@code /orders/N} leaves a meter behind. So does each new
+ * {@code ?campaign=}.
  */
 @SpringBootApplication
 public class Shop {

@@ -5,21 +5,21 @@ import java.util.List;
 import java.util.Locale;
 
 /** A titled Markdown table, padded so that it reads well in a terminal too. */
-final class Table {
+public final class Table {
   private final String title;
   private final List<List<String>> lines = new ArrayList<>();
 
-  Table(String title, List<String> heads) {
+  public Table(String title, List<String> heads) {
     this.title = title;
     lines.add(heads);
     lines.add(heads.stream().map(head -> "---").toList());
   }
 
-  static String format(String pattern, Object... figures) {
+  public static String format(String pattern, Object... figures) {
     return String.format(Locale.ROOT, pattern, figures);
   }
 
-  void add(List<String> cells) {
+  public void add(List<String> cells) {
     lines.add(cells);
   }
 
