@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,6 +37,7 @@ public final class Options {
           "native-lag",
           "malloc",
           "dump-every",
+          "warmup",
           "start",
           "include",
           "exclude",
@@ -103,6 +105,7 @@ public final class Options {
   private final NativeLevel nativeLevel;
   private final NativeLag nativeLag;
   private final Duration dumpEvery;
+  private final @Nullable Duration warmup;
   private final boolean start;
   private final int garbage;
   private final boolean quiet;
@@ -124,6 +127,7 @@ public final class Options {
     nativeLevel = choice("native", NativeLevel.DETAIL);
     nativeLag = choice("native-lag", NativeLag.SHUTDOWN);
     dumpEvery = duration("dump-every", "10m");
+    warmup = word("warmup", "auto").equals("auto") ? null : duration("warmup", "0");
     start = flag("start", "true");
     garbage = count("garbage", "200", 0, 1 << 16);
     quiet = flag("quiet", Boolean.toString(interval == 0));
@@ -240,6 +244,11 @@ public final class Options {
 
   public Duration dumpEvery() {
     return dumpEvery;
+  }
+
+  /** The time after the start whose growth is never called a leak, or empty for {@code auto}. */
+  public Optional<Duration> warmup() {
+    return Optional.ofNullable(warmup);
   }
 
   public boolean start() {

@@ -5,7 +5,10 @@ import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
-/** The part of Linger that every class loader sees: the way to the engine, and the hook at exit. */
+/**
+ * The part of Linger that every class loader sees: the way to the engine, and the hooks for exit
+ * and errors.
+ */
 public final class Hook {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
@@ -56,6 +59,18 @@ public final class Hook {
     HookSink target = sink;
     if (target != null) {
       target.failed(failure);
+    }
+  }
+
+  /** Passes on an error if it says that memory has run out. */
+  public static void thrown(Throwable error) {
+    HookSink target = sink;
+    try {
+      if (target != null && error instanceof OutOfMemoryError exhausted) {
+        target.outOfMemory(exhausted);
+      }
+    } catch (Throwable e) {
+      // Nothing may take the place of the application's own error.
     }
   }
 

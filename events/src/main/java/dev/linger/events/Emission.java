@@ -26,7 +26,8 @@ public record Emission(
     @Name("linger.Pool") @Label("Pool") List<Pool> pools,
     @Name("linger.HeapTotal") @Label("Heap Total") List<HeapTotal> heapTotals,
     @Name("linger.HolderHistory") @Label("Holder History") List<HolderHistory> holderHistories,
-    @Name("linger.Retention") @Label("Retention") List<Retention> retentions) {
+    @Name("linger.Retention") @Label("Retention") List<Retention> retentions,
+    @Name("linger.OutOfMemory") @Label("Out of Memory") List<OutOfMemory> outOfMemory) {
 
   /** Makes one with the components of format version 1. */
   public Emission(
@@ -51,6 +52,7 @@ public record Emission(
         nativeTotals,
         distributions,
         findings,
+        List.of(),
         List.of(),
         List.of(),
         List.of(),
@@ -93,7 +95,8 @@ public record Emission(
         pools,
         heapTotals,
         holderHistories,
-        found);
+        found,
+        outOfMemory);
   }
 
   /** Heap objects, class loaders and native blocks together. */

@@ -11,6 +11,7 @@ import jdk.jfr.Timespan;
  * @param sampledHeap the weight of all survivors that no collection has cleared
  * @param resident anonymous and shared memory, each page once. Format version 1 has {@code VmRSS}.
  * @param unexplained resident size less the heap, the JVM's own and tracked native memory
+ * @param allocated the bytes that have been allocated on the heap since sampling started
  */
 public record Generation(
     @Label("Time") @Timespan(Timespan.MILLISECONDS) long time,
@@ -22,4 +23,32 @@ public record Generation(
     @Label("Loaded Classes") long loadedClasses,
     @Label("Tracked Native Memory") @DataAmount long nativeBytes,
     @Label("Resident Size") @DataAmount long resident,
-    @Label("Unexplained Resident Size") @DataAmount long unexplained) {}
+    @Label("Unexplained Resident Size") @DataAmount long unexplained,
+    @Label("Allocated") @DataAmount long allocated) {
+
+  /** Makes one with the components of format version 1. */
+  public Generation(
+      long time,
+      long collections,
+      long observations,
+      long heapAfterCollection,
+      long sampledHeap,
+      long metaspace,
+      long loadedClasses,
+      long nativeBytes,
+      long resident,
+      long unexplained) {
+    this(
+        time,
+        collections,
+        observations,
+        heapAfterCollection,
+        sampledHeap,
+        metaspace,
+        loadedClasses,
+        nativeBytes,
+        resident,
+        unexplained,
+        Emission.UNKNOWN);
+  }
+}

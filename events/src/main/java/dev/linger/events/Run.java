@@ -12,6 +12,8 @@ import jdk.jfr.Timestamp;
  * @param packages those of the user's own code, as in {@link OwnCode}
  * @param resumptions two entries for each pause of sampling: the milliseconds sampled before it,
  *     and the time at which it ended, in milliseconds since the epoch
+ * @param warmup the time after the start whose growth is no leak, or {@code -1} to leave it to
+ *     Linger
  */
 public record Run(
     @Label("JVM Identity") String jvmId,
@@ -39,7 +41,8 @@ public record Run(
     @Label("Source of Samples") Source source,
     @Label("Reason for the Source") String sourceReason,
     @Label("Own Packages") List<String> packages,
-    @Label("Resumptions") List<Long> resumptions) {
+    @Label("Resumptions") List<Long> resumptions,
+    @Label("Warm-up") @Timespan(Timespan.MILLISECONDS) long warmup) {
 
   /** Makes one with the components of format version 1. */
   public Run(
@@ -91,7 +94,40 @@ public record Run(
         Source.BYTECODE,
         "",
         List.of(),
-        List.of());
+        List.of(),
+        Emission.UNKNOWN);
+  }
+
+  /** The same run with another end and another warm-up. */
+  public Run between(long from, long until) {
+    return new Run(
+        jvmId,
+        pid,
+        jvm,
+        collectors,
+        jvmStartedAt,
+        startedAt,
+        until,
+        until < elapsed ? Trigger.REQUEST : trigger,
+        maxHeap,
+        maxMetaspace,
+        maxDirectMemory,
+        memoryLimit,
+        capacity,
+        resolution,
+        instrumentedClasses,
+        failedClasses,
+        quietSwitches,
+        search,
+        searchTime,
+        searchedObjects,
+        profilerCpuTime,
+        blindSpots,
+        source,
+        sourceReason,
+        packages,
+        resumptions,
+        from);
   }
 
   /** When this many milliseconds had been sampled, in milliseconds since the epoch. */

@@ -4,10 +4,14 @@ import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
+import dev.linger.events.verdict.Curve;
+import dev.linger.events.verdict.Growth;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -18,8 +22,6 @@ import java.util.stream.Collectors;
  * @param exactBytes exact heap bytes by type
  */
 record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> exactBytes) {
-  /** By chance, a cache that only turns over rises this far twice running once in 25,000 runs. */
-  private static final double STANDARD_ERRORS = 2.5;
 
   /** Memory that grew in every round. The rate is that of the last. */
   record GrowingSite(LiveSite largest, double bytesPerRepetition) {}
@@ -31,7 +33,10 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> exactBy
     }
   }
 
-  /** What grew from each reading to the next, beyond sampling noise. The fastest comes first. */
+  /**
+   * What passes the test for {@link Growth}, with repetitions as its clock. The fastest comes
+   * first.
+   */
   static List<GrowingSite> leaks(List<Reading> readings) {
     List<Map<Source, List<LiveSite>>> levels = readings.stream().map(Reading::bySource).toList();
     int last = readings.size() - 1;
@@ -40,18 +45,21 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> exactBy
         .get(last)
         .forEach(
             (source, sites) -> {
-              long rise = 0;
-              for (int i = 1; i <= last; i++) {
-                Size before = size(levels.get(i - 1), source);
-                Size after = size(levels.get(i), source);
-                rise = after.bytes() - before.bytes();
-                if (rise <= STANDARD_ERRORS * Math.sqrt(before.variance() + after.variance())) {
-                  return;
-                }
+              NavigableMap<Long, Curve.Level> curve = new TreeMap<>();
+              for (int i = 0; i <= last; i++) {
+                Size size = size(levels.get(i), source);
+                curve.put(
+                    readings.get(i).repetitions,
+                    Curve.Level.reading((double) size.bytes(), size.variance()));
               }
+              Growth growth =
+                  Growth.of(Curve.ofReadings(curve), curve.firstKey(), curve.lastKey(), 0);
+              long rise =
+                  size(levels.get(last), source).bytes()
+                      - size(levels.get(last - 1), source).bytes();
               Reading previous = readings.get(last - 1);
               Reading latest = readings.get(last);
-              if (latest.bearsOut(source, rise, previous)) {
+              if (growth.shape().isRising() && latest.bearsOut(source, rise, previous)) {
                 leaks.add(
                     new GrowingSite(
                         sites.get(0),

@@ -6,10 +6,7 @@ import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.LocalProbes;
-import dev.linger.events.Emission;
-import dev.linger.events.Generation;
 import dev.linger.events.Run;
-import dev.linger.events.verdict.Assessor;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -17,19 +14,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Decides when to inspect one profile, and does what follows from each inspection. Runs on the dump
+ * Inspects one profile when that is due or asked for, and writes the result. Runs on the dump
  * thread.
- *
- * <p>Besides the dumps that options and pressure ask for, it inspects whenever enough may have
- * grown, at gaps of a quarter of the run and within a {@link InspectionBudget}. Those inspections
- * tell dead objects from live ones without a collection, and leave a finding behind for a leak
- * whose holder is gone by the end.
  */
 public final class Dumper {
-  private static final long FIRST_INSPECTION = 2_200;
-  private static final long SHORTEST_GAP = 1_000;
-
-  private static final long SUDDEN_GROWTH = 16 << 20;
 
   /** A conservative pace for a full collection, which cannot be cut short. */
   private static final long COLLECTED_BYTES_PER_SECOND = 200 << 20;
@@ -39,17 +27,9 @@ public final class Dumper {
   private final Inspector inspector;
   private final RecordingFiles files;
   private final Findings findings;
-  private final Pressure heap = new Pressure();
-  private final Pressure metaspace = new Pressure();
-  private final Pressure direct = new Pressure();
-  private final Pressure container = new Pressure();
-  private final Pressure descriptors = new Pressure();
+  private final PressureWatch pressure = new PressureWatch();
+  private final InspectionSchedule schedule = new InspectionSchedule();
   private final HolderLog holders = new HolderLog();
-  private final InspectionBudget budget = new InspectionBudget();
-  private long descriptorLimit;
-  private long lastInspection;
-  private long restUntil = FIRST_INSPECTION;
-  private long lastCheck;
   private long nextPeriodic;
   private boolean exited;
 
@@ -59,7 +39,7 @@ public final class Dumper {
     this.inspector = inspector;
     this.files = new RecordingFiles(profile.options(), profile.clock().startedAt(), host.log());
     this.nextPeriodic = System.nanoTime() + profile.options().dumpEvery().toNanos();
-    this.findings = new Findings(host.log());
+    this.findings = new Findings(host.log()::warn);
   }
 
   public Path file() {
@@ -73,7 +53,7 @@ public final class Dumper {
 
   public void prepare() {
     files.prepare();
-    descriptorLimit = host.gauges().get().process().descriptorLimit();
+    pressure.prepare(host.gauges().get());
   }
 
   /** Does whatever is due. */
@@ -83,7 +63,7 @@ public final class Dumper {
     if (exited) {
       return;
     }
-    if (isUnderPressure(now)) {
+    if (pressure.isRising(now, profile, host.gauges().get())) {
       inspect(Request.of(Run.Trigger.PRESSURE, options))
           .ifPresent(
               inspection ->
@@ -96,57 +76,29 @@ public final class Dumper {
       long taken = System.nanoTime() - start;
       long period = options.dumpEvery().toNanos();
       nextPeriodic = start + Math.max(period, taken + Math.min(period, taken));
-    } else if (isWorthAnInspection(now)) {
+    } else if (schedule.isDue(now, situation())) {
       inspect(Request.of(Run.Trigger.WATCH, options))
           .filter(Inspection::showsNewLeak)
           .ifPresent(inspection -> files.write(inspection.contents()));
     }
   }
 
-  private boolean isUnderPressure(long now) {
-    JvmGauges gauges = host.gauges().get();
-    Generation latest = profile.latest();
-    long directUsed =
-        profile.tracker().map(tracker -> tracker.gauges().direct()).orElse(Emission.UNKNOWN);
-    List<Boolean> warnings =
-        List.of(
-            heap.isRising(now, latest.heapAfterCollection(), Runtime.getRuntime().maxMemory()),
-            metaspace.isRising(now, gauges.committedMetaspace(), gauges.maxMetaspace()),
-            direct.isRising(now, directUsed, gauges.maxDirectMemory()),
-            container.isRising(now, latest.resident(), gauges.memoryLimit()),
-            descriptors.isRising(now, gauges.process().descriptors(), descriptorLimit));
-    return warnings.contains(true);
+  private InspectionSchedule.Situation situation() {
+    return new InspectionSchedule.Situation(
+        profile.options().dumpEvery().isZero()
+            ? Long.MAX_VALUE
+            : (nextPeriodic - System.nanoTime()) / 1_000_000,
+        profile.latest().heapAfterCollection(),
+        findings.isAnyStanding(),
+        this::survivorsSince);
   }
 
-  private boolean isWorthAnInspection(long now) {
-    if (now < restUntil || !budget.allows(now) || now - lastCheck < SHORTEST_GAP / 2) {
-      return false;
-    }
-    boolean dumpSoon =
-        !profile.options().dumpEvery().isZero()
-            && (nextPeriodic - System.nanoTime()) / 1_000_000 < now / 2;
-    if (dumpSoon) {
-      return false;
-    }
-    lastCheck = now;
-    long since = lastInspection;
-    double grown =
-        host.vmThread()
-                .execute(
-                    safepoint ->
-                        safepoint
-                            .profile()
-                            .map(p -> p.sampler().weightBornSince(since))
-                            .orElse(0.0))
-            + profile.tracker().map(tracker -> tracker.weightBornSince(since)).orElse(0.0);
-    boolean sudden =
-        grown >= (double) Math.max(SUDDEN_GROWTH, profile.latest().heapAfterCollection() / 10)
-            && now - since >= since / 32;
-    boolean due =
-        findings.isAnyStanding()
-            ? now - since >= since / 8
-            : now - since >= since / 4 && grown >= (double) Assessor.SMALLEST_LEAK / 4;
-    return sudden || due;
+  private double survivorsSince(long since) {
+    return host.vmThread()
+            .execute(
+                safepoint ->
+                    safepoint.profile().map(p -> p.sampler().weightBornSince(since)).orElse(0.0))
+        + profile.tracker().map(tracker -> tracker.weightBornSince(since)).orElse(0.0);
   }
 
   private record Inspection(RecordingWriter.Contents contents, boolean showsNewLeak) {}
@@ -161,29 +113,23 @@ public final class Dumper {
                 contents ->
                     new Inspection(contents, findings.update(contents.emission(), files.file())));
     long now = profile.clock().now();
-    // The first inspection also loads the code for it, which the next need not.
-    long cost = (JvmGauges.currentThreadCpuMillis() - cpuStart) / (lastInspection == 0 ? 2 : 1);
-    lastInspection = inspection.map(done -> done.contents().emission().run().elapsed()).orElse(now);
-    restUntil = now + SHORTEST_GAP;
-    if (request.trigger() == Run.Trigger.WATCH) {
-      budget.spend(now, cost);
-    }
+    long cost = JvmGauges.currentThreadCpuMillis() - cpuStart;
+    Optional<Run> run = inspection.map(done -> done.contents().emission().run());
+    long began = run.map(Run::elapsed).orElse(now);
+    schedule.inspected(began, now, request.trigger() == Run.Trigger.WATCH ? cost : 0);
     host.log()
         .debug(
             "looked for "
                 + request.trigger()
                 + " at "
-                + lastInspection
+                + began
                 + " ms, in "
                 + (System.nanoTime() - start) / 1_000_000
                 + " ms with "
-                + (JvmGauges.currentThreadCpuMillis() - cpuStart)
-                + " ms of CPU"
-                + inspection
-                    .map(
-                        done ->
-                            ", " + done.contents().emission().run().searchTime() + " ms searching")
-                    .orElse(""));
+                + cost
+                + " ms of CPU, "
+                + run.map(Run::searchTime).orElse(0L)
+                + " ms searching");
     return inspection;
   }
 

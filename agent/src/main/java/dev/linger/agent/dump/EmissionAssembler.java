@@ -17,6 +17,7 @@ import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.Turnover;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -82,7 +83,8 @@ final class EmissionAssembler {
             heap.source().source(),
             heap.source().reason(),
             OwnPackages.of(profile.options(), host.instrumentation()),
-            profile.clock().resumptions());
+            profile.clock().resumptions(),
+            profile.options().warmup().map(Duration::toMillis).orElse(Emission.UNKNOWN));
     List<Turnover> turnover = new ArrayList<>(heap.turnover());
     turnover.addAll(offHeap.turnover());
     Emission emission =
@@ -101,7 +103,8 @@ final class EmissionAssembler {
             snapshot.pools(),
             log.totals(),
             log.histories(),
-            List.of());
+            List.of(),
+            snapshot.outOfMemory());
     return new RecordingWriter.Contents(
         emission, nextId(), snapshot.collections(), profile.options().depth());
   }
@@ -137,7 +140,8 @@ final class EmissionAssembler {
             host.library().isLoaded() ? Run.Source.JVM : Run.Source.BYTECODE,
             host.library().problem().orElse(""),
             OwnPackages.of(options, host.instrumentation()),
-            List.of());
+            List.of(),
+            Emission.UNKNOWN);
     Emission emission =
         new Emission(
             run,
@@ -154,6 +158,7 @@ final class EmissionAssembler {
             List.of(),
             log.totals(),
             log.histories(),
+            List.of(),
             List.of());
     return new RecordingWriter.Contents(emission, nextId(), List.of(), options.depth());
   }

@@ -1,30 +1,35 @@
 package dev.linger.agent.dump;
 
-import dev.linger.agent.host.Log;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
-import dev.linger.events.verdict.Verdict;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
-/** The leaks that have been found so far. Each recording carries them, so none is ever erased. */
+/** The leaks that the agent has announced in its log. Each later recording carries them. */
 final class Findings {
   private static final int MOST = 16;
 
-  private final Log log;
+  private static final long LASTING = 5 * 60_000;
+
+  /** A leak has then taken a quarter of all the room that it had. */
+  private static final long CLOSE_TO_FULL = 3;
+
+  private final Consumer<String> log;
   private final Map<String, Suspect> found = new LinkedHashMap<>();
-  private final Set<String> logged = new HashSet<>();
+
   private Set<String> standing = Set.of();
   private volatile LatestVerdict latest = LatestVerdict.NONE;
 
-  Findings(Log log) {
+  Findings(Consumer<String> log) {
     this.log = log;
   }
 
@@ -43,30 +48,42 @@ final class Findings {
 
   /** Judges an emission, and tells whether it shows a leak that the one before did not. */
   boolean update(Emission emission, Path file) {
-    Run run = emission.run();
-    Assessment assessment = Assessor.assess(emission);
+    return update(emission.run(), Assessor.assess(emission), file);
+  }
+
+  boolean update(Run run, Assessment assessment, Path file) {
     latest = LatestVerdict.of(run, assessment);
-    if (assessment.verdict() == Verdict.INCONCLUSIVE) {
-      return false;
-    }
     Set<String> now = new HashSet<>();
     for (Suspect suspect : assessment.suspects()) {
       String key = suspect.fingerprint();
       now.add(key);
-      // Seen once, growth may still be a cache that is about to be full.
-      boolean confirmed = standing.contains(key) || run.trigger() == Run.Trigger.EXIT;
-      if (confirmed && logged.size() < MOST && logged.add(key)) {
-        log.warn(LatestVerdict.describe(suspect, run) + "; see " + file);
+      boolean announced = found.containsKey(key);
+      if (announced || isCertain(suspect, run)) {
+        found.put(key, suspect);
+        if (!announced && found.size() <= MOST) {
+          log.accept(LatestVerdict.describe(suspect, run) + "; see " + file);
+        }
       }
-      found.remove(key);
-      found.put(key, suspect);
     }
     found.replaceAll((key, suspect) -> now.contains(key) ? suspect : suspect.withdraw());
-    while (found.size() > MOST) {
-      found.remove(found.keySet().iterator().next());
-    }
+    found
+        .keySet()
+        .retainAll(new ArrayList<>(found.keySet()).subList(0, Math.min(MOST, found.size())));
     boolean isNew = !standing.containsAll(now);
     standing = now;
     return isNew;
+  }
+
+  /**
+   * A report can be taken back by the next one, and a line in the log cannot. So growth that may
+   * yet be a cache that fills is announced only when there is no time left to wait and see.
+   */
+  private boolean isCertain(Suspect suspect, Run run) {
+    long lasted = run.elapsed() - suspect.growingSince();
+    boolean closeToFull =
+        suspect.secondsUntilFull() >= 0
+            && suspect.secondsUntilFull() * 1000 <= lasted * CLOSE_TO_FULL;
+    return run.trigger() == Run.Trigger.EXIT
+        || (standing.contains(suspect.fingerprint()) && (lasted >= LASTING || closeToFull));
   }
 }

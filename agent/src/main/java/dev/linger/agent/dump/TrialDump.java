@@ -57,7 +57,7 @@ public final class TrialDump {
 
   /** Finds a leak, and words the line that reports it. */
   private static void judge() {
-    var unused = new Findings(Log.discarding()).update(leak(), Path.of(""));
+    var unused = new Findings(Log.discarding()::warn).update(leak(), Path.of(""));
   }
 
   /** Writes a recording into a folder, and deletes it. */

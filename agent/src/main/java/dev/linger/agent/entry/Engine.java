@@ -7,6 +7,7 @@ import dev.linger.agent.dump.Searcher;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;
+import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.operation.EngineContext;
@@ -171,6 +172,14 @@ final class Engine implements HookSink {
     ActiveProfile current = active;
     if (current != null) {
       exitDump.writeOnce(current);
+    }
+  }
+
+  @Override
+  public void outOfMemory(OutOfMemoryError error) {
+    ActiveProfile current = active;
+    if (current != null && !ProfilerThread.isCurrent()) {
+      current.profile().outOfMemory().thrown(error);
     }
   }
 

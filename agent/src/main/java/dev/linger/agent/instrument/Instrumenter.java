@@ -112,6 +112,7 @@ public final class Instrumenter {
     for (String name :
         List.of(
             ExitHook.TARGET,
+            "java/lang/OutOfMemoryError",
             hooks == null ? "java/util/zip/Inflater$InflaterZStreamRef" : "java/lang/Thread")) {
       try (InputStream in = Object.class.getModule().getResourceAsStream(name + ".class")) {
         if (in != null) {

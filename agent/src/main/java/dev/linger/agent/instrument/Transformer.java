@@ -32,7 +32,9 @@ final class Transformer implements ClassFileTransformer {
 
   /** Whether a class is one of the few that have hooks with any source. */
   static boolean isTarget(String name, boolean tracksNative) {
-    return name.equals(ExitHook.TARGET) || NativeHooks.targetOf(name, tracksNative) != null;
+    return name.equals(ExitHook.TARGET)
+        || OutOfMemoryHook.isTarget(name)
+        || NativeHooks.targetOf(name, tracksNative) != null;
   }
 
   @Override
@@ -65,8 +67,13 @@ final class Transformer implements ClassFileTransformer {
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(reader, 0);
     NativeHooks.Target target = NativeHooks.targetOf(name);
-    reader.accept(
-        target == null ? new ExitHook(writer) : new NativeHookVisitor(writer, target, name), 0);
+    if (target != null) {
+      reader.accept(new NativeHookVisitor(writer, target, name), 0);
+    } else {
+      reader.accept(
+          name.equals(ExitHook.TARGET) ? new ExitHook(writer) : new OutOfMemoryHook(writer, name),
+          0);
+    }
     return writer.toByteArray();
   }
 

@@ -6,6 +6,7 @@ import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.events.Distribution;
 import dev.linger.events.Generation;
+import dev.linger.events.OutOfMemory;
 import dev.linger.events.Pool;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +29,8 @@ public record Emit(
       List<Generation> generations,
       List<GcEvent> collections,
       List<Distribution> distributions,
-      List<Pool> pools) {}
+      List<Pool> pools,
+      List<OutOfMemory> outOfMemory) {}
 
   @Override
   public Optional<Snapshot> run(Safepoint safepoint) {
@@ -41,12 +43,15 @@ public record Emit(
     if (searchNanos > 0) {
       profile.distributions().record(Distributions.Measure.SEARCH, searchNanos / 1000);
     }
+    profile.outOfMemory().poll(reachability.time());
+    Optional<OutOfMemory> error = profile.outOfMemory().latest();
     return Optional.of(
         new Snapshot(
             sampler.snapshot(reachability.time(), emitAll),
             profile.generations(),
             profile.collections(),
             profile.distributions().snapshot(),
-            profile.pools()));
+            profile.pools(),
+            error.isEmpty() ? List.of() : List.of(error.get())));
   }
 }

@@ -1,6 +1,7 @@
 package dev.linger.agent.operation;
 
 import dev.linger.Options;
+import dev.linger.agent.host.AllocationMeter;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.JvmGauges;
@@ -13,6 +14,7 @@ import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.agent.sampling.TimeSeries;
 import dev.linger.agent.source.AllocationSource;
+import dev.linger.agent.source.OutOfMemoryWatch;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Pool;
@@ -35,6 +37,8 @@ public final class Profile {
   private final TimeSeries<Generation> generations = new TimeSeries<>();
   private final TimeSeries<GcEvent> collections = new TimeSeries<>();
   private final Pools pools = new Pools();
+  private final AllocationMeter allocated = new AllocationMeter();
+  private final OutOfMemoryWatch outOfMemory;
   private final Sampler sampler;
   private final @Nullable NativeTracker tracker;
   private final @Nullable NativeQueries queries;
@@ -48,6 +52,7 @@ public final class Profile {
   Profile(Options options, EngineContext host, AllocationSource source) {
     this.options = options;
     this.host = host;
+    outOfMemory = new OutOfMemoryWatch(host.library().isLoaded());
     sampler = new Sampler(options, source, probes, clock, distributions);
     tracker =
         options.nativeLevel() == Options.NativeLevel.OFF
@@ -70,6 +75,10 @@ public final class Profile {
 
   public LocalProbes probes() {
     return probes;
+  }
+
+  public OutOfMemoryWatch outOfMemory() {
+    return outOfMemory;
   }
 
   public Sampler sampler() {
@@ -124,6 +133,7 @@ public final class Profile {
   /** Compacts after a collection, closes generations that are due, and steers the sampling. */
   public void maintain() {
     JvmGauges gauges = host.gauges().get();
+    outOfMemory.poll(clock.now());
     GcEvent collection = gauges.pollCollection();
     sampler.maintain(gauges.collections(), collection, gauges::metaspace);
     if (collection != null) {
@@ -170,7 +180,8 @@ public final class Profile {
                     resident
                         - gauges.residentHeap()
                         - gauges.committedPools()
-                        - offHeap.inMemory()));
+                        - offHeap.inMemory()),
+            allocated.read(JvmGauges.heapUsed(), collection));
     generations.add(latest);
     if (due) {
       poolsReadAt = time;

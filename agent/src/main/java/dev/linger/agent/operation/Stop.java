@@ -15,6 +15,7 @@ public record Stop(EngineContext host) implements Operation<Boolean> {
         .flatMap(Profile::tracker)
         .ifPresent(tracker -> tracker.shutDown("Linger is stopped", true));
     running.ifPresent(profile -> profile.sampler().close());
+    running.ifPresent(profile -> profile.outOfMemory().close());
     return running.isPresent();
   }
 }

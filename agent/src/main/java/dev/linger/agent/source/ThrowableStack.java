@@ -28,8 +28,12 @@ public final class ThrowableStack extends Throwable implements CapturedStack, Cl
 
   @Override
   public List<String> frames() {
+    return framesOf(this);
+  }
+
+  static List<String> framesOf(Throwable thrown) {
     List<String> frames = new ArrayList<>();
-    for (StackTraceElement element : getStackTrace()) {
+    for (StackTraceElement element : thrown.getStackTrace()) {
       if (!frames.isEmpty() || !isHook(element)) {
         String method = element.getClassName() + "." + element.getMethodName();
         frames.add(

@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -54,6 +55,8 @@ final class CheckCommand implements Callable<Integer> {
       description = "Fingerprints, one to a line. A # starts a comment.")
   List<Path> allowFiles = new ArrayList<>();
 
+  @Mixin SpanOptions part = new SpanOptions();
+
   CheckCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -61,7 +64,7 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Gate gate = new Gate(minimumBytes(), fingerprints());
-    Report report = terminal.read(files);
+    Report report = terminal.read(files, part.span());
     terminal.print(TextReport.check(report, gate, terminal.ink));
     return switch (gate.judge(report)) {
       case HEALTHY -> 0;

@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
       "  linger report linger-4711.jfr",
       "  linger report app.jfr.gz -o app.html",
       "  linger report recordings/ --format json",
+      "  linger report soak.jfr --from 10m --until -2m",
       "  linger report app.jfr --format pprof -o app.pb.gz"
     })
 final class ReportCommand implements Runnable {
@@ -26,6 +27,8 @@ final class ReportCommand implements Runnable {
       description = "Recordings, gzip or zip archives, or folders. Several are merged.")
   List<Path> files = new ArrayList<>();
 
+  @Mixin SpanOptions part = new SpanOptions();
+
   @Mixin Output output = new Output();
 
   ReportCommand(Terminal terminal) {
@@ -35,6 +38,6 @@ final class ReportCommand implements Runnable {
   @Override
   public void run() {
     output.check(terminal, files);
-    output.write(terminal, terminal.read(files));
+    output.write(terminal, terminal.read(files, part.span()));
   }
 }

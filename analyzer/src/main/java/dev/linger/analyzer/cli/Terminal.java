@@ -4,6 +4,7 @@ import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.format.Ink;
 import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.read.Recordings;
+import dev.linger.analyzer.read.Span;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -117,11 +118,16 @@ final class Terminal {
 
   /** Reads recordings, and passes on the warnings. */
   Report read(List<Path> paths) {
+    return read(paths, Span.WHOLE);
+  }
+
+  Report read(List<Path> paths, Span span) {
     Report report;
     try (Progress progress = progress("reading")) {
       report =
           Recordings.read(
               paths,
+              span,
               (file, bytesRead, size) ->
                   progress.update(
                       "reading "

@@ -49,6 +49,16 @@ final class HtmlReport {
           case HEALTHY -> "Healthy";
           case INCONCLUSIVE -> "Inconclusive";
         };
+    List<?> growing =
+        report.growing().stream()
+            .map(
+                other ->
+                    Map.of(
+                        "what",
+                        inert(Phrases.growing(report, other)),
+                        "why",
+                        inert(other.reason())))
+            .toList();
     page.text("verdict", Phrases.word(report.verdict()))
         .text("label", label)
         .text("summary", summary())
@@ -64,6 +74,7 @@ final class HtmlReport {
             Stream.of(report.reasons(), report.notes(), report.warnings())
                 .flatMap(List::stream)
                 .toList())
+        .put("growing", growing.isEmpty() ? List.of() : Map.of("items", growing))
         .put("suspects", IntStream.range(0, findings.size()).mapToObj(this::suspect).toList());
   }
 

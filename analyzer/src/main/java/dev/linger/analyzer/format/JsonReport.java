@@ -34,6 +34,11 @@ public final class JsonReport {
         .put("notes", report.notes())
         .put("warnings", report.warnings())
         .put("suspects", each(report.suspects(), leak -> finding(report, leak)))
+        .put(
+            "growing",
+            each(
+                report.growing(),
+                other -> finding(report, other.finding()).put("reason", other.reason())))
         .put("earlierFindings", each(report.earlierFindings(), leak -> finding(report, leak)))
         .put("sites", each(report.sites(), site -> site(site, report.ownCode())))
         .put("holders", JsonHolders.holders(report))

@@ -239,4 +239,23 @@ final class Phrases {
                 + Units.duration(run.profilerCpuTime())
                 + " of CPU time.");
   }
+
+  /** Such as "Cache.entries gained 3 MB since 09:41, and now grows 200 KB/min". */
+  static String growing(Report report, Report.Growing other) {
+    Suspect suspect = other.finding().suspect();
+    String name =
+        suspect.holder().isEmpty()
+            ? "Memory " + LeakText.origin(suspect, report.ownCode())
+            : LeakText.shortName(suspect.holder());
+    boolean counted =
+        suspect.count() > 0
+            && (suspect.liveBytes() < 0 || suspect.site().category() == Category.DESCRIPTOR);
+    long rate = suspect.growthBytesPerSecond();
+    return name
+        + " gained "
+        + (counted ? number(suspect.count()) : bytes(suspect.liveBytes()))
+        + " since "
+        + time(report, other.finding(), suspect.growingSince())
+        + (rate > 0 && !counted ? ", and now grows " + bytes(60 * rate) + "/min" : "");
+  }
 }

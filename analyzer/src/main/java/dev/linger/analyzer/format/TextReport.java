@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The report for a terminal. The verdict and the first suspect are its first screen. */
 public final class TextReport {
   private static final int GARBAGE_ROWS = 5;
+  private static final int GROWING_ROWS = 5;
   private static final int FIRST_JVMS = 8;
 
   private final Report report;
@@ -41,6 +42,7 @@ public final class TextReport {
     TextReport text = new TextReport(report, ink);
     text.verdict();
     text.earlierFindings();
+    text.growing();
     text.holders(top);
     text.sites(top);
     text.tables();
@@ -137,6 +139,17 @@ public final class TextReport {
       String label = "EARLIER, at " + Phrases.time(report, finding, finding.suspect().foundAt());
       lines.add("");
       lines.addAll(suspects.of(ink.unsure(label), report, finding));
+    }
+  }
+
+  private void growing() {
+    List<Report.Growing> growing = report.growing();
+    if (!growing.isEmpty()) {
+      heading("Growing, and not called a leak");
+    }
+    for (Report.Growing other : growing.subList(0, Math.min(GROWING_ROWS, growing.size()))) {
+      lines.add("  " + inert(Phrases.growing(report, other)));
+      lines.add("    " + ink.faint(inert(other.reason())));
     }
   }
 

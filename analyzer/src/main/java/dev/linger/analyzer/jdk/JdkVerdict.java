@@ -12,6 +12,8 @@ import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
 import dev.linger.events.verdict.Fingerprint;
+import dev.linger.events.verdict.Growth;
+import dev.linger.events.verdict.Trend;
 import dev.linger.events.verdict.Units;
 import dev.linger.events.verdict.Verdict;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -26,21 +29,15 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The verdict on the JDK's samples, which have no weights. The heap after collection says whether
- * something grows, and the holder whose survivors span the run says what.
+ * The verdict on the JDK's samples, which have no weights. The heap after collection is put to the
+ * test for {@link Growth}, and the holder whose survivors span that growth is to blame.
  *
  * <p>Young collections leave dead old objects in both. Where the file has paths, a sample without
- * one is dead. Where it has neither paths nor a late old collection, a cache that turns over
- * differs from a leak only in that it filled first, so any sign of slowing down makes it
- * inconclusive.
+ * one is dead. Where it has neither paths nor a late old collection, the evidence says so.
  */
 final class JdkVerdict {
   private static final long UNKNOWN = Emission.UNKNOWN;
 
-  /** Heap use after a young collection wanders by a region or two, and by its share of garbage. */
-  private static final double SMALLEST_GROWTH = 4 << 20;
-
-  private static final double SMALLEST_SHARE = 0.05;
   private static final int FEWEST_COLLECTIONS = 3;
   private static final int CURVE_POINTS = 48;
 
@@ -80,34 +77,30 @@ final class JdkVerdict {
           "The run is too short: %s, and a verdict needs %s."
               .formatted(Units.duration(end - start), Units.duration(Assessor.SHORTEST_RUN)));
     }
-    long from = at(0.1);
-    if (heap.points().tailMap(from).size() < FEWEST_COLLECTIONS) {
+    if (heap.points().tailMap(start).size() < FEWEST_COLLECTIONS) {
       return inconclusive("There are too few collections to see a trend. Record for longer.");
     }
-    long until = heap.points().lastKey();
-    double early = heap.keptAt((from + until) / 2) - heap.keptAt(from);
-    double late = heap.keptAt(until) - heap.keptAt((from + until) / 2);
-    double floor = Math.max(SMALLEST_GROWTH, heap.keptAt(until) * SMALLEST_SHARE);
+    double floor = Trend.gaugeFloor((double) heap.points().lastEntry().getValue());
+    Growth trend = Trend.since(start).in(heap.curve(), floor);
+    if (!trend.shape().isRising()) {
+      return flat(floor);
+    }
     String growth =
         "The heap after collection grew by %s in %s"
-            .formatted(Units.bytes(early + late), Units.duration(until - from));
-    if (early + late < floor || late < floor / 4) {
-      return flat(Math.round(floor), (from + until) / 2);
-    }
+            .formatted(Units.bytes(trend.bytes()), Units.duration(trend.until() - trend.since()));
     List<List<Survivor>> holders =
-        groups(live, Survivor::holder).stream().filter(this::spansTheRun).toList();
+        groups(live, Survivor::holder).stream()
+            .filter(holder -> survivesFromEachThird(holder, trend))
+            .toList();
     if (holders.isEmpty()) {
       return inconclusive(
           growth
-              + ", but no holder's survivors span the run. It may be garbage that no old collection has seen.");
+              + ", but no holder has survivors from all of that time. It may be garbage that no old collection has seen.");
     }
-    if (early < floor / 4) {
-      return inconclusive(growth + ", but only of late. Record for longer.");
-    }
-    if (!proven && (late < 0.75 * early || thinsOut(holders.get(0)))) {
+    if (trend.shape() != Growth.Shape.STEADY) {
       return inconclusive(
           growth
-              + ", but ever more slowly, and nothing shows that its old objects are alive. Record with path-to-gc-roots=true.");
+              + ", but it may be a cache that fills or a batch. Record for longer, with path-to-gc-roots=true.");
     }
     // One leak feeds several sites, and without paths nothing tells one leak from two.
     List<Suspect> suspects =
@@ -118,13 +111,18 @@ final class JdkVerdict {
     return new Assessment(Verdict.LEAK, UNKNOWN, List.of(), List.of(), suspects, List.of());
   }
 
-  private Assessment flat(long floor, long middle) {
-    double classes = metaspace.keptAt(end) - metaspace.keptAt(middle);
-    if (classes >= SMALLEST_GROWTH) {
+  private Assessment flat(double least) {
+    long floor = Math.round(least);
+    Optional<Growth> classes =
+        Optional.of(metaspace)
+            .filter(series -> !series.points().isEmpty())
+            .map(series -> Trend.since(start).in(series.curve(), least))
+            .filter(growth -> growth.shape().isRising());
+    if (classes.isPresent()) {
       return inconclusive(
-          "The heap is steady, but metaspace grew by "
-              + Units.bytes(classes)
-              + " in the second half. The JDK's samples do not show what keeps class loaders.");
+          "The heap is steady, but metaspace keeps growing, by "
+              + Units.bytes(classes.get().bytes())
+              + " so far. The JDK's samples do not show what keeps class loaders.");
     }
     String reason =
         "The heap after collection did not keep growing by %s or more in %s. This says nothing of native memory."
@@ -138,22 +136,18 @@ final class JdkVerdict {
   }
 
   /**
-   * Born in both halves, over half the run and until lately, at sites whose samples mostly live.
+   * Whether it has survivors from each third of the heap's growth, at sites whose samples mostly
+   * live.
    */
-  private boolean spansTheRun(List<Survivor> holder) {
-    var births = holder.stream().mapToLong(Survivor::bornAt).summaryStatistics();
-    long early = bornBy(holder, at(0.5));
+  private boolean survivesFromEachThird(List<Survivor> holder, Growth trend) {
+    long third = (trend.until() - trend.since()) / 3;
     Set<Site> sites = holder.stream().map(Survivor::site).collect(Collectors.toSet());
-    return early >= 2
-        && holder.size() - early >= 2
-        && births.getMax() - births.getMin() >= (end - start) / 2
-        && births.getMax() >= at(2.0 / 3)
+    long first = bornBy(holder, trend.since() + third);
+    long second = bornBy(holder, trend.since() + 2 * third);
+    return bornBy(holder, trend.since()) < first
+        && first < second
+        && second < holder.size()
         && dead.stream().filter(sample -> sites.contains(sample.site())).count() <= holder.size();
-  }
-
-  /** Whether the first half has more births than the second, by three standard errors. */
-  private boolean thinsOut(List<Survivor> holder) {
-    return (double) (2 * bornBy(holder, at(0.5)) - holder.size()) > 3 * Math.sqrt(holder.size());
   }
 
   private Suspect suspect(List<Survivor> holder, String growth) {

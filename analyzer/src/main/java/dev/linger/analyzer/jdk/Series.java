@@ -1,6 +1,6 @@
 package dev.linger.analyzer.jdk;
 
-import java.util.Collections;
+import dev.linger.events.verdict.Curve;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -27,19 +27,10 @@ final class Series {
     return points;
   }
 
-  /** The lowest level from a time until the end. Zero if there are no points. */
-  double keptAt(long time) {
-    Map.Entry<Long, Long> before = points.floorEntry(time);
-    Map.Entry<Long, Long> after = points.higherEntry(time);
-    if (after == null) {
-      return before == null ? 0 : (double) before.getValue();
-    }
-    double level = (double) after.getValue();
-    if (before != null) {
-      double share =
-          (double) (time - before.getKey()) / (double) (after.getKey() - before.getKey());
-      level = before.getValue() + share * (double) (after.getValue() - before.getValue());
-    }
-    return Math.min(level, (double) Collections.min(points.tailMap(time, false).values()));
+  /** There has to be a point. */
+  Curve curve() {
+    NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
+    points.forEach((time, bytes) -> readings.put(time, Curve.Level.reading((double) bytes, 0)));
+    return Curve.ofReadings(readings);
   }
 }

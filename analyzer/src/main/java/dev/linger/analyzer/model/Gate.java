@@ -32,14 +32,15 @@ public record Gate(long minimumBytes, Set<String> allowed) {
     return small ? Optional.of(Excuse.TOO_SMALL) : Optional.empty();
   }
 
-  /** The report's verdict, had it none of the leaks that pass. */
+  /** The report's verdict, had it none of the leaks that pass. They excuse no other growth. */
   public Verdict judge(Report report) {
     if (report.suspects().stream().anyMatch(finding -> excuse(finding.suspect()).isEmpty())) {
       return Verdict.LEAK;
     }
     boolean unsure =
         report.instances().stream()
-            .anyMatch(jvm -> jvm.assessment().verdict() == Verdict.INCONCLUSIVE);
+            .map(Instance::assessment)
+            .anyMatch(jvm -> jvm.verdict() != Verdict.HEALTHY && !jvm.reasons().isEmpty());
     return unsure ? Verdict.INCONCLUSIVE : Verdict.HEALTHY;
   }
 }

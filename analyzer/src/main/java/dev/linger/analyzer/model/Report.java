@@ -3,10 +3,13 @@ package dev.linger.analyzer.model;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Site;
+import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Verdict;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -47,6 +50,9 @@ public record Report(
         warnings,
         new OwnCode(instances.stream().flatMap(Report::packages).distinct().toList()));
   }
+
+  /** A holder or pool that grows, and why it is not called a leak in the worst JVM that has it. */
+  public record Growing(Finding finding, String reason) {}
 
   private static final String MAIN = ".main";
   private static final List<Verdict> WORST_FIRST =
@@ -136,6 +142,23 @@ public record Report(
             verdict == Verdict.HEALTHY || jvm.assessment().verdict() != Verdict.HEALTHY
                 ? jvm.assessment().reasons()
                 : List.of());
+  }
+
+  /** What grows and is not called a leak, fastest first. */
+  public List<Growing> growing() {
+    Map<String, String> reasons = new HashMap<>();
+    instances.stream()
+        .flatMap(jvm -> jvm.assessment().growing().stream())
+        .forEach(other -> reasons.putIfAbsent(other.suspect().fingerprint(), other.reason()));
+    return Finding.merge(
+            instances,
+            jvm -> jvm.assessment().growing().stream().map(Assessment.Growing::suspect).toList())
+        .stream()
+        .sorted(Comparator.comparingLong(finding -> -finding.suspect().growthBytesPerSecond()))
+        .map(
+            finding ->
+                new Growing(finding, reasons.getOrDefault(finding.suspect().fingerprint(), "")))
+        .toList();
   }
 
   public List<String> notes() {

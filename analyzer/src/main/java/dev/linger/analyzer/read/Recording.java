@@ -35,7 +35,7 @@ final class Recording {
 
   private Recording() {}
 
-  static List<Instance> read(String name, InputStream in, Consumer<String> warnings)
+  static List<Instance> read(String name, InputStream in, Span span, Consumer<String> warnings)
       throws IOException {
     Recording recording = new Recording();
     Chunks chunks = new Chunks(in);
@@ -61,7 +61,7 @@ final class Recording {
       throw new Unreadable(recording.hasLingerEvents ? INCOMPLETE : NO_SAMPLES);
     }
     recording.warnOfLosses(name, warnings);
-    return recording.instances(name);
+    return recording.instances(name, span);
   }
 
   private void endChunk() {
@@ -108,14 +108,18 @@ final class Recording {
     return latest.isEmpty() && jdk.values().stream().noneMatch(JdkEvents::hasSamples);
   }
 
-  private List<Instance> instances(String name) throws Unreadable {
+  private List<Instance> instances(String name, Span span) throws Unreadable {
+    if (latest.isEmpty() && !span.equals(Span.WHOLE)) {
+      throw new Refusal(
+          name + ": --from and --until need Linger's samples, and it has only the JDK's");
+    }
     try {
       return latest.isEmpty()
           ? named(
               name,
               jdk.values().stream().filter(JdkEvents::hasSamples).toList(),
               (n, jvm) -> jvm.toInstance(n))
-          : named(name, List.copyOf(latest.values()), Instance::of);
+          : named(name, List.copyOf(latest.values()), (n, jvm) -> Instance.of(n, span.of(n, jvm)));
     } catch (IllegalArgumentException | ClassCastException e) {
       throw new Unreadable("Linger cannot read its events (" + e.getMessage() + ")");
     }

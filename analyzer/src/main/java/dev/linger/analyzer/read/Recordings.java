@@ -29,12 +29,14 @@ public final class Recordings {
     void reading(Path file, long bytesRead, long size);
   }
 
+  private final Span span;
   private final Progress progress;
   private final Map<String, Instance> jvms = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private long position;
 
-  private Recordings(Progress progress) {
+  private Recordings(Span span, Progress progress) {
+    this.span = span;
     this.progress = progress;
   }
 
@@ -44,12 +46,12 @@ public final class Recordings {
    * @throws Refusal if one of them gives no recording, or is past a limit
    */
   public static Report read(List<Path> paths) {
-    return read(paths, (file, bytesRead, size) -> {});
+    return read(paths, Span.WHOLE, (file, bytesRead, size) -> {});
   }
 
-  /** Like {@link #read(List)}, and tells of its progress. */
-  public static Report read(List<Path> paths, Progress progress) {
-    Recordings recordings = new Recordings(progress);
+  /** Like {@link #read(List)}, for a part of each run, and tells of its progress. */
+  public static Report read(List<Path> paths, Span span, Progress progress) {
+    Recordings recordings = new Recordings(span, progress);
     for (Path path : paths) {
       try {
         if (Files.isDirectory(path)) {
@@ -82,7 +84,7 @@ public final class Recordings {
   public static Report read(Path file, String name) {
     List<String> warnings = new ArrayList<>();
     try (InputStream in = Files.newInputStream(file)) {
-      return Report.of(Recording.read(name, in, warnings::add), warnings);
+      return Report.of(Recording.read(name, in, Span.WHOLE, warnings::add), warnings);
     } catch (IOException e) {
       throw Refusal.of(name, e);
     }
@@ -121,7 +123,7 @@ public final class Recordings {
   }
 
   private void readRecording(String name, InputStream in) throws IOException {
-    for (Instance jvm : Recording.read(name, in, warnings::add)) {
+    for (Instance jvm : Recording.read(name, in, span, warnings::add)) {
       jvms.merge(
           jvm.run().jvmId(), jvm, (one, other) -> other.dumpedAt() > one.dumpedAt() ? other : one);
     }

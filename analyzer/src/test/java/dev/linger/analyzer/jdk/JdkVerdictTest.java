@@ -73,6 +73,6 @@ class JdkVerdictTest {
     IntStream.range(0, 100_000).forEach(i -> series.add(i * 10L, i));
 
     assertThat(series.points()).hasSizeLessThanOrEqualTo(2048);
-    assertThat(series.keptAt(500_000)).isBetween(49_900.0, 50_100.0);
+    assertThat(series.points().floorEntry(500_000L).getValue()).isBetween(49_900L, 50_100L);
   }
 }

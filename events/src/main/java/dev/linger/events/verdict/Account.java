@@ -96,7 +96,7 @@ public record Account(
   }
 
   /** A recording that has no pools has the heap and metaspace in its generations. */
-  private static List<Pool> pools(Emission emission) {
+  static List<Pool> pools(Emission emission) {
     if (!emission.pools().isEmpty()) {
       return emission.pools();
     }
@@ -116,10 +116,10 @@ public record Account(
   }
 
   private static long loaderBytes(Emission emission, long time) {
-    return emission.loaders().stream()
-        .filter(loader -> loader.isLive() && loader.bornAt() <= time)
-        .mapToLong(loader -> loader.weight())
-        .sum();
+    return Math.round(
+        Lists.sum(
+            emission.loaders(),
+            loader -> loader.isLive() && loader.bornAt() <= time ? (double) loader.weight() : 0));
   }
 
   private static Pool series(
@@ -129,12 +129,12 @@ public record Account(
       ToLongFunction<Generation> level,
       ToLongFunction<Generation> explained) {
     List<Generation> known =
-        emission.generations().stream().filter(point -> level.applyAsLong(point) >= 0).toList();
+        Lists.filter(emission.generations(), point -> level.applyAsLong(point) >= 0);
     return new Pool(
         kind,
         limit,
-        known.stream().map(Generation::time).toList(),
-        known.stream().map(level::applyAsLong).toList(),
-        known.stream().map(explained::applyAsLong).toList());
+        Lists.map(known, Generation::time),
+        Lists.map(known, level::applyAsLong),
+        Lists.map(known, explained::applyAsLong));
   }
 }

@@ -6,11 +6,14 @@ import java.util.List;
 /**
  * The verdict on one emission.
  *
- * @param floorBytes the smallest steady growth over the run that would have been found
- * @param reasons the evidence for a healthy verdict, or what an inconclusive one lacks
- * @param notes what else the data shows, such as growth that no sample explains
+ * @param floorBytes no site or holder but those named has grown steadily by more than this
+ * @param reasons the evidence for a healthy verdict, or else what keeps the rest of the JVM from
+ *     being healthy
+ * @param notes what else the data shows, such as fragmentation
  * @param suspects the leaks, worst first
- * @param earlierFindings leaks found earlier in the run that the present data does not show
+ * @param earlierFindings leaks that the agent has reported, and whose memory has since been
+ *     released
+ * @param growing what grows and is not called a leak, fastest first
  */
 public record Assessment(
     Verdict verdict,
@@ -18,4 +21,24 @@ public record Assessment(
     List<String> reasons,
     List<String> notes,
     List<Suspect> suspects,
-    List<Suspect> earlierFindings) {}
+    List<Suspect> earlierFindings,
+    List<Growing> growing) {
+
+  /** Makes one in which nothing else grows. */
+  public Assessment(
+      Verdict verdict,
+      long floorBytes,
+      List<String> reasons,
+      List<String> notes,
+      List<Suspect> suspects,
+      List<Suspect> earlierFindings) {
+    this(verdict, floorBytes, reasons, notes, suspects, earlierFindings, List.of());
+  }
+
+  /**
+   * A holder or pool that grows.
+   *
+   * @param reason why it is not called a leak, as a sentence
+   */
+  public record Growing(Suspect suspect, String reason) {}
+}

@@ -1,48 +1,47 @@
 package dev.linger.events.verdict;
 
-import dev.linger.events.Category;
 import dev.linger.events.Emission;
-import dev.linger.events.Generation;
-import dev.linger.events.Holder;
-import dev.linger.events.RootPath;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.OwnCode;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
-import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Holders.HolderKey;
+import dev.linger.events.verdict.Assessment.Growing;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 
-/** Gives the verdict. The agent and the command line both call {@link #assess}. */
+/**
+ * Gives the verdict. The agent and the command line both call {@link #assess}.
+ *
+ * <p>It is {@code leak} if a holder passes the test for {@link Growth}, and {@code healthy} only if
+ * every holder and pool is shown not to. Whatever is left in doubt makes it {@code inconclusive}.
+ */
 public final class Assessor {
   /** A shorter run is all start-up, unless memory is already running out. */
-  public static final long SHORTEST_RUN = 4_000;
+  public static final long SHORTEST_RUN = Model.SHORTEST_RUN;
 
   /** Growth below this, or below a hundredth of the live heap, is never called a leak. */
-  public static final long SMALLEST_LEAK = 1 << 20;
+  public static final long SMALLEST_LEAK = (long) Model.SMALLEST_GROWTH;
 
-  /** The fewest samples of steady growth that pass the test: sixteen in the middle half. */
+  /** Steady growth of this many samples passes the test, with some to spare for chance. */
   public static final int FEWEST_SAMPLES = 32;
 
-  private static final double EXHAUSTED = 0.85;
+  /** A JVM that is out of memory slows down, so the leak may show only in an earlier inspection. */
+  private static final int INSPECTIONS_BEFORE_ERROR = 4;
 
   private final Emission emission;
   private final Run run;
-  private final Holders holders;
-  private final double floor;
-  private final List<String> missing = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final Evidence evidence;
+  private final long start;
 
   private Assessor(Emission emission) {
     this.emission = emission;
     this.run = emission.run();
-    this.holders = new Holders(emission.loaders(), run.elapsed());
-    double liveHeap = Estimate.of(Lists.filter(emission.objects(), Sample::isLive)).bytes();
-    this.floor = Math.max((double) SMALLEST_LEAK, liveHeap / 100);
+    this.evidence = new Evidence(emission);
+    this.start = Math.max(0, run.warmup());
   }
 
   public static Assessment assess(Emission emission) {
@@ -50,213 +49,152 @@ public final class Assessor {
   }
 
   private Assessment assess() {
-    List<Suspect> suspects = new ArrayList<>();
-    if (run.elapsed() >= SHORTEST_RUN || run.trigger() == Run.Trigger.PRESSURE) {
-      suspects.addAll(suspects());
-    }
-    List<Suspect> earlier = new ArrayList<>();
-    for (Suspect finding : emission.findings()) {
-      if (!Lists.any(suspects, suspect -> isSame(suspect, finding))) {
-        (stillStands(finding) ? suspects : earlier).add(finding);
+    Optional<Exhaustion> exhaustion =
+        Lists.first(emission.outOfMemory()).map(error -> new Exhaustion(emission, error));
+    List<String> doubts = new ArrayList<>();
+    exhaustion.ifPresent(error -> doubts.add(error.sentence()));
+    if (run.elapsed() - start < SHORTEST_RUN) {
+      doubts.add(tooShort());
+      if (run.trigger() != Run.Trigger.PRESSURE && exhaustion.isEmpty()) {
+        return new Assessment(
+            Verdict.INCONCLUSIVE, detectable(), doubts, List.of(), List.of(), List.of());
       }
     }
+    Leaks leaks = new Leaks(evidence);
+    Balance balance = new Balance(evidence, leaks.settled);
+    List<Suspect> suspects = new ArrayList<>(leaks.suspects);
+    suspects.addAll(endedEarly(leaks, exhaustion));
     suspects.sort(Comparator.comparingLong(Suspect::liveBytes).reversed());
+    List<Growing> undecided =
+        Lists.filter(leaks.undecided, other -> !isAmong(suspects, other.suspect()));
+    undecided.forEach(other -> doubts.add(subject(other.suspect()) + " " + other.reason()));
+    balance.unexplained.forEach(
+        pool -> doubts.add(pool.suspect().evidence().get(0) + " " + pool.reason()));
+    long floor = Math.max(detectable(), Math.round(leaks.largestDismissed()));
+    if (doubts.isEmpty() && suspects.isEmpty()) {
+      blindness(floor).ifPresent(doubts::add);
+    }
 
-    long detectable = Math.max(Math.round(floor), FEWEST_SAMPLES * run.resolution());
-    checkCoverage(detectable);
-    Unexplained.offHeap(emission, floor).ifPresent(notes::add);
-    if (!suspects.isEmpty()) {
-      return new Assessment(Verdict.LEAK, detectable, List.of(), notes, suspects, earlier);
+    List<Growing> growing = new ArrayList<>(undecided);
+    growing.addAll(balance.unexplained);
+    growing.addAll(Lists.filter(leaks.harmless, other -> !isAmong(suspects, other.suspect())));
+    growing.sort(Comparator.comparingLong(other -> -other.suspect().growthBytesPerSecond()));
+    List<String> notes = new ArrayList<>(leaks.notes);
+    notes.addAll(balance.notes);
+    List<Suspect> earlier =
+        Lists.filter(emission.findings(), found -> !isAmong(suspects, found) && isReleased(found));
+    Verdict verdict =
+        !suspects.isEmpty()
+            ? Verdict.LEAK
+            : doubts.isEmpty() ? Verdict.HEALTHY : Verdict.INCONCLUSIVE;
+    List<String> reasons = verdict == Verdict.HEALTHY ? List.of(proof(floor, balance)) : doubts;
+    if (verdict == Verdict.LEAK && run.elapsed() - start < SHORTEST_RUN) {
+      reasons = Lists.filter(doubts, doubt -> !doubt.equals(tooShort()));
     }
-    if (!missing.isEmpty()) {
-      return new Assessment(Verdict.INCONCLUSIVE, detectable, missing, notes, List.of(), earlier);
-    }
-    String reason =
-        "No holder grew steadily by "
-            + Units.bytes((double) detectable)
-            + " or more in "
-            + Units.duration(run.elapsed())
-            + ", judged from "
-            + Lists.filter(emission.samples(), Sample::isLive).size()
-            + " live samples and "
-            + observationsAt(Long.MAX_VALUE)
-            + " collections and root searches.";
-    return new Assessment(Verdict.HEALTHY, detectable, List.of(reason), notes, List.of(), earlier);
-  }
-
-  private List<Suspect> suspects() {
-    List<Leak> growing = new ArrayList<>();
-    Map<HolderKey, History> others = new LinkedHashMap<>();
-    Histories.of(emission, holders)
-        .forEach(
-            (holder, history) ->
-                examine(holder, history)
-                    .ifPresentOrElse(growing::add, () -> others.put(holder, history)));
-    growing.sort(Comparator.comparingDouble(Leak::bytes).reversed());
-    for (int i = growing.size() - 1; i > 0; i--) {
-      Leak smaller = growing.get(i);
-      Optional<Leak> larger = Lists.first(growing.subList(0, i), smaller::isSameAs);
-      if (larger.isPresent()) {
-        larger.get().absorb(growing.remove(i));
-      }
-    }
-    for (Leak leak : growing) {
-      others.entrySet().removeIf(other -> leak.absorbIfSharing(other.getKey(), other.getValue()));
-    }
-    Headroom headroom = new Headroom(emission);
-    return withoutBusyPools(
-        Lists.map(growing, leak -> leak.describe(run, headroom, emission.holders())));
-  }
-
-  /** A pool that grows because its buffers are not released is not to blame. The buffers are. */
-  private List<Suspect> withoutBusyPools(List<Suspect> suspects) {
-    List<Suspect> others = Lists.filter(suspects, s -> s.site().category() != Category.NETTY_POOL);
-    if (others.size() == suspects.size()
-        || Lists.any(others, s -> s.site().category() == Category.NETTY_BUFFER)) {
-      return others;
-    }
-    // A chunk's bytes are only those that no buffer takes.
-    if (liveBytes(Category.NETTY_BUFFER) < liveBytes(Category.NETTY_POOL)) {
-      return suspects;
-    }
-    missing.add("Netty's pools grow, but no taker of buffers grows steadily. Run for longer.");
-    return others;
-  }
-
-  private double liveBytes(Category category) {
-    return Estimate.of(
-            Lists.filter(
-                emission.samples(),
-                sample -> sample.isLive() && sample.site().category() == category))
-        .bytes();
-  }
-
-  private Optional<Leak> examine(HolderKey holder, History history) {
-    long now = run.elapsed();
-    double floor = NativeParts.floor(history.live(), this.floor);
-    if (history.at(now).bytes() < floor) {
-      return Optional.empty();
-    }
-    List<Growth> spans =
-        OutgrownArray.in(history, now)
-            .map(array -> Growth.find(array::at, now, floor))
-            .filter(found -> !found.isEmpty())
-            .orElseGet(() -> Growth.find(history::at, now, floor));
-    if (spans.isEmpty()) {
-      return Optional.empty();
-    }
-    Site site = Parts.heaviest(history.live(), Sample::site).get(0).site();
-    String what = Units.bytes(spans.get(0).bytes()) + " from " + site.caller();
-    if (holder.soft()) {
-      notes.add(
-          "Only soft references hold a growing "
-              + what
-              + ". The JVM frees it before it runs out of memory.");
-      return Optional.empty();
-    }
-    List<Sample> proven = Lists.filter(history.live(), s -> s.liveness() == Sample.Liveness.PROVEN);
-    if (2 * Math.max(Estimate.of(proven).bytes(), walkedBytes(holder, proven))
-        < Estimate.of(history.live()).bytes()) {
-      missing.add(
-          what
-              + " may be growing, or dead and not yet collected. Dump with gc=true or a longer cutoff.");
-      return Optional.empty();
-    }
-    Optional<Growth> seen =
-        Lists.first(spans, span -> site.category().isNative() || isWitnessed(span));
-    if (seen.isEmpty()) {
-      missing.add(
-          what
-              + " is recent, and no collection shows whether it replaced older data. Run for longer.");
-    }
-    return seen.map(growth -> new Leak(holder, history, growth, holders, emission.retentions()));
-  }
-
-  /** What a search that ended early found a holder to have. It reached only some of its samples. */
-  private double walkedBytes(HolderKey holder, List<Sample> reached) {
-    RootPath path = Parts.heaviestPath(reached);
-    if (path == null || run.search() == Run.Search.COMPLETE) {
-      return 0;
-    }
-    return Lists.sum(
-        Lists.filter(
-            emission.holders(),
-            walked -> !walked.path().soft() && walked.name().equals(holder.nameOn(path))),
-        Holder::liveBytes);
-  }
-
-  /** Whether anything looked at the heap near the start of a span. Else all of it looks new. */
-  private boolean isWitnessed(Growth growth) {
-    long reach = (growth.until() - growth.since()) / 2;
-    return growth.since() == 0
-        || observationsAt(growth.since() + reach) > observationsAt(growth.since() - 2 * reach);
-  }
-
-  private long observationsAt(long time) {
-    long most = 0;
-    for (Generation generation : emission.generations()) {
-      most = generation.time() <= time ? Math.max(most, generation.observations()) : most;
-    }
-    return most;
-  }
-
-  private void checkCoverage(long detectable) {
-    if (run.elapsed() < SHORTEST_RUN) {
-      missing.add(
-          0,
-          "The run is too short: "
-              + Units.duration(run.elapsed())
-              + ", and a verdict needs "
-              + Units.duration(SHORTEST_RUN)
-              + ".");
-    } else if (observationsAt(Long.MAX_VALUE) == 0) {
-      missing.add(
-          "No collection or complete root search has looked at the samples. Dump with gc=true.");
-    } else if (run.maxHeap() > 0 && detectable > run.maxHeap() / 4) {
-      missing.add(
-          "There are too few samples to find a leak under "
-              + Units.bytes((double) detectable)
-              + ". Raise samples or lower interval.");
-    } else {
-      Unexplained.onHeap(emission, floor).ifPresent(missing::add);
-    }
-  }
-
-  private static boolean isSame(Suspect one, Suspect other) {
-    return one.fingerprint().equals(other.fingerprint()) || one.site().equals(other.site());
+    return new Assessment(verdict, floor, reasons, notes, suspects, earlier, growing);
   }
 
   /**
-   * Whether a finding outlives the data that showed it. A leak also stops when memory runs out, and
-   * also goes when shutdown releases it; neither is evidence of health.
+   * The leaks that the last inspections saw before the program's end released them, or before the
+   * lack of memory stopped them. Neither is evidence of health.
    */
-  private boolean stillStands(Suspect finding) {
-    // A JVM can spend several times its run collecting before it gives up.
-    if (finding.foundAt() >= run.elapsed() / 8
-        && Lists.any(
-            emission.generations(), g -> g.time() >= finding.foundAt() && isExhausted(g))) {
-      return true;
+  private List<Suspect> endedEarly(Leaks now, Optional<Exhaustion> exhaustion) {
+    TreeSet<Long> inspections = new TreeSet<>(Lists.map(emission.heapTotals(), HeapTotal::time));
+    // Format version 1 has no other trace of its inspections.
+    inspections.addAll(Lists.map(emission.findings(), Suspect::foundAt));
+    if (exhaustion.filter(Exhaustion::wasFull).isPresent() && now.suspects.isEmpty()) {
+      Long time = exhaustion.get().time();
+      for (int i = 0;
+          i < INSPECTIONS_BEFORE_ERROR && (time = inspections.lower(time)) != null;
+          i++) {
+        List<Suspect> then = suspectsAt(time);
+        if (!then.isEmpty()) {
+          return then;
+        }
+      }
     }
-    boolean released =
-        !Lists.any(
+    Long last = inspections.lower(run.elapsed());
+    if (run.trigger() != Run.Trigger.EXIT || last == null || last * Model.MARGIN < run.elapsed()) {
+      return List.of();
+    }
+    return Lists.filter(suspectsAt(last), then -> !isAmong(now.suspects, then) && isReleased(then));
+  }
+
+  private List<Suspect> suspectsAt(long time) {
+    return new Leaks(new Evidence(new Period(Emission.UNKNOWN, time).of(emission))).suspects;
+  }
+
+  /**
+   * Whether most of what a leak's sites had when it was found has gone, and nothing replaces it.
+   */
+  private boolean isReleased(Suspect found) {
+    List<Sample> left =
+        Lists.filter(
             emission.samples(),
-            s ->
-                s.isLive()
-                    && s.site().equals(finding.site())
-                    && s.bornAt() <= finding.foundAt() * 9 / 10);
-    return run.trigger() == Run.Trigger.EXIT
-        && finding.foundAt() >= run.elapsed() / 2
-        && released
-        && !finding.withdrawn();
+            s -> s.isLive() && (s.site().equals(found.site()) || found.sites().contains(s.site())));
+    boolean held =
+        Lists.any(
+            emission.holders(),
+            holder ->
+                holder.name().equals(found.holder())
+                    && holder.liveBytes() * Model.MARGIN >= found.liveBytes());
+    return !held && Estimate.of(left).bytes() * Model.MARGIN < (double) found.liveBytes();
   }
 
-  private boolean isExhausted(Generation generation) {
-    return isExhausted(generation.heapAfterCollection(), run.maxHeap())
-        || isExhausted(generation.metaspace(), run.maxMetaspace())
-        || isExhausted(generation.resident(), run.memoryLimit());
+  private static boolean isAmong(List<Suspect> suspects, Suspect one) {
+    return Lists.any(
+        suspects,
+        other -> one.fingerprint().equals(other.fingerprint()) || one.site().equals(other.site()));
   }
 
-  private static boolean isExhausted(long used, long limit) {
-    return limit > 0 && (double) used >= EXHAUSTED * (double) limit;
+  private String subject(Suspect suspect) {
+    return LeakText.title(suspect, new OwnCode(run.packages())) + ", and is growing.";
+  }
+
+  private String tooShort() {
+    return "The run is too short: "
+        + Units.duration(Math.max(0, run.elapsed() - start))
+        + (start > 0 ? " after the warm-up" : "")
+        + ", and a verdict needs "
+        + Units.duration(SHORTEST_RUN)
+        + ".";
+  }
+
+  /**
+   * The least growth that would have passed the test. Searches see what is too fine for samples.
+   */
+  private long detectable() {
+    long sampled =
+        evidence.searches.cover(start, run.elapsed()) ? 0 : FEWEST_SAMPLES * run.resolution();
+    return Math.max(Math.round(evidence.floor), sampled);
+  }
+
+  /** What keeps a lack of growth from meaning anything. */
+  private Optional<String> blindness(long floor) {
+    if (evidence.observationsAt(Long.MAX_VALUE) == 0) {
+      return Optional.of(
+          "No collection or complete root search has looked at the samples. Dump with gc=true.");
+    }
+    if (run.maxHeap() > 0 && detectable() > run.maxHeap() / 4) {
+      return Optional.of(
+          "There are too few samples to find a leak under "
+              + Units.bytes((double) floor)
+              + ". Raise samples or lower interval.");
+    }
+    return Optional.empty();
+  }
+
+  private String proof(long floor, Balance balance) {
+    return "No holder grew steadily by more than "
+        + Units.bytes((double) floor)
+        + " in "
+        + Units.duration(run.elapsed() - start)
+        + ", and no pool by "
+        + Units.bytes(balance.floor())
+        + " more than its holders explain, judged from "
+        + Lists.filter(emission.samples(), Sample::isLive).size()
+        + " live samples and "
+        + Math.round(evidence.observationsAt(Long.MAX_VALUE))
+        + " collections and root searches.";
   }
 }

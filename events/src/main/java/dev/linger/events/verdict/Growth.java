@@ -1,132 +1,203 @@
 package dev.linger.events.verdict;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static dev.linger.events.verdict.Model.MARGIN;
+
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.LongFunction;
+import java.util.function.DoubleToLongFunction;
+import java.util.function.LongToDoubleFunction;
 
 /**
- * The statistical model: steady growth of the memory that a holder never gives back.
+ * The test for growth, on one window of a {@link Curve}. The agent, the reports, the JDK's own
+ * recordings and the JUnit module all use it.
  *
- * <p>The <i>kept</i> bytes at a moment are the lowest level from then until now, so peaks that were
- * released count for nothing. A span that ends now is cut into four quarters, and shows growth when
- * the kept bytes rise beyond their sampling error in each of them, without slowing down. Spans
- * shrink from the whole run to a thirty-second of it, which finds leaks that start late.
+ * <p>The window is cut into thirds, and each is credited with the rise of what is kept. The median
+ * of the three sets the pace, so that a single step cannot move it, and bursts can.
  *
- * @param since where the span starts
- * @param bytes the growth over the span
- * @param quarters the rise in each quarter
- * @param standardErrors the rise over the middle half, in standard errors
+ * @param since where the window starts
+ * @param until where it ends
+ * @param millis its length, in which a third that the service spent idle counts as the median one
+ * @param thirds the rise in each third
+ * @param bytes their sum, in which a third with a large step counts as the median one
+ * @param standardErrors how many times its sampling error the rise after the first third is
+ * @param released the largest fall of the level, at any time
  */
-record Growth(long since, long until, double bytes, List<Double> quarters, double standardErrors) {
-  static final long SHORTEST_SPAN = 2_000;
+public record Growth(
+    Shape shape,
+    long since,
+    long until,
+    long millis,
+    List<Double> thirds,
+    double bytes,
+    double standardErrors,
+    double released) {
 
-  private static final double Z_QUARTER = 2;
-  private static final double Z_MIDDLE = 4;
-  private static final int POINTS_PER_QUARTER = 8;
-  private static final int POINTS = 4 * POINTS_PER_QUARTER;
-  private static final int POINTS_BEFORE = 128;
+  /** What a window shows, from the least like a leak to the most. */
+  public enum Shape {
+    /** It rose in only one or two thirds. */
+    STEPS,
+    /** It hardly rose in the last third. */
+    LEVELLING_OFF,
+    /** It rose in every third, by less than the floor. */
+    SMALL,
+    /** It rose in every third, within sampling error. */
+    NOISE,
+    /** It rose in every third, but has released as much before. */
+    RELEASED,
+    /** It rose in every third, but too little was seen before to rule out a batch. */
+    UNWITNESSED,
+    /** It rose in every third, and has lost some of its pace. */
+    SLOWING,
+    /** It keeps being added to, and is not given back. */
+    STEADY;
 
-  /** Leaves out the first quarter, in which the leak may have begun. */
-  double bytesPerSecond() {
-    return (bytes - quarters.get(0)) * 1000 / (0.75 * (double) Math.max(1, until - since));
+    /** Whether growth is shown, and nothing shows that it will end. */
+    public boolean isRising() {
+      return compareTo(UNWITNESSED) >= 0;
+    }
   }
 
-  /** The spans that show growth of at least {@code floor} bytes, longest first. */
-  static List<Growth> find(LongFunction<History.Level> levels, long now, double floor) {
-    List<Growth> found = new ArrayList<>();
-    long span = now;
-    do {
-      test(levels, now - span, now, floor).ifPresent(found::add);
-      span = span * 3 / 4;
-    } while (span >= Math.max(SHORTEST_SPAN, now / 32));
-    return found;
+  /** Tests the window from one time to another, for growth of at least {@code floor}. */
+  public static Growth of(Curve curve, long since, long until, double floor) {
+    return of(curve, third -> since + Math.round((double) (until - since) * third / 3), floor);
   }
 
-  private static Optional<Growth> test(
-      LongFunction<History.Level> levels, long since, long now, double floor) {
-    History.Level[] kept = new History.Level[POINTS + 1];
-    double released = 0;
-    double swing = 0;
-    for (int i = POINTS; i >= 0; i--) {
-      History.Level level = levels.apply(since + (now - since) * i / POINTS);
-      kept[i] = i < POINTS && kept[i + 1].bytes() < level.bytes() ? kept[i + 1] : level;
-      released = Math.max(released, level.bytes() - kept[i].bytes());
-      swing += (level.bytes() - kept[i].bytes()) / POINTS;
+  /** The same for a window that starts at {@code cuts(0)} and ends at {@code cuts(3)}. */
+  static Growth of(Curve curve, DoubleToLongFunction cuts, double floor) {
+    long since = cuts.applyAsLong(0);
+    long until = cuts.applyAsLong(3);
+    double[] rises = rises(time -> curve.kept(time).bytes(), cuts, 0);
+    double pace = median(rises);
+    double bytes = 0;
+    for (double rise : rises) {
+      bytes += rise > MARGIN * pace ? pace : rise;
     }
-    double[] rise = new double[4];
-    for (int q = 0; q < 4; q++) {
-      History.Level from = kept[q * POINTS_PER_QUARTER];
-      History.Level to = kept[(q + 1) * POINTS_PER_QUARTER];
-      rise[q] = to.bytes() - from.bytes();
-      if (rise[q] <= Z_QUARTER * to.errorSince(from)) {
-        return Optional.empty();
-      }
+    double errors = standardErrors(curve, cuts, rises);
+    double released = curve.releasedSince(curve.start());
+    Shape shape;
+    if (!isEven(rises)) {
+      shape =
+          rises[2] < Math.min(rises[0], rises[1]) || rises[2] == 0
+              ? Shape.LEVELLING_OFF
+              : Shape.STEPS;
+    } else if (bytes < floor) {
+      shape = Shape.SMALL;
+    } else if (errors < Model.STANDARD_ERRORS) { shape = Shape.NOISE; } else if (hasPassedItsPeak(curve, cuts, rises)) { shape = Shape.LEVELLING_OFF;
+    } else if (outlivesReleases(curve, cuts, released)) {
+      shape = pace(rises);
+    } else if (bytes < MARGIN * released) {
+      shape = Shape.RELEASED;
+    } else {
+      shape = isWitnessed(curve, cuts, released / bytes) ? pace(rises) : Shape.UNWITNESSED;
     }
-    List<Double> quarters = List.of(rise[0], rise[1], rise[2], rise[3]);
-    // Work in flight is alive now and has had no time to be released, which swells the last
-    // quarter.
-    rise[3] = Math.min(rise[3], 1.5 * Math.max(rise[1], rise[2]));
-    double bytes = rise[0] + rise[1] + rise[2] + rise[3];
-    double error = kept[3 * POINTS_PER_QUARTER].errorSince(kept[POINTS_PER_QUARTER]);
-    double z = (rise[1] + rise[2]) / error;
-    boolean throughout =
-        Math.min(Math.min(rise[0], rise[1]), Math.min(rise[2], rise[3])) >= bytes / 12;
-    // What grows in steps is, on average, half-way to its next one.
-    double last = rise[3] + step(kept) / 2;
-    boolean slowing =
-        rise[2] + last < (rise[0] + rise[1]) * 2 / 3 || last < (rise[1] + rise[2]) / 4;
-    // The troughs of a level that swings can rise by chance, but not by much more than it swings.
-    // A sawtooth's height is twice its mean, and more where unknown times of death blur it.
-    boolean clear = z >= Z_MIDDLE && rise[1] + rise[2] >= 3 * swing;
-    if (bytes < floor || !clear || !throughout || slowing) {
-      return Optional.empty();
-    }
-    if (since > 0 && !isNew(levels, since, now, kept[0].bytes(), released, bytes)) {
-      return Optional.empty();
-    }
-    return Optional.of(new Growth(since, now, bytes, quarters, z));
+    long millis = Math.round(3 * median(rises(time -> (double) time, cuts, 0)));
+    return new Growth(
+        shape,
+        since,
+        until,
+        millis,
+        List.of(rises[0], rises[1], rises[2]),
+        bytes,
+        errors,
+        released);
   }
 
-  /** How far the largest rise in the second half exceeds the median one. */
-  private static double step(History.Level[] kept) {
-    double[] rises = new double[POINTS / 2];
-    for (int i = POINTS / 2; i < POINTS; i++) {
-      rises[i - POINTS / 2] = kept[i + 1].bytes() - kept[i].bytes();
+  /** The median rise in the thirds of the window before. */
+  static double paceBefore(Curve curve, DoubleToLongFunction cuts) {
+    return median(rises(time -> curve.kept(time).bytes(), cuts, -3));
+  }
+
+  private static double[] rises(LongToDoubleFunction level, DoubleToLongFunction cuts, int first) {
+    double[] rises = new double[3];
+    for (int i = 0; i < rises.length; i++) {
+      rises[i] =
+          level.applyAsDouble(cuts.applyAsLong(first + i + 1))
+              - level.applyAsDouble(cuts.applyAsLong(first + i));
     }
-    Arrays.sort(rises);
-    return rises[rises.length - 1] - rises[rises.length / 2];
+    return rises;
+  }
+
+  private static double median(double[] three) {
+    return Math.max(Math.min(three[0], three[1]), Math.min(Math.max(three[0], three[1]), three[2]));
+  }
+
+  private static boolean isEven(double[] rises) {
+    double least = Math.min(rises[0], Math.min(rises[1], rises[2]));
+    return least > 0 && least * MARGIN >= median(rises);
+  }
+
+  /** The first third is no evidence, since any holder fills once. Nor is a step. */
+ private static double standardErrors(Curve curve, DoubleToLongFunction cuts, double[] rises) {
+ double most = MARGIN * median(rises);
+ Curve.Level from = curve.kept(cuts.applyAsLong(rises[1] > most ? 2 : 1));
+ Curve.Level to = curve.kept(cuts.applyAsLong(rises[2] > most ? 2 : 3));
+ return (to.bytes() - from.bytes()) / to.errorSince(from); }
+
+ /** Whether an earlier third rose much faster, and not in one step. */
+ private static boolean hasPassedItsPeak(Curve curve, DoubleToLongFunction cuts, double[] rises) {
+ int peak = rises[0] > rises[1] ? 0 : 1;
+ double most = MARGIN * median(rises);
+ return rises[peak] > most && rises[peak] - curve.largestStep(cuts.applyAsLong(peak), cuts.applyAsLong(peak + 1)) > most; }
+
+  /** Growth is slowing if its pace halves, or would halve, from the first third to the last. */
+  private static Shape pace(double[] rises) {
+    boolean halved = rises[0] <= MARGIN * median(rises) && rises[0] >= MARGIN * rises[2];
+ return halved || rises[2] * Math.sqrt(MARGIN) < median(rises) ? Shape.SLOWING : Shape.STEADY;
+  }
+
+  /** Whether the window has releases as large as any, and survivors from all of its thirds. */
+  private static boolean outlivesReleases(Curve curve, DoubleToLongFunction cuts, double released) {
+    return released > 0
+        && curve.releasedSince(cuts.applyAsLong(1)) * MARGIN >= released
+        && isEven(rises(time -> curve.level(time).survivors(), cuts, 0));
   }
 
   /**
-   * Whether growth in a part of the run departs from what came before. The latest batch or cache
-   * generation is no larger than earlier ones, and the tail of a filling cache is flatter than the
-   * rest.
+   * Whether earlier batches of this size would have been seen. Each observation catches a batch at
+   * a random point, so the chance that all of them saw at most a share of it is that share to the
+   * power of their number.
    */
-  private static boolean isNew(
-      LongFunction<History.Level> levels,
-      long since,
-      long now,
-      double keptAtStart,
-      double releasedInSpan,
-      double bytes) {
-    long span = now - since;
-    double kept = keptAtStart;
-    double keptOneSpanEarlier = kept;
-    double released = releasedInSpan;
-    for (int i = POINTS_BEFORE - 1; i >= 0; i--) {
-      long time = since * i / POINTS_BEFORE;
-      double level = levels.apply(time).bytes();
-      kept = Math.min(kept, level);
-      released = Math.max(released, level - kept);
-      if (time >= since - span) {
-        keptOneSpanEarlier = kept;
-      }
-    }
-    boolean steeper = bytes >= 2 * (keptAtStart - keptOneSpanEarlier);
-    boolean aboveAverage = bytes / (double) span >= keptAtStart / (double) since;
-    return bytes >= 2 * released
-        && (2 * span >= now || (4 * span >= now && aboveAverage) || steeper);
+  private static boolean isWitnessed(Curve curve, DoubleToLongFunction cuts, double share) {
+    long since = cuts.applyAsLong(0);
+    boolean roomForABatch = cuts.applyAsLong(-3) > 0;
+    double observations = curve.observations(cuts.applyAsLong(-9), since);
+    return !roomForABatch
+        || Math.pow(share, observations)
+            <= Math.exp(-Model.STANDARD_ERRORS * Model.STANDARD_ERRORS / 2);
+  }
+
+  /** The rise in the median third. */
+  double pace() {
+    return median(new double[] {thirds.get(0), thirds.get(1), thirds.get(2)});
+  }
+
+  /** The pace that it has now. A first third in which the growth began late is made up for. */
+  public double bytesPerSecond() {
+    double rise =
+        shape.compareTo(Shape.SMALL) < 0
+            ? 3 * thirds.get(2)
+            : bytes + Math.max(0, pace() - thirds.get(0));
+    return rise * 1000 / (double) Math.max(1, millis);
+  }
+
+  /** The most that steady growth can have added, as far as this window shows. */
+  double steadyPart() {
+    return shape.compareTo(Shape.SMALL) < 0 ? 3 * Collections.min(thirds) : bytes;
+  }
+
+  /** With another holder's rises in the same window added. */
+  Growth plus(Growth other) {
+    List<Double> sums =
+        List.of(
+            thirds.get(0) + other.thirds.get(0),
+            thirds.get(1) + other.thirds.get(1),
+            thirds.get(2) + other.thirds.get(2));
+    return new Growth(
+        shape, since, until, millis, sums, bytes + other.bytes, standardErrors, released);
+  }
+
+  /** The same window, shown by other evidence to have this shape. */
+  Growth as(Shape other) {
+    return new Growth(other, since, until, millis, thirds, bytes, standardErrors, released);
   }
 }

@@ -27,19 +27,6 @@ final class History {
     double[] variance = {0};
   }
 
-  /**
-   * A level and its uncertainty.
-   *
-   * @param lasting the sampling variance of the part that is still alive, which later levels share
-   * @param passing the variance of the part that has died since
-   */
-  record Level(double bytes, double lasting, double passing) {
-    /** The standard error of the rise from an earlier level to this one. */
-    double errorSince(Level earlier) {
-      return Math.sqrt(Math.abs(lasting - earlier.lasting) + passing + earlier.passing);
-    }
-  }
-
   History(long now) {
     this.now = now;
   }
@@ -108,7 +95,7 @@ final class History {
     return births;
   }
 
-  Level at(long time) {
+  Curve.Level at(long time) {
     double bytes = 0;
     double lasting = 0;
     double passing = 0;
@@ -118,6 +105,7 @@ final class History {
         lasting += sample.variance();
       }
     }
+    double survivors = bytes;
     for (Share<Sample> gone : unreached) {
       if (gone.of().bornAt() <= time && time < Math.min(now, gone.of().goneAt())) {
         double weight = (double) gone.of().weight();
@@ -129,7 +117,7 @@ final class History {
       bytes += between(grid.getValue().bytes, grid.getKey(), time);
       passing += between(grid.getValue().variance, grid.getKey(), time);
     }
-    return new Level(bytes, lasting, passing);
+    return new Curve.Level(bytes, survivors, lasting, passing);
   }
 
   /** Interpolates on a grid. What has died counts for nothing now, so the last point is zero. */

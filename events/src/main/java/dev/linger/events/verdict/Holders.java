@@ -53,6 +53,19 @@ final class Holders {
       return path.holder();
     }
 
+    /** Whether the two are fields of one object. */
+    boolean isSiblingOf(HolderKey other) {
+      int last = names.size() - 1;
+      return last > 0
+          && other.names.size() == names.size()
+          && names.subList(0, last).equals(other.names.subList(0, last))
+          && ownerOf(names.get(last)).equals(ownerOf(other.names.get(last)));
+    }
+
+    private static String ownerOf(String field) {
+      return field.substring(0, field.lastIndexOf('.') + 1);
+    }
+
     boolean isRelatedTo(HolderKey other) {
       return startsWith(names, other.names)
           || startsWith(other.names, names)

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,23 +32,44 @@ final class Leak {
 
   private static final int MOST_SITES = 64;
 
+  /**
+   * Where the samples' standard error is more than this share, the searches know the size better.
+   */
+  private static final double COARSE = 0.07;
+
+  private final Candidate candidate;
+  private final Evidence evidence;
   private final HolderKey holder;
   private final Growth growth;
   private final History history;
+  private final List<Candidate> parts = new ArrayList<>();
   private final Set<HolderKey> members = new HashSet<>();
   private final Set<HolderKey> alsoHeldBy = new HashSet<>();
   private final @Nullable RootPath path;
   private final String name;
   private final @Nullable Retention retention;
-  private double bytesPerSecond;
 
-  Leak(
-      HolderKey holder, History whole, Growth growth, Holders holders, List<Retention> retentions) {
-    this.holder = holder;
-    this.growth = growth;
-    List<Sample> growing = growingPart(whole.live(), growth);
-    this.history = whole.withLive(growing.isEmpty() ? whole.live() : growing);
-    this.bytesPerSecond = growth.bytesPerSecond();
+  /** Empty if nothing is known of what has grown. */
+  static Optional<Leak> of(Candidate candidate, Evidence evidence) {
+    List<Sample> live = candidate.history().live();
+    List<Sample> grown = growingPart(live, candidate.growth());
+    if (grown.isEmpty()) {
+      grown =
+          candidate.isFromSearches()
+              ? evidence.standIn(candidate).map(List::of).orElse(live)
+              : live;
+    }
+    return grown.isEmpty() ? Optional.empty() : Optional.of(new Leak(candidate, grown, evidence));
+  }
+
+  private Leak(Candidate candidate, List<Sample> grown, Evidence evidence) {
+    this.candidate = candidate;
+    this.evidence = evidence;
+    this.holder = candidate.key();
+    this.growth = candidate.growth();
+    this.history = candidate.history().withLive(grown);
+    Holders holders = evidence.holders;
+    parts.add(candidate);
     members.add(holder);
     List<Sample> live = history.live();
     List<RootPath> paths = new ArrayList<>();
@@ -68,26 +90,59 @@ final class Leak {
             });
     path = path(live);
     name = path == null ? "" : holder.nameOn(path);
-    retention = Lists.first(retentions, r -> r.holder().equals(name)).orElse(null);
+    retention =
+        Lists.first(evidence.emission.retentions(), r -> r.holder().equals(name)).orElse(null);
     if (retention != null) {
       retention.alsoHeldBy().forEach(other -> alsoHeldBy.add(holders.of(other)));
     }
   }
 
+  /** Leaves out what was there long before the growth, and the sites that made one step in it. */
   private static List<Sample> growingPart(List<Sample> live, Growth growth) {
-    long recent = growth.since() + (growth.until() - growth.since()) / 4;
+    long earliest = growth.since() - growth.millis() / 2;
     List<Sample> growing = new ArrayList<>();
-    for (List<Sample> site : Lists.group(live, Sample::site).values()) {
-      if (!isSettled(site, recent, growth.bytes())) {
+    for (List<Sample> site :
+        Lists.group(Lists.filter(live, s -> s.bornAt() >= earliest), Sample::site).values()) {
+      if (!isSettled(site, growth)) {
         growing.addAll(site);
       }
     }
     return growing;
   }
 
-  private static boolean isSettled(List<Sample> site, long recent, double growth) {
-    boolean substantial = site.size() >= SETTLED || Estimate.of(site).bytes() > growth / 2;
-    return substantial && !Lists.any(site, sample -> sample.bornAt() >= recent);
+  private static boolean isSettled(List<Sample> site, Growth growth) {
+    LongSummaryStatistics births = new LongSummaryStatistics();
+    site.forEach(sample -> births.accept(sample.bornAt()));
+    long third = growth.millis() / 3;
+    boolean old = births.getMax() < growth.since() + third;
+    boolean step =
+        births.getMax() - births.getMin() < third / 2 && births.getMax() < growth.until() - third;
+    return site.size() >= SETTLED
+        ? old || step
+        : old && Estimate.of(site).bytes() > growth.bytes() / 2;
+  }
+
+  Candidate candidate() {
+    return candidate;
+  }
+
+  /** The growth of all its holders together, in the window of the first. */
+  Growth growth() {
+    Growth sum = growth;
+    for (Candidate part : parts.subList(1, parts.size())) {
+      if (NativeParts.isItems(part.history().live())
+          == NativeParts.isItems(candidate.history().live())) {
+        sum = sum.plus(inWindow(part));
+      }
+    }
+    return sum;
+  }
+
+  private Growth inWindow(Candidate part) {
+    return part.growth().shape().isRising()
+            && growth.millis() * Model.MARGIN <= (double) (growth.until() - growth.since())
+        ? part.growth()
+        : Growth.of(part.curve(), growth.since(), growth.until(), 0);
   }
 
   /**
@@ -122,39 +177,92 @@ final class Leak {
     history.addAll(other.history);
     members.addAll(other.members);
     alsoHeldBy.addAll(other.alsoHeldBy);
-    bytesPerSecond += other.bytesPerSecond;
+    parts.addAll(other.parts);
   }
 
   /** Takes in a holder of the same objects whose own growth is too small to show by itself. */
-  boolean absorbIfSharing(HolderKey other, History whole) {
-    if (!alsoHeldBy.contains(other) || other.soft()) {
+  boolean absorbIfSharing(Candidate other) {
+    boolean shares = alsoHeldBy.contains(other.key()) || other.key().isSiblingOf(holder);
+    if (!shares || other.key().soft()) {
       return false;
     }
-    double now = whole.at(growth.until()).bytes();
-    double rise = now - whole.at(growth.since()).bytes();
-    List<Sample> growing = growingPart(whole.live(), growth);
-    if (rise < now / 2 || growing.isEmpty() || rise > growth.bytes()) {
+    Growth along = inWindow(other);
+    double now = other.curve().level(growth.until()).bytes();
+    double rise = now - other.curve().level(growth.since()).bytes();
+    boolean inStep = along.shape().compareTo(Growth.Shape.SMALL) >= 0;
+    if (rise > growth.bytes()
+        || !(inStep || (rise >= now / 2 && alsoHeldBy.contains(other.key())))) {
       return false;
     }
-    history.addAll(whole.withLive(growing));
-    members.add(other);
-    bytesPerSecond +=
-        growth.bytesPerSecond() * Lists.sum(growing, Sample::weight) * rise / now / growth.bytes();
+    history.addAll(other.history().withLive(growingPart(other.history().live(), growth)));
+    members.add(other.key());
+    parts.add(other);
     return true;
   }
 
   double bytes() {
-    return Estimate.of(history.live()).bytes();
+    return size().bytes();
   }
 
-  Suspect describe(Run run, Headroom headroom, List<Holder> walked) {
+  private Estimate size() {
+    Estimate sampled = Estimate.of(history.live());
+    boolean coarse =
+        candidate.isFromSearches() || Math.sqrt(sampled.variance()) > COARSE * sampled.bytes();
+    if (!coarse || only(Category.HEAP).size() < history.live().size()) {
+      return sampled;
+    }
+    double counted = 0;
+    for (Candidate part : parts) {
+      counted += part.counted().map(this::countedRise).orElse(0.0);
+    }
+    // Searches that came late, or missed a part of the holder, know less than the samples.
+    boolean agree =
+        counted >= (double) sampled.low() / Model.MARGIN
+            && counted <= (double) sampled.high() * Model.MARGIN;
+    return counted > 0 && (agree || candidate.isFromSearches())
+        ? new Estimate(counted, 0)
+        : sampled;
+  }
+
+  /** What the searches saw a holder gain, and what it will have gained before the first of them. */
+  private double countedRise(Curve counted) {
+    if (counted.end() < growth.until() - growth.millis() / 3) {
+      return 0;
+    }
+    Growth seen = Growth.of(counted, Math.max(growth.since(), counted.start()), counted.end(), 0);
+    boolean fromFirstSearch = growth.since() <= counted.start();
+    double before = fromFirstSearch ? seen.bytesPerSecond() * (double) counted.start() / 1000 : 0;
+    double rise =
+        seen.shape().compareTo(Growth.Shape.SMALL) >= 0
+            ? seen.bytes()
+            : Lists.sum(seen.thirds(), third -> third);
+    return Math.min(counted.level(counted.end()).bytes(), rise + before);
+  }
+
+  Suspect describe(Headroom headroom) {
+    Run run = evidence.emission.run();
+    List<Holder> walked = evidence.emission.holders();
     List<Sample> live = history.live();
     Site site = NativeParts.site(live).orElse(largest(live).get(0).site());
-    Estimate estimate = Estimate.of(live);
-    double weight = Lists.sum(live, Sample::weight);
-    double rate = bytesPerSecond * estimate.bytes() / weight;
-    double categoryShare =
-        Estimate.of(only(site.category())).bytes() / Math.max(1, estimate.bytes());
+    Estimate estimate = size();
+    double sampled = Math.max(1, Estimate.of(live).bytes());
+    double weight = Math.max(1, Lists.sum(live, Sample::weight));
+    double resident = sampled / weight;
+    double rate = 0;
+    for (Candidate part : parts) {
+      List<Sample> own = part.history().live();
+      double share =
+          own.isEmpty()
+              ? 1
+              : Estimate.of(own).bytes() / Math.max(1, Lists.sum(own, Sample::weight));
+      rate +=
+          share
+              * (part.growth().shape().isRising() || part.equals(candidate)
+                      ? part.growth()
+                      : inWindow(part))
+                  .bytesPerSecond();
+    }
+    double categoryShare = Estimate.of(only(site.category())).bytes() / sampled;
     List<Sample> loaders = only(Category.CLASS_LOADER);
     long metaspace = Estimate.of(loaders).value() + NativeParts.metaspace(live);
     List<List<Sample>> all = Parts.byWeight(live, Sample::site);
@@ -181,7 +289,7 @@ final class Leak {
         run.elapsed(),
         run.trigger(),
         evidence(site),
-        curve(run.elapsed(), estimate.bytes() / weight),
+        curve(run.elapsed(), resident),
         false,
         name,
         retention == null ? List.of() : retention.alsoHeldBy(),
@@ -192,7 +300,8 @@ final class Leak {
         NativeParts.library(live),
         Lists.first(named).map(Holder::entries).orElse(Emission.UNKNOWN),
         Lists.map(sites, part -> part.get(0).site()),
-        Lists.map(sites, part -> Estimate.of(part).value()));
+        Lists.map(
+            sites, part -> Math.round(Estimate.of(part).bytes() * estimate.bytes() / sampled)));
   }
 
   private static List<Sample> largest(List<Sample> live) {
@@ -220,25 +329,50 @@ final class Leak {
   private List<Long> curve(long now, double residentShare) {
     List<Long> curve = new ArrayList<>();
     for (int i = 0; i <= CURVE_POINTS; i++) {
-      curve.add(Math.round(history.at(now * i / CURVE_POINTS).bytes() * residentShare));
+      long time = now * i / CURVE_POINTS;
+      double bytes =
+          candidate.isFromSearches()
+              ? Lists.sum(parts, part -> part.curve().level(time).bytes())
+              : history.at(time).bytes() * residentShare;
+      curve.add(Math.round(bytes));
     }
     return List.copyOf(curve);
+  }
+
+  /** The rise in each third, in the headline's units. */
+  private String rises() {
+    List<Sample> live = candidate.history().live();
+    double weight = Lists.sum(live, Sample::weight);
+    boolean items = NativeParts.isItems(live);
+    double scale =
+        items
+            ? Model.FEWEST_ITEMS / candidate.floor()
+            : weight == 0 ? 1 : Estimate.of(live).bytes() / weight;
+    Growth all = growth();
+    List<String> thirds =
+        Lists.map(
+            all.thirds(),
+            rise -> items ? Long.toString(Math.round(rise * scale)) : Units.bytes(rise * scale));
+    double steps = (Lists.sum(all.thirds(), rise -> rise) - all.bytes()) * scale;
+    return (items ? "Their number" : "Memory that was not given back")
+        + " rose by "
+        + String.join(", ", thirds)
+        + " in the thirds of the last "
+        + Units.duration(growth.until() - growth.since())
+        + (members.size() > 1 ? ", in " + members.size() + " holders that share it" : "")
+        + (steps >= 1 && !items ? "; " + Units.bytes(steps) + " of that was a single step." : ".");
   }
 
   private List<String> evidence(Site site) {
     List<Sample> live = history.live();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        (site.category().isVirtual() ? "Reserved memory" : "Memory that was never given back")
-            + " rose in each quarter of the last "
-            + Units.duration(growth.until() - growth.since())
-            + ": "
-            + String.join(", ", Lists.map(growth.quarters(), Units::bytes))
-            + (members.size() > 1
-                ? ", in the largest of " + members.size() + " holders that share it."
-                : "."));
-    long proven = Lists.filter(live, sample -> sample.liveness() == Sample.Liveness.PROVEN).size();
-    lines.add(proven + " of its " + live.size() + " samples are proven alive.");
+    lines.add(rises());
+    if (candidate.isFromSearches()) {
+      lines.add("Searches of the heap counted this, so it has no sampling error.");
+    } else {
+      long proven = Lists.filter(live, s -> s.liveness() == Sample.Liveness.PROVEN).size();
+      lines.add(proven + " of its " + live.size() + " samples are proven alive.");
+    }
     if (Double.isFinite(growth.standardErrors())) {
       lines.add(
           "The rise is " + Math.round(growth.standardErrors()) + " times its sampling error.");

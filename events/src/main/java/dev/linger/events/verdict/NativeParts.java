@@ -17,19 +17,23 @@ import java.util.TreeMap;
  * live samples of a holder or a leak.
  */
 public final class NativeParts {
-  /** Fewer descriptors than this are never called a leak. */
-  public static final int FEWEST_DESCRIPTORS = 100;
 
   /** What a leak is named after if it has them, since the memory beside them is only their cost. */
   private static final List<Category> COUNTED = List.of(Category.DESCRIPTOR, Category.CLASSES);
 
   private NativeParts() {}
 
-  /** The least growth that is a leak. Descriptors run out long before their bytes matter. */
+  /** The least growth that is a leak. Threads and descriptors go by their number. */
   static double floor(List<Sample> live, double bytes) {
-    return !live.isEmpty() && live.get(0).site().category() == Category.DESCRIPTOR
-        ? (double) FEWEST_DESCRIPTORS * (double) live.get(0).size()
-        : bytes;
+    return isItems(live) ? (double) Model.FEWEST_ITEMS * (double) live.get(0).size() : bytes;
+  }
+
+  /** Whether they are threads or descriptors. */
+  static boolean isItems(List<Sample> live) {
+    return Lists.first(live)
+        .map(sample -> sample.site().category())
+        .filter(category -> category == Category.DESCRIPTOR || category == Category.THREAD_STACK)
+        .isPresent();
   }
 
   /** Whether the code that makes one leak's descriptors or classes makes most of the other too. */

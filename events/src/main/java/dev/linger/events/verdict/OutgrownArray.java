@@ -24,6 +24,9 @@ final class OutgrownArray {
 
   /** Present if one array is most of the holder, has kept growing, and is not overdue to grow. */
   static Optional<OutgrownArray> in(History history, long now) {
+    if (history.live().isEmpty()) {
+      return Optional.empty();
+    }
     Sample array = Collections.max(history.live(), Comparator.comparingLong(Sample::size));
     if (array.length() < 0 || 2.0 * (double) array.size() < history.at(now).bytes()) {
       return Optional.empty();
@@ -50,16 +53,16 @@ final class OutgrownArray {
   }
 
   /** The bytes in use: an array is full when it is copied, so each copy gives one exact point. */
-  History.Level at(long time) {
+  Curve.Level at(long time) {
     Long after = sizes.higherKey(time);
     long to = after == null ? sizes.lastKey() : after;
     Long from = sizes.lowerKey(to);
     if (from == null) {
-      return new History.Level(0, 0, 0);
+      return Curve.Level.reading(0, 0);
     }
     double start = usedAt(from);
     double bytes = start + (usedAt(to) - start) * (double) (time - from) / (double) (to - from);
-    return new History.Level(Math.min(bytes, sizes.lastEntry().getValue()), 0, 0);
+    return Curve.Level.reading(Math.min(bytes, sizes.lastEntry().getValue()), 0);
   }
 
   private double usedAt(long copy) {

@@ -1,15 +1,19 @@
 package dev.linger.events.verdict;
 
 import static dev.linger.events.verdict.Simulation.FOREVER;
+import static dev.linger.events.verdict.Simulation.HOUR;
 import static dev.linger.events.verdict.Simulation.MB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.linger.events.Emission;
+import dev.linger.events.Pool;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Simulated histories of six hours. All are seeded, so each run of a test is the same. */
 class AssessorTest {
-  private static final double HOUR = 3600;
   private static final double RUN = 6 * HOUR;
   private static final double WEIGHT = 0.25 * MB;
   private static final double RATE = 100 * MB / RUN;
@@ -43,8 +46,7 @@ class AssessorTest {
         s ->
             s.holder("LEAK", WEIGHT, t -> RATE * (1 + 0.5 * Math.sin(t / 900)), (t, r) -> FOREVER)),
     ONE_SESSION_IN_TEN(
-        s ->
-            s.holder("LEAK", WEIGHT, t -> 20 * RATE, (t, r) -> r.nextInt(10) == 0 ? FOREVER : 120)),
+        s -> s.holder("LEAK", WEIGHT, t -> 20 * RATE, (t, r) -> r < 0.1 ? FOREVER : 120)),
     BACKLOG(s -> s.holder("LEAK", WEIGHT, t -> 6 * RATE, (t, r) -> t));
 
     final UnaryOperator<Simulation> program;
@@ -76,14 +78,9 @@ class AssessorTest {
                 "CACHE",
                 WEIGHT,
                 t -> t < 60 ? 1.66 * MB : 3 * RATE,
-                (t, r) -> -2 * HOUR * Math.log(1 - r.nextDouble()))),
+                (t, r) -> -2 * HOUR * Math.log(1 - r))),
     SPARSE_SESSIONS(
-        s ->
-            s.holder(
-                "CACHE",
-                4 * WEIGHT,
-                t -> 2 * RATE,
-                (t, r) -> -HOUR / 2 * Math.log(1 - r.nextDouble()))),
+        s -> s.holder("CACHE", 4 * WEIGHT, t -> 2 * RATE, (t, r) -> -HOUR / 2 * Math.log(1 - r))),
     BATCHES(
         s -> s.holder("BATCH", WEIGHT, t -> 4 * RATE, (t, r) -> 1.51 * HOUR - t % (1.51 * HOUR))),
     RELEASED_BATCH(
@@ -228,32 +225,132 @@ class AssessorTest {
   }
 
   @Test
-  void aFindingOutlivesMemoryThatIsReleasedAtExitButNotOneThatWasWithdrawn() {
-    Suspect finding = Leaking.STEADY.program.apply(service(1)).assess().suspects().get(0);
+  void aLeakThatTheProgramsEndReleasesIsStillReported() {
+    Simulation released =
+        new Simulation(1, RUN)
+            .searchedEvery(600)
+            .holder("LEAK", WEIGHT, t -> RATE, (t, r) -> RUN - 1 - t);
 
-    Assessment atExit = service(1).trigger(Run.Trigger.EXIT).after(List.of(finding)).assess();
-    Assessment withdrawn =
-        service(1).trigger(Run.Trigger.EXIT).after(List.of(finding.withdraw())).assess();
-
-    assertThat(atExit.suspects()).containsExactly(finding);
-    assertThat(withdrawn.verdict()).isEqualTo(Verdict.HEALTHY);
-    assertThat(withdrawn.earlierFindings()).hasSize(1);
+    assertThat(released.assess().suspects()).isEmpty();
+    assertThat(released.trigger(Run.Trigger.EXIT).assess().suspects()).hasSize(1);
   }
 
   @Test
-  void aLeakThatStopsBecauseTheHeapIsFullStandsAndACacheThatStopsDoesNot() {
+  void aFindingChangesNoVerdictHoweverFullTheHeapIs() {
     List<Suspect> early =
         new Simulation(1, RUN / 3)
             .trigger(Run.Trigger.PRESSURE)
-            .holder("LEAK", WEIGHT, t -> RATE, (t, r) -> FOREVER)
+            .holder("CACHE", WEIGHT, t -> RATE, (t, r) -> FOREVER)
             .assess()
             .suspects();
-    Simulation stopped =
-        service(1)
-            .holder("LEAK", WEIGHT, t -> t < RUN / 3 ? RATE : 0, (t, r) -> FOREVER)
-            .after(early);
 
-    assertThat(stopped.assess().verdict()).isEqualTo(Verdict.HEALTHY);
-    assertThat(stopped.endingWithAFullHeap().assess().suspects()).hasSize(1).isEqualTo(early);
+    Assessment later =
+        service(1)
+            .maxHeap(140 * MB)
+            .pool(Pool.Kind.HEAP, t -> 125 * MB)
+            .holder("CACHE", WEIGHT, t -> t < RUN / 3 ? RATE : 0, (t, r) -> FOREVER)
+            .after(early)
+            .assess();
+
+    assertThat(early).hasSize(1);
+    assertThat(later.verdict()).isEqualTo(Verdict.HEALTHY);
+    assertThat(later.earlierFindings()).isEmpty();
+  }
+
+  @Test
+  void aPoolThatGrowsWithNothingToExplainItIsInconclusiveAndNamed() {
+    Assessment assessment = service(1).pool(Pool.Kind.METASPACE, t -> 50 * MB + t * RATE).assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons()).singleElement().asString().contains("Metaspace", "100 MB");
+    assertThat(assessment.growing())
+        .extracting(other -> other.suspect().holder())
+        .contains("Metaspace");
+  }
+
+  @Test
+  void aLeakExcusesNoOtherPool() {
+    Assessment assessment =
+        Leaking.STEADY.program.apply(service(1)).pool(Pool.Kind.DESCRIPTORS, t -> t / 10).assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.LEAK);
+    assertThat(assessment.reasons()).singleElement().asString().contains("Descriptors");
+  }
+
+  @Test
+  void aJvmThatRanOutOfMemoryInAnEmptyHeapBlamesOneAllocation() {
+    Assessment assessment =
+        service(1).pool(Pool.Kind.HEAP, t -> 90 * MB).outOfMemoryAt(RUN / 2).assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons())
+        .singleElement()
+        .asString()
+        .contains("A single allocation in shop.Export.all:7");
+  }
+
+  @Test
+  void aJvmThatRanOutOfMemoryInAFullHeapSaysWhatFilledIt() {
+    Assessment assessment =
+        new Simulation(1, RUN)
+            .searchedEvery(600)
+            .maxHeap(100 * MB)
+            .pool(Pool.Kind.HEAP, t -> 95 * MB)
+            .holder("CATALOG", WEIGHT, t -> t < 43.2 ? 2 * MB : 0, (t, r) -> FOREVER)
+            .outOfMemoryAt(RUN - 1)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons())
+        .singleElement()
+        .asString()
+        .contains("heap was full", "shop.Service.CATALOG");
+  }
+
+  @Test
+  void slowGrowthSinceTheStartIsOnlyGrowingUntilItHasLasted() {
+    DoubleFunction<Simulation> slow =
+        minutes ->
+            new Simulation(1, minutes * 60)
+                .holder("POOL", WEIGHT / 16, t -> MB / 60, (t, r) -> FOREVER);
+
+    assertThat(slow.apply(10).assess().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(slow.apply(10).assess().growing())
+        .singleElement()
+        .extracting(Assessment.Growing::reason)
+        .asString()
+        .contains("warm-up");
+    assertThat(slow.apply(35).assess().verdict()).isEqualTo(Verdict.LEAK);
+    assertThat(slow.apply(10).maxHeap(24 * MB).assess().verdict()).isEqualTo(Verdict.LEAK);
+  }
+
+  @Test
+  void aPartOfTheRunIsJudgedByItself() {
+    Emission whole =
+        service(1)
+            .holder("CACHE", WEIGHT, t -> t < RUN / 2 ? 2 * RATE : 0, (t, r) -> FOREVER)
+            .emission();
+    Emission late = Leaking.LATE.program.apply(service(1)).emission();
+
+    assertThat(Assessor.assess(whole).verdict()).isEqualTo(Verdict.HEALTHY);
+    assertThat(Assessor.assess(new Period(-1, (long) (RUN * 500)).of(whole)).verdict())
+        .isEqualTo(Verdict.LEAK);
+    assertThat(Assessor.assess(new Period(-1, (long) (RUN * 900)).of(late)).verdict())
+        .isEqualTo(Verdict.HEALTHY);
+    assertThat(
+            Assessor.assess(new Period((long) (RUN * 1000) - 1000, Long.MAX_VALUE).of(late))
+                .reasons())
+        .singleElement()
+        .asString()
+        .contains("after the warm-up");
+  }
+
+  @Test
+  void theFloorCoversGrowthThatWasTooFineToProve() {
+    Assessment assessment =
+        service(1).holder("RARE", 16 * WEIGHT, t -> RATE / 4, (t, r) -> FOREVER).assess();
+
+    assertThat(assessment.suspects()).isEmpty();
+    assertThat((double) assessment.floorBytes()).isGreaterThan(8 * MB);
   }
 }

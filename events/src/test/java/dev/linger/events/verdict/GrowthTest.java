@@ -2,29 +2,69 @@ package dev.linger.events.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GrowthTest {
   private static final double STEP = 4 << 20;
 
+  /** The levels lie a second apart, and the floor is 10. */
+  private static Growth of(String levels, double variance) {
+    NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
+    for (String level : levels.split(" ", -1)) {
+      readings.put(
+          readings.size() * 1000L, Curve.Level.reading(Double.parseDouble(level), variance));
+    }
+    return Growth.of(Curve.ofReadings(readings), 0, readings.lastKey(), 10);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0 10 20 30, 0, STEADY",
+    "0 10 220 230, 0, STEADY",
+    "0 15 25 31, 0, SLOWING",
+    "0 20 30 32, 0, LEVELLING_OFF",
+    "0 0 0 30, 0, STEPS",
+    "0 3 6 9, 0, SMALL",
+    "0 10 20 30, 100, NOISE",
+    "0 40 10 15 20 25 30, 0, RELEASED"
+  })
+  void aWindowHasTheShapeOfItsThirds(String levels, double variance, Growth.Shape shape) {
+    assertThat(of(levels, variance).shape()).isEqualTo(shape);
+  }
+
+  @Test
+  void aStepCountsForNeitherSizeNorRate() {
+    Growth growth = of("0 10 220 230", 0);
+
+    assertThat(growth.bytes()).isEqualTo(30);
+    assertThat(growth.bytesPerSecond()).isEqualTo(10);
+  }
+
   @Test
   void aLeakInFewStepsHasNotSlowedJustBecauseTheNextIsDue() {
-    assertThat(inSteps(16_400, 1_100, 4_400, 6_800, 8_100, 9_800, 11_500, 13_000)).isNotEmpty();
+    assertThat(inSteps(16_400, 1_100, 4_400, 6_800, 8_100, 9_800, 11_500, 13_000))
+        .isEqualTo(Growth.Shape.STEADY);
   }
 
   @Test
   void stepsThatGetEverRarerHave() {
-    assertThat(inSteps(16_000, 500, 1_000, 2_000, 3_000, 4_500, 6_000, 9_000, 13_000)).isEmpty();
+    assertThat(inSteps(16_000, 500, 1_000, 2_000, 3_000, 4_500, 6_000, 9_000, 13_000))
+        .isNotEqualTo(Growth.Shape.STEADY);
   }
 
-  private static List<Growth> inSteps(long now, long... times) {
-    return Growth.find(
-        time ->
-            new History.Level(
-                STEP * (double) LongStream.of(times).filter(at -> at <= time).count(), 1, 0),
-        now,
-        STEP / 4);
+  private static Growth.Shape inSteps(long now, long... times) {
+    Curve curve =
+        Curve.ofHistory(
+            time ->
+                new Curve.Level(
+                    STEP * (double) LongStream.of(times).filter(at -> at <= time).count(), 0, 1, 0),
+            now,
+            time -> (double) time);
+    return Trend.since(0).in(curve, STEP / 4).shape();
   }
 }

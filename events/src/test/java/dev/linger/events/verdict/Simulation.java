@@ -3,6 +3,11 @@ package dev.linger.events.verdict;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
+import dev.linger.events.HolderHistory;
+import dev.linger.events.OutOfMemory;
+import dev.linger.events.Pool;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
@@ -15,7 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Makes the emission that the agent would write for a program given as allocation rates and
@@ -24,34 +29,70 @@ import java.util.stream.IntStream;
 final class Simulation {
   static final double FOREVER = Double.POSITIVE_INFINITY;
   static final double MB = 1 << 20;
+  static final double MINUTE = 60;
+  static final double HOUR = 60 * MINUTE;
+  static final double DAY = 24 * HOUR;
 
-  private static final int STEPS = 2_000;
+  private static final int STEPS = 1_000;
   private static final int PERIODS = 72;
+  private static final int GENERATIONS = 200;
   private static final int SIZE = 64;
+
+  /** The objects of one step die in this many groups, which gives the searches their sizes. */
+  private static final int COHORTS = 4;
 
   private final SplittableRandom random;
   private final double length;
   private final List<Sample> objects = new ArrayList<>();
   private final List<Turnover> turnover = new ArrayList<>();
+  private final List<Holder> holders = new ArrayList<>();
+  private final List<HolderHistory> histories = new ArrayList<>();
+  private final List<Pool> pools = new ArrayList<>();
+  private final List<OutOfMemory> errors = new ArrayList<>();
   private final List<Suspect> findings = new ArrayList<>();
-  private int collections = 100;
+  private long[] searches = {};
+  private double collections;
   private Run.Trigger trigger = Run.Trigger.REQUEST;
   private Sample.Liveness liveness = Sample.Liveness.PROVEN;
+  private DoubleUnaryOperator load = time -> 1;
+  private long maxHeap = 8L << 30;
+  private long resolution;
   private boolean soft;
-  private long lastHeap;
 
-  /** How long an object that is born at a time lives. */
+  /** How long an object that is born at a time lives. The luck is uniform from 0 to 1. */
   interface Lifetime {
-    double of(double born, SplittableRandom random);
+    double of(double born, double luck);
   }
 
   Simulation(long seed, double seconds) {
     random = new SplittableRandom(seed);
     length = seconds;
+    collections = Math.max(100, seconds / 200);
   }
 
   Simulation collections(int count) {
     collections = count;
+    return this;
+  }
+
+  /**
+   * Adds searches of the heap, whose gaps widen with age as the agent keeps them. Call it first.
+   */
+  Simulation searchedEvery(double seconds) {
+    List<Long> times = new ArrayList<>();
+    double widening = Math.pow(length / seconds, 1.0 / 40) - 1;
+    for (double age = 0;
+        age < length;
+        age += seconds * Math.max(1, Math.round(age * widening / seconds))) {
+      times.add(0, millis(length - age));
+    }
+    searches = times.stream().mapToLong(Long::longValue).toArray();
+    return this;
+  }
+
+  /** How busy the service is at each time. */
+  Simulation load(DoubleUnaryOperator share) {
+    load = share;
     return this;
   }
 
@@ -60,13 +101,13 @@ final class Simulation {
     return this;
   }
 
-  Simulation unproven() {
-    liveness = Sample.Liveness.UNPROVEN;
+  Simulation maxHeap(double bytes) {
+    maxHeap = (long) bytes;
     return this;
   }
 
-  Simulation endingWithAFullHeap() {
-    lastHeap = 8L << 30;
+  Simulation unproven() {
+    liveness = Sample.Liveness.UNPROVEN;
     return this;
   }
 
@@ -77,6 +118,29 @@ final class Simulation {
 
   Simulation after(List<Suspect> earlier) {
     findings.addAll(earlier);
+    return this;
+  }
+
+  Simulation outOfMemoryAt(double time) {
+    errors.add(new OutOfMemory(millis(time), "Java heap space", List.of("shop.Export.all:7")));
+    return this;
+  }
+
+  /** Adds a gauge of which nothing is explained. */
+  Simulation pool(Pool.Kind kind, DoubleUnaryOperator level) {
+    List<Long> times =
+        LongStream.rangeClosed(0, GENERATIONS)
+            .mapToObj(i -> millis(length * (double) i / GENERATIONS))
+            .toList();
+    pools.add(
+        new Pool(
+            kind,
+            maxHeap,
+            times,
+            times.stream()
+                .map(time -> Math.round(level.applyAsDouble((double) time / 1000)))
+                .toList(),
+            times.stream().map(time -> 0L).toList()));
     return this;
   }
 
@@ -96,16 +160,27 @@ final class Simulation {
             "",
             soft,
             List.of(new Step("shop.Service", name, Step.Role.STATIC, 1, false)));
-    long period = (long) Math.ceil(length * 1000 / PERIODS);
+    resolution = resolution == 0 ? (long) weight : Math.min(resolution, (long) weight);
     long[][] series = new long[3][PERIODS + 1];
-    double step = length / STEPS;
+    double[] changes = new double[searches.length + 1];
     double untilSample = exponential(weight);
-    for (int i = 0; i < STEPS; i++) {
-      double born = (i + 0.5) * step;
-      for (untilSample -= bytesPerSecond.applyAsDouble(born) * step;
-          untilSample < 0;
-          untilSample += exponential(weight)) {
-        double died = born + lifetime.of(born, random);
+    for (double start = 0, step; start < length - 1e-6; start += step) {
+      // Finer towards the end, so that the last minutes of a month are simulated too.
+      step =
+          Math.min(
+              length - start,
+              Math.max(
+                  Math.min(1, length / STEPS), Math.min(length / STEPS, (length - start) / 50)));
+      double born = start + step * random.nextDouble();
+      double bytes = bytesPerSecond.applyAsDouble(start + step / 2) * step;
+      for (int i = 0; searches.length > 0 && bytes > 0 && i < COHORTS; i++) {
+        changes[searchAfter(born)] += bytes / COHORTS;
+        changes[searchAfter(born + lifetime.of(born, (i + random.nextDouble()) / COHORTS))] -=
+            bytes / COHORTS;
+      }
+      for (untilSample -= bytes; untilSample < 0; untilSample += exponential(weight)) {
+        double time = start + step * random.nextDouble();
+        double died = time + lifetime.of(time, random.nextDouble());
         if (died >= length) {
           objects.add(
               new Sample(
@@ -113,7 +188,7 @@ final class Simulation {
                   SIZE,
                   (long) weight,
                   1,
-                  (long) (born * 1000),
+                  millis(time),
                   -1,
                   "main",
                   1,
@@ -124,32 +199,60 @@ final class Simulation {
                   liveness,
                   path,
                   null));
-        } else if (Math.floor(born * collections / length)
-            < Math.floor(died * collections / length)) {
-          // The agent knows only between which two collections a sample died.
-          double noticed =
-              (Math.floor(died * collections / length) + random.nextDouble())
-                  * length
-                  / collections;
-          record(
-              series,
-              (int) (born * 1000 / (double) period),
-              (int) (noticed * 1000 / (double) period),
-              (long) weight);
+        } else {
+          recordDeath(series, time, died, (long) weight);
         }
       }
     }
     turnover.add(
-        new Turnover(site, null, period, boxed(series[0]), boxed(series[1]), boxed(series[2])));
+        new Turnover(site, searches.length > 0 ? path : null, period(), boxed(series[0]), boxed(series[1]), boxed(series[2])));
+    if (searches.length > 0) {
+      Arrays.parallelPrefix(changes, Double::sum);
+      long[] sizes = Arrays.stream(changes, 0, searches.length).mapToLong(Math::round).toArray();
+      histories.add(new HolderHistory("shop.Service." + name, boxed(searches), boxed(sizes)));
+      holders.add(
+          new Holder(
+              "shop.Service." + name,
+              path,
+              sizes[sizes.length - 1],
+              1,
+              -1,
+              Holder.Accuracy.COUNTED,
+              List.of(),
+              List.of(),
+              List.of()));
+    }
     return this;
   }
 
-  private static void record(long[][] series, int first, int last, long weight) {
-    series[0][first] += weight;
-    series[1][last] += weight;
-    for (int i = first; i < last; i++) {
-      series[2][i] += weight * weight;
+  private int searchAfter(double time) {
+    int index = Arrays.binarySearch(searches, millis(Math.min(time, 2 * length)));
+    return index >= 0 ? index : -index - 1;
+  }
+
+  /** The agent knows only between which two collections a sample died. */
+  private void recordDeath(long[][] series, double born, double died, long weight) {
+    double gap = length / collections;
+    if (Math.floor(born / gap) < Math.floor(died / gap)) {
+      int first = (int) (millis(born) / period());
+      int last =
+          (int)
+              (millis(Math.min(length, (Math.floor(died / gap) + random.nextDouble()) * gap))
+                  / period());
+      series[0][first] += weight;
+      series[1][last] += weight;
+      for (int i = first; i < last; i++) {
+        series[2][i] += weight * weight;
+      }
     }
+  }
+
+  private long period() {
+    return (long) Math.ceil(length * 1000 / PERIODS);
+  }
+
+  private static long millis(double seconds) {
+    return Math.round(seconds * 1000);
   }
 
   private static List<Long> boxed(long[] values) {
@@ -161,23 +264,26 @@ final class Simulation {
   }
 
   Assessment assess() {
-    long elapsed = (long) (length * 1000);
-    List<Generation> generations =
-        IntStream.rangeClosed(0, collections)
-            .mapToObj(
-                i ->
-                    new Generation(
-                        elapsed * i / Math.max(1, collections),
-                        i,
-                        i,
-                        i == collections ? lastHeap : 0,
-                        i == collections ? lastHeap : 0,
-                        0,
-                        0,
-                        0,
-                        -1,
-                        -1))
-            .toList();
+    return Assessor.assess(emission());
+  }
+
+  Emission emission() {
+    List<Generation> generations = new ArrayList<>();
+    double allocated = 0;
+    for (int i = 0; i <= GENERATIONS; i++) {
+      double time = length * i / GENERATIONS;
+      long seen = (long) (collections * i / GENERATIONS);
+      generations.add(
+          new Generation(millis(time), seen, seen, 0, 0, 0, 0, 0, -1, -1, (long) allocated));
+      allocated +=
+          20 * MB * load.applyAsDouble(time + length / GENERATIONS / 2) * length / GENERATIONS;
+    }
+    List<HeapTotal> totals = new ArrayList<>();
+    for (int i = 0; i < searches.length; i++) {
+      int search = i;
+      long bytes = histories.stream().mapToLong(history -> history.bytes().get(search)).sum();
+      totals.add(new HeapTotal(searches[i], bytes, 1, 0, bytes, false, true, true));
+    }
     Run run =
         new Run(
             "jvm",
@@ -186,14 +292,14 @@ final class Simulation {
             "test",
             0,
             0,
-            elapsed,
+            millis(length),
             trigger,
-            8L << 30,
+            maxHeap,
             -1,
             -1,
             -1,
             4096,
-            16 << 10,
+            resolution,
             1,
             0,
             0,
@@ -202,17 +308,22 @@ final class Simulation {
             0,
             0,
             List.of());
-    return Assessor.assess(
-        new Emission(
-            run,
-            objects,
-            List.of(),
-            List.of(),
-            List.of(),
-            turnover,
-            generations,
-            List.of(),
-            List.of(),
-            findings));
+    return new Emission(
+        run,
+        objects,
+        List.of(),
+        List.of(),
+        List.of(),
+        turnover,
+        generations,
+        List.of(),
+        List.of(),
+        findings,
+        holders,
+        pools,
+        totals,
+        histories,
+        List.of(),
+        errors);
   }
 }
