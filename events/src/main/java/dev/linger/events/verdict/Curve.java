@@ -132,13 +132,17 @@ public final class Curve {
   }
 
   /** The most that what is kept rose by in one moment between two times: an eighth, or one gap. */
- double largestStep(long from, long to) { double most = 0;
- for (int i = Math.max(0, indexAt(times, from)); i < times.length - 1 && times[i] < to; i++) {
- long start = Math.max(from, times[i]); long end = Math.min(to, Math.max(times[i + 1], start + (to - from) / 8));
- most = Math.max(most, kept(end).bytes - kept(start).bytes); }
- return most; }
+  double largestStep(long from, long to) {
+    double most = 0;
+    for (int i = Math.max(0, indexAt(times, from)); i < times.length - 1 && times[i] < to; i++) {
+      long start = Math.max(from, times[i]);
+      long end = Math.min(to, Math.max(times[i + 1], start + (to - from) / 8));
+      most = Math.max(most, kept(end).bytes - kept(start).bytes);
+    }
+    return most;
+  }
 
- /** The largest fall from any moment since the given one. */
+  /** The largest fall from any moment since the given one. */
   double releasedSince(long time) {
     double most = 0;
     for (int i = times.length - 1; i >= 0 && times[i] >= time; i--) {

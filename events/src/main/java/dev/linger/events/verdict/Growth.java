@@ -82,7 +82,10 @@ public record Growth(
               : Shape.STEPS;
     } else if (bytes < floor) {
       shape = Shape.SMALL;
-    } else if (errors < Model.STANDARD_ERRORS) { shape = Shape.NOISE; } else if (hasPassedItsPeak(curve, cuts, rises)) { shape = Shape.LEVELLING_OFF;
+    } else if (errors < Model.STANDARD_ERRORS) {
+      shape = Shape.NOISE;
+    } else if (hasPassedItsPeak(curve, cuts, rises)) {
+      shape = Shape.LEVELLING_OFF;
     } else if (outlivesReleases(curve, cuts, released)) {
       shape = pace(rises);
     } else if (bytes < MARGIN * released) {
@@ -127,22 +130,26 @@ public record Growth(
   }
 
   /** The first third is no evidence, since any holder fills once. Nor is a step. */
- private static double standardErrors(Curve curve, DoubleToLongFunction cuts, double[] rises) {
- double most = MARGIN * median(rises);
- Curve.Level from = curve.kept(cuts.applyAsLong(rises[1] > most ? 2 : 1));
- Curve.Level to = curve.kept(cuts.applyAsLong(rises[2] > most ? 2 : 3));
- return (to.bytes() - from.bytes()) / to.errorSince(from); }
+  private static double standardErrors(Curve curve, DoubleToLongFunction cuts, double[] rises) {
+    double most = MARGIN * median(rises);
+    Curve.Level from = curve.kept(cuts.applyAsLong(rises[1] > most ? 2 : 1));
+    Curve.Level to = curve.kept(cuts.applyAsLong(rises[2] > most ? 2 : 3));
+    return (to.bytes() - from.bytes()) / to.errorSince(from);
+  }
 
- /** Whether an earlier third rose much faster, and not in one step. */
- private static boolean hasPassedItsPeak(Curve curve, DoubleToLongFunction cuts, double[] rises) {
- int peak = rises[0] > rises[1] ? 0 : 1;
- double most = MARGIN * median(rises);
- return rises[peak] > most && rises[peak] - curve.largestStep(cuts.applyAsLong(peak), cuts.applyAsLong(peak + 1)) > most; }
+  /** Whether an earlier third rose much faster, and not in one step. */
+  private static boolean hasPassedItsPeak(Curve curve, DoubleToLongFunction cuts, double[] rises) {
+    int peak = rises[0] > rises[1] ? 0 : 1;
+    double most = MARGIN * median(rises);
+    return rises[peak] > most
+        && rises[peak] - curve.largestStep(cuts.applyAsLong(peak), cuts.applyAsLong(peak + 1))
+            > most;
+  }
 
   /** Growth is slowing if its pace halves, or would halve, from the first third to the last. */
   private static Shape pace(double[] rises) {
     boolean halved = rises[0] <= MARGIN * median(rises) && rises[0] >= MARGIN * rises[2];
- return halved || rises[2] * Math.sqrt(MARGIN) < median(rises) ? Shape.SLOWING : Shape.STEADY;
+    return halved || rises[2] * Math.sqrt(MARGIN) < median(rises) ? Shape.SLOWING : Shape.STEADY;
   }
 
   /** Whether the window has releases as large as any, and survivors from all of its thirds. */

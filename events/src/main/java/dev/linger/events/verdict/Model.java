@@ -19,7 +19,7 @@ final class Model {
   static final double GAUGE_FLOORS = 8;
 
   /** Sampling error alone gives such a rise three times in 100,000. */
- static final double STANDARD_ERRORS = 4;
+  static final double STANDARD_ERRORS = 4;
 
   /** Two amounts are alike unless one is this many times the other. Load varies by less. */
   static final double MARGIN = 2;

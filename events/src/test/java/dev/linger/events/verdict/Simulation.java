@@ -205,7 +205,13 @@ final class Simulation {
       }
     }
     turnover.add(
-        new Turnover(site, searches.length > 0 ? path : null, period(), boxed(series[0]), boxed(series[1]), boxed(series[2])));
+        new Turnover(
+            site,
+            searches.length > 0 ? path : null,
+            period(),
+            boxed(series[0]),
+            boxed(series[1]),
+            boxed(series[2])));
     if (searches.length > 0) {
       Arrays.parallelPrefix(changes, Double::sum);
       long[] sizes = Arrays.stream(changes, 0, searches.length).mapToLong(Math::round).toArray();
