@@ -212,7 +212,8 @@ public final class Recorded {
             Run.Source.BYTECODE,
             "the JVM's sampler is taken",
             packages,
-            resumptions);
+            resumptions,
+ Emission.UNKNOWN);
     List<Generation> generations = IntStream.rangeClosed(1, 20).mapToObj(this::generation).toList();
     List<NativeTotal> totals = List.of(new NativeTotal(Category.DIRECT_BUFFER, 2, 8192, 8192, -1));
     long found = holders.stream().mapToLong(Holder::liveBytes).sum();
@@ -240,7 +241,7 @@ public final class Recorded {
         List.of(),
         holders.isEmpty() ? List.of() : List.of(total),
         List.of(),
-        retentions);
+        retentions, List.of());
   }
 
   private Generation generation(int index) {

@@ -32,6 +32,9 @@ public record Growth(
     double standardErrors,
     double released) {
 
+  /** Growth that loses this factor in a third would halve within the window. */
+  private static final double SLOWER = Math.sqrt(MARGIN);
+
   /** What a window shows, from the least like a leak to the most. */
   public enum Shape {
     /** It rose in only one or two thirds. */
@@ -74,6 +77,8 @@ public record Growth(
     }
     double errors = standardErrors(curve, cuts, rises);
     double released = curve.releasedSince(curve.start());
+    double first = withoutStep(curve, cuts, rises, 0);
+    Shape rising = Math.max(first, pace) > SLOWER * rises[2] ? Shape.SLOWING : Shape.STEADY;
     Shape shape;
     if (!isEven(rises)) {
       shape =
@@ -84,14 +89,14 @@ public record Growth(
       shape = Shape.SMALL;
     } else if (errors < Model.STANDARD_ERRORS) {
       shape = Shape.NOISE;
-    } else if (hasPassedItsPeak(curve, cuts, rises)) {
+    } else if (Math.max(first, withoutStep(curve, cuts, rises, 1)) > MARGIN * pace) {
       shape = Shape.LEVELLING_OFF;
     } else if (outlivesReleases(curve, cuts, released)) {
-      shape = pace(rises);
+      shape = rising;
     } else if (bytes < MARGIN * released) {
       shape = Shape.RELEASED;
     } else {
-      shape = isWitnessed(curve, cuts, released / bytes) ? pace(rises) : Shape.UNWITNESSED;
+      shape = isWitnessed(curve, cuts, released / bytes) ? rising : Shape.UNWITNESSED;
     }
     long millis = Math.round(3 * median(rises(time -> (double) time, cuts, 0)));
     return new Growth(
@@ -137,19 +142,10 @@ public record Growth(
     return (to.bytes() - from.bytes()) / to.errorSince(from);
   }
 
-  /** Whether an earlier third rose much faster, and not in one step. */
-  private static boolean hasPassedItsPeak(Curve curve, DoubleToLongFunction cuts, double[] rises) {
-    int peak = rises[0] > rises[1] ? 0 : 1;
-    double most = MARGIN * median(rises);
-    return rises[peak] > most
-        && rises[peak] - curve.largestStep(cuts.applyAsLong(peak), cuts.applyAsLong(peak + 1))
-            > most;
-  }
-
-  /** Growth is slowing if its pace halves, or would halve, from the first third to the last. */
-  private static Shape pace(double[] rises) {
-    boolean halved = rises[0] <= MARGIN * median(rises) && rises[0] >= MARGIN * rises[2];
-    return halved || rises[2] * Math.sqrt(MARGIN) < median(rises) ? Shape.SLOWING : Shape.STEADY;
+  /** The rise in a third, less any single step that outweighs a whole third. */
+  private static double withoutStep(Curve curve, DoubleToLongFunction cuts, double[] rises, int i) {
+    double step = curve.largestStep(cuts.applyAsLong(i), cuts.applyAsLong(i + 1));
+    return rises[i] - (step > SLOWER * median(rises) ? step : 0);
   }
 
   /** Whether the window has releases as large as any, and survivors from all of its thirds. */
