@@ -94,8 +94,12 @@ public final class Recorded {
   }
 
   public Recorded growing(Site site, String holder, int samples) {
+    return growing(site, holder, samples, 0);
+  }
+
+  public Recorded growing(Site site, String holder, int samples, long since) {
     for (int i = 0; i < samples; i++) {
-      objects.add(sample(site, elapsed * i / samples, -1, heldBy(holder)));
+      objects.add(sample(site, since + (elapsed - since) * i / samples, -1, heldBy(holder)));
     }
     garbage.add(sample(site, 10, 2_010, null));
     return this;
@@ -213,7 +217,7 @@ public final class Recorded {
             "the JVM's sampler is taken",
             packages,
             resumptions,
- Emission.UNKNOWN);
+            Emission.UNKNOWN);
     List<Generation> generations = IntStream.rangeClosed(1, 20).mapToObj(this::generation).toList();
     List<NativeTotal> totals = List.of(new NativeTotal(Category.DIRECT_BUFFER, 2, 8192, 8192, -1));
     long found = holders.stream().mapToLong(Holder::liveBytes).sum();
@@ -241,7 +245,8 @@ public final class Recorded {
         List.of(),
         holders.isEmpty() ? List.of() : List.of(total),
         List.of(),
-        retentions, List.of());
+        retentions,
+        List.of());
   }
 
   private Generation generation(int index) {

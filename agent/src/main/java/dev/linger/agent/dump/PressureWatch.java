@@ -14,6 +14,7 @@ final class PressureWatch {
   private final Pressure container = new Pressure();
   private final Pressure descriptors = new Pressure();
   private long descriptorLimit;
+  private boolean ranOut;
 
   void prepare(JvmGauges gauges) {
     descriptorLimit = gauges.process().descriptorLimit();
@@ -31,6 +32,9 @@ final class PressureWatch {
             direct.isRising(now, directUsed, gauges.maxDirectMemory()),
             container.isRising(now, latest.resident(), gauges.memoryLimit()),
             descriptors.isRising(now, gauges.process().descriptors(), descriptorLimit));
-    return warnings.contains(true);
+    // Otherwise the file could go on saying healthy. Later errors add nothing to the first.
+    boolean firstError = !ranOut && profile.outOfMemory().latest().isPresent();
+    ranOut |= firstError;
+    return firstError || warnings.contains(true);
   }
 }

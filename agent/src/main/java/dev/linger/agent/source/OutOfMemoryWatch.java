@@ -33,7 +33,7 @@ public final class OutOfMemoryWatch {
   private final boolean listening;
   private volatile @Nullable OutOfMemoryError thrown;
   private long reportsSeen;
-  private @Nullable OutOfMemory latest;
+  private volatile @Nullable OutOfMemory latest;
 
   /** Starts to listen to the JVM if the C library is loaded. */
   public OutOfMemoryWatch(boolean hasLibrary) {
@@ -72,8 +72,9 @@ public final class OutOfMemoryWatch {
     for (String resource : RESOURCES) {
       if (message.toLowerCase(Locale.ROOT).contains(resource.toLowerCase(Locale.ROOT))) {
         // The JVM has stack traces for only its first few errors.
-        boolean again = stack.isEmpty() && latest != null && latest.resource().equals(resource);
-        latest = new OutOfMemory(now, resource, again && latest != null ? latest.stack() : stack);
+        OutOfMemory last = latest;
+        boolean again = stack.isEmpty() && last != null && last.resource().equals(resource);
+        latest = new OutOfMemory(now, resource, again && last != null ? last.stack() : stack);
         return;
       }
     }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -71,8 +72,56 @@ class MainTest {
     assertThat(run("check", leaking, brief, "--allow", FINGERPRINT).status).isEqualTo(3);
   }
 
+  @Test
+  void fromAndUntilChooseThePartThatIsJudged() throws IOException {
+    Path late =
+        Recorded.healthy("d")
+            .growing(Recorded.SESSIONS, "com.shop.Sessions.OPEN", 400, 30_000)
+            .writeTo(folder.resolve("late.jfr"));
+
+    assertThat(run("check", late).status).isEqualTo(1);
+    assertThat(run("check", late, "--until", "25s").status).isZero();
+    assertThat(run("check", late, "--until", "-35s").status).isZero();
+    assertThat(run("check", late, "--from", "-0.5 MIN").status).isEqualTo(1);
+    assertThat(run("check", late, "--from", "-2s").out).contains("too short");
+    assertThat(run("report", late, "--from", "2m").err)
+        .contains("leave nothing of its run")
+        .hasLineCount(1);
+  }
+
+  @Test
+  void growthThatIsNoLeakIsListedWithItsReasonInEveryFormat() throws IOException {
+    Path warming =
+        new Recorded("e", 600_000)
+            .growing(Recorded.SESSIONS, "com.shop.Sessions.OPEN", 100)
+            .writeTo(folder.resolve("warming.jfr"));
+
+    for (String format : List.of("text", "html", "json")) {
+      assertThat(run("report", warming, "--format", format).out)
+          .as(format)
+          .containsIgnoringCase("growing")
+          .contains("Sessions.OPEN", "may be warm-up");
+    }
+  }
+
+  @Test
+  void anAllowedLeakExcusesNoOtherGrowth() throws IOException {
+    Path both =
+        new Recorded("f", 600_000)
+            .growing(Recorded.SESSIONS, "com.shop.Sessions.OPEN", 1_000)
+            .growing(Recorded.CATALOG, "com.shop.Catalog.ALL", 100)
+            .writeTo(folder.resolve("both.jfr"));
+
+    Result result = run("check", both, "--allow", FINGERPRINT);
+
+    assertThat(result.status).isEqualTo(3);
+    assertThat(result.out).contains(FINGERPRINT + " is allowed", "Catalog.ALL");
+  }
+
   @ParameterizedTest
   @CsvSource({
+    "check x --from 5, with a unit",
+    "report x --until soon, soon",
     "frobnicate, the commands are",
     "report, FILE",
     "report x --format yaml, yaml",

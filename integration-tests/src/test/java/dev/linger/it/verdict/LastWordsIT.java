@@ -62,10 +62,10 @@ class LastWordsIT {
   }
 
   @Test
-  void aLeakThatAShutdownHookClearsIsStillNamedAndWasLoggedAtMostOnce() {
+  void aLeakThatAShutdownHookClearsIsStillNamedAndWasLoggedOnce() {
     Outcome outcome = leaking(ClearedAtExit.class).run().orFail();
     assertNames(recording(), "ClearedAtExit.connect", "ClearedAtExit.CHANNELS");
-    assertThat(outcome.err().lines()).hasSizeLessThanOrEqualTo(1);
+    assertThat(outcome.err().lines()).singleElement().asString().startsWith("[linger] leak of");
   }
 
   @Tag("ci")
