@@ -3,7 +3,6 @@ package dev.linger.it.verdict;
 import dev.linger.programs.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -12,7 +11,7 @@ import java.util.concurrent.Executors;
 /** Memory that grows in other ways than a straight line. The argument names the way. */
 public final class Shapes {
   static final List<Partition> PARTITIONS = new ArrayList<>();
-  static final List<byte[]> KEPT = new LinkedList<>();
+  static final List<byte[]> KEPT = new ArrayList<>();
 
   private Shapes() {}
 
