@@ -75,9 +75,20 @@ final class Balance {
         .filter(
             growth ->
                 pool.kind() == Pool.Kind.PROCESS
-                    || growth.bytes() * Model.MARGIN > rise(explained, growth))
+                    ? growth.bytes() > heapRise(growth)
+                    : growth.bytes() * Model.MARGIN > rise(explained, growth))
         .ifPresent(
             growth -> unexplained.add(new Growing(describe(pool.kind(), rest, growth), advice)));
+  }
+
+  /**
+   * The heap's resident size is taken to be its peak use. Collectors also touch the pages that they
+   * copy survivors into, so while the heap grows the estimate can fall behind by as much.
+   */
+  private double heapRise(Growth window) {
+    return Lists.sum(
+        Lists.filter(pools, pool -> pool.kind() == Pool.Kind.HEAP),
+        heap -> rise(curve(heap, heap.levels()::get), window));
   }
 
   /** The part of the process's memory that the allocator's own two pools answer for. */

@@ -151,6 +151,11 @@ public final class Curve {
     return most;
   }
 
+  /** What is known to be kept by a time: what its last point had, with no line to the next. */
+  double seen(long time) {
+    return kept[Math.max(0, indexAt(times, time))].bytes;
+  }
+
   /** Whether it has a point after the first time, and not after the second. */
   boolean hasPointIn(long from, long to) {
     return indexAt(times, to) > indexAt(times, from);

@@ -76,7 +76,44 @@ final class Evidence {
             .ifPresent(candidates::add);
       }
     }
+    joinBySite(candidates);
     return candidates;
+  }
+
+  /**
+   * Objects are often held twice while they are new, as the latest entry of a list may also be the
+   * current one. The search counts them for the nearer holder, which hides the growth of the other.
+   * So holders that one site fills are also tested together.
+   */
+  private void joinBySite(List<Candidate> candidates) {
+    List<Candidate> sampled =
+        Lists.filter(candidates, c -> !c.key().soft() && !c.history().live().isEmpty());
+    for (List<Candidate> alike : Lists.group(sampled, Evidence::mainSite).values()) {
+      if (alike.size() < 2 || Lists.any(alike, c -> c.growth().shape() == Growth.Shape.STEADY)) {
+        continue;
+      }
+      History all = new History(now);
+      alike.forEach(candidate -> all.addAll(candidate.history()));
+      Curve curve = curve(all);
+      double least = alike.get(0).floor();
+      Growth growth = unlessRefuted(trend.in(curve, least), all, Optional.empty());
+      Optional<Candidate> main =
+          Lists.first(
+              alike,
+              c ->
+                  growth.shape() == Growth.Shape.STEADY
+                      && c.curve().kept(now).bytes() - c.curve().kept(growth.since()).bytes()
+                          > growth.bytes() / Model.MARGIN);
+      if (main.isPresent()) {
+        candidates.removeAll(alike);
+        candidates.add(
+            new Candidate(main.get().key(), all, curve, Optional.empty(), growth, least));
+      }
+    }
+  }
+
+  private static Site mainSite(Candidate candidate) {
+    return Parts.heaviest(candidate.history().live(), Sample::site).get(0).site();
   }
 
   private static double weight(History history) {

@@ -89,7 +89,8 @@ public record Growth(
       shape = Shape.SMALL;
     } else if (errors < Model.STANDARD_ERRORS) {
       shape = Shape.NOISE;
-    } else if (Math.max(first, withoutStep(curve, cuts, rises, 1)) > MARGIN * pace) {
+    } else if (Math.max(first, withoutStep(curve, cuts, rises, 1)) > MARGIN * pace
+        || (rising == Shape.SLOWING && 3 * rises[2] < floor)) {
       shape = Shape.LEVELLING_OFF;
     } else if (outlivesReleases(curve, cuts, released)) {
       shape = rising;
@@ -113,6 +114,17 @@ public record Growth(
   /** The median rise in the thirds of the window before. */
   static double paceBefore(Curve curve, DoubleToLongFunction cuts) {
     return median(rises(time -> curve.kept(time).bytes(), cuts, -3));
+  }
+
+  /** Between readings that lie far apart, a step looks like a slope. */
+  static boolean isSeenInEachThird(Curve curve, DoubleToLongFunction cuts, Growth growth) {
+    double[] seen = rises(curve::seen, cuts, 0);
+    for (int i = 0; i < seen.length; i++) {
+      if (seen[i] * MARGIN < Math.min(growth.pace(), growth.thirds.get(i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static double[] rises(LongToDoubleFunction level, DoubleToLongFunction cuts, int first) {

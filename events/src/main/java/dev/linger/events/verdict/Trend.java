@@ -48,7 +48,9 @@ public final class Trend {
         boolean better =
             (timeline == Timeline.WALL || growth.shape() == Growth.Shape.STEADY)
                 && (best == null || isBetter(growth, best));
-        if (better && hasPointInEachThird(curve, cuts) && isWholeEpisode(curve, cuts, growth)) {
+        if (better
+            && Growth.isSeenInEachThird(curve, cuts, growth)
+            && isWholeEpisode(curve, cuts, growth)) {
           best = growth;
         }
       }
@@ -61,16 +63,6 @@ public final class Trend {
   private static boolean isBetter(Growth growth, Growth best) {
     return growth.shape().compareTo(best.shape()) > 0
         && growth.shape().compareTo(Growth.Shape.NOISE) >= 0;
-  }
-
-  /** Between readings that lie far apart, a step looks like a slope. */
-  private static boolean hasPointInEachThird(Curve curve, DoubleToLongFunction cuts) {
-    for (int i = 0; i < 3; i++) {
-      if (!curve.hasPointIn(cuts.applyAsLong(i) - 1, cuts.applyAsLong(i + 1))) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Any curve looks straight from close up, so a window has to cover most of its growth. */

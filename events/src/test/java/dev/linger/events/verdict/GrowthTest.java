@@ -57,6 +57,17 @@ class GrowthTest {
         .isNotEqualTo(Growth.Shape.STEADY);
   }
 
+  @Test
+  void stepsBetweenRareReadingsAreNoSlope() {
+    NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
+    for (long time : new long[] {2_000, 4_000, 6_000, 40_000, 60_000}) {
+      readings.put(
+          time, Curve.Level.reading(time < 40_000 ? 0 : time < 60_000 ? STEP : 2 * STEP, 0));
+    }
+
+    assertThat(Trend.since(0).in(Curve.ofReadings(readings), 10).shape().isRising()).isFalse();
+  }
+
   private static Growth.Shape inSteps(long now, long... times) {
     Curve curve =
         Curve.ofHistory(
