@@ -27,6 +27,10 @@ final class HolderLog {
   /** By name, a size for each of the totals. */
   private final Map<String, long[]> sizes = new LinkedHashMap<>();
 
+  private final Map<String, Entries> entries = new HashMap<>();
+
+  private record Entries(long count, long lastGain) {}
+
   /** Adds what a search has counted, if anything. */
   void add(long time, RootSearch.Result found, boolean afterCollection) {
     RootSearch.Sums sums = found.sums();
@@ -75,7 +79,23 @@ final class HolderLog {
           now.getOrDefault(history.getKey(), gone ? unlisted : NOT_KNOWN);
     }
     totals.add(total);
+    countEntries(total.time(), holders);
     forgetSmallest();
+    entries.keySet().retainAll(sizes.keySet());
+  }
+
+  private void countEntries(long time, List<Holder> holders) {
+    Map<String, Long> counts = new HashMap<>();
+    for (Holder holder : holders) {
+      if (!holder.path().soft() && holder.entries() >= 0) {
+        counts.merge(holder.name(), holder.entries(), Long::sum);
+      }
+    }
+    for (Map.Entry<String, Long> now : counts.entrySet()) {
+      Entries before = entries.get(now.getKey());
+      long lastGain = before == null || now.getValue() > before.count() ? time : before.lastGain();
+      entries.put(now.getKey(), new Entries(now.getValue(), lastGain));
+    }
   }
 
   /**
@@ -140,7 +160,10 @@ final class HolderLog {
         }
       }
       if (!times.isEmpty()) {
-        histories.add(new HolderHistory(history.getKey(), times, bytes));
+        Entries counted = entries.get(history.getKey());
+        histories.add(
+            new HolderHistory(
+                history.getKey(), times, bytes, counted == null ? NOT_KNOWN : counted.lastGain()));
       }
     }
     return histories;

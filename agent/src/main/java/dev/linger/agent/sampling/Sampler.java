@@ -25,6 +25,11 @@ public final class Sampler {
 
   private static final long LOADER_REVIEW_MILLIS = 500;
 
+  /**
+   * A large heap can go for minutes without a collection, and then only a search finds survivors.
+   */
+  private static final long UNOBSERVED_MILLIS = 5_000;
+
   private final Clock clock;
   private final AllocationSource source;
   private final Intake intake;
@@ -175,7 +180,9 @@ public final class Sampler {
   public double weightBornSince(long time) {
     return loaders.weightBornSince(time)
         + heap.survivors().weightBornSince(time)
-        + (lastObservation > time ? 0 : heap.nursery().weightBornSince(time));
+        + (lastObservation > Math.max(time, clock.now() - UNOBSERVED_MILLIS)
+            ? 0
+            : heap.nursery().weightBornSince(time));
   }
 
   /** How often a collection or a search has told live samples from dead ones. */

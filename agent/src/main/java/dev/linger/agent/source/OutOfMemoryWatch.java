@@ -1,5 +1,6 @@
 package dev.linger.agent.source;
 
+import dev.linger.agent.host.JvmLog;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.events.OutOfMemory;
 import java.util.ArrayList;
@@ -37,7 +38,8 @@ public final class OutOfMemoryWatch {
 
   /** Starts to listen to the JVM if the C library is loaded. */
   public OutOfMemoryWatch(boolean hasLibrary) {
-    listening = hasLibrary && listen(ProfilerThread.class, true) == 0;
+    // The JVM logs each report that it makes as an error, on the application's standard output.
+    listening = hasLibrary && JvmLog.silence("jvmti") && listen(ProfilerThread.class, true) == 0;
     reportsSeen = listening ? reports() : 0;
   }
 

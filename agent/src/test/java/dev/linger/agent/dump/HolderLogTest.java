@@ -30,7 +30,30 @@ class HolderLogTest {
     search(3, false);
     search(4, true);
     assertThat(log.histories())
-        .containsExactly(new HolderHistory("batch", List.of(1L, 4L), List.of(500L, 0L)));
+        .containsExactly(new HolderHistory("batch", List.of(1L, 4L), List.of(500L, 0L), -1));
+  }
+
+  @Test
+  void itKnowsWhenACollectionLastGainedAnEntry() {
+    long[] entries = {10, 50, 50, 48};
+    for (int time = 0; time < entries.length; time++) {
+      RootPath path = new RootPath(RootPath.Kind.LOCAL, "shards", false, List.of());
+      search(
+          time,
+          true,
+          new Holder(
+              "shards",
+              path,
+              900,
+              1,
+              entries[time],
+              Holder.Accuracy.COUNTED,
+              List.of(),
+              List.of(),
+              List.of()));
+    }
+
+    assertThat(log.histories()).extracting(HolderHistory::lastNewEntry).containsExactly(1L);
   }
 
   @Test

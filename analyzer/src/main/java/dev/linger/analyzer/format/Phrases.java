@@ -245,7 +245,8 @@ final class Phrases {
     Suspect suspect = other.finding().suspect();
     String name =
         suspect.holder().isEmpty()
-            ? "Memory " + LeakText.origin(suspect, report.ownCode())
+            ? (suspect.site().category() == Category.DESCRIPTOR ? "Descriptors " : "Memory ")
+                + LeakText.origin(suspect, report.ownCode())
             : LeakText.shortName(suspect.holder());
     boolean counted =
         suspect.count() > 0

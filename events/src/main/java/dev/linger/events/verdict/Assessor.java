@@ -148,7 +148,7 @@ public final class Assessor {
   }
 
   private String subject(Suspect suspect) {
-    return LeakText.title(suspect, new OwnCode(run.packages())) + ", and is growing.";
+    return LeakText.title(suspect, new OwnCode(run.packages())) + ", still growing.";
   }
 
   private String tooShort() {

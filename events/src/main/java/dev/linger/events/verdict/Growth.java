@@ -85,6 +85,9 @@ public record Growth(
           rises[2] < Math.min(rises[0], rises[1]) || rises[2] == 0
               ? Shape.LEVELLING_OFF
               : Shape.STEPS;
+    } else if (withoutStep(curve, cuts, rises, 2) > MARGIN * pace) {
+      // The growth began or sped up late in the window, and a shorter one has its true pace.
+      shape = Shape.STEPS;
     } else if (bytes < floor) {
       shape = Shape.SMALL;
     } else if (errors < Model.STANDARD_ERRORS) {

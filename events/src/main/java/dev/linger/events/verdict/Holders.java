@@ -90,9 +90,29 @@ final class Holders {
       series.forEach(loader -> births.accept(loader.bornAt()));
       if (series.size() >= SERIES_OF_LOADERS && births.getMax() - births.getMin() >= now / 32) {
         RootPath path = Objects.requireNonNull(series.get(0).path());
-        pins.add(names(path, path.holderStep(Math.min(RootPath.FEW, series.size() - 1)) + 1));
+        int holder = path.holderStep(Math.min(RootPath.FEW, series.size() - 1));
+        pins.add(names(path, beforeCollection(path, holder) + 1));
       }
     }
+  }
+
+  /**
+   * The last field from a step on that leads to a single object. Nothing can pile up before it,
+   * however many other objects have the same field.
+   */
+  static int beforeCollection(RootPath path, int from) {
+    int last = from;
+    for (int i = from + 1; i < path.steps().size(); i++) {
+      Step step = path.steps().get(i);
+      if (step.role() == Step.Role.ELEMENT) {
+        return last;
+      }
+      if (step.repeated()) {
+        break;
+      }
+      last = step.isNamed() ? i : last;
+    }
+    return from;
   }
 
   HolderKey of(Sample sample) {

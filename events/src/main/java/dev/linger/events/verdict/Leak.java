@@ -89,12 +89,30 @@ final class Leak {
               }
             });
     path = path(live);
-    name = path == null ? "" : holder.nameOn(path);
+    name = path == null ? "" : growingField(path);
     retention =
         Lists.first(evidence.emission.retentions(), r -> r.holder().equals(name)).orElse(null);
     if (retention != null) {
       retention.alsoHeldBy().forEach(other -> alsoHeldBy.add(holders.of(other)));
     }
+  }
+
+  /**
+   * The holder, unless its collection has stopped gaining entries, as a list of partitions has.
+   * Then what grows is inside those entries, and the field to fix is their last on the path.
+   */
+  private String growingField(RootPath way) {
+    String outer = holder.nameOn(way);
+    double entries =
+        Lists.sum(
+            Lists.filter(evidence.emission.holders(), found -> found.name().equals(outer)),
+            found -> Math.max(0, found.entries()));
+    int inner = way.holderStep((int) (entries * Model.MARGIN));
+    return !holder.pinsLoaders()
+            && inner > way.holderStep()
+            && evidence.searches.hasSameEntries(outer, growth)
+        ? way.steps().get(inner).name()
+        : outer;
   }
 
   /** Leaves out what was there long before the growth, and the sites that made one step in it. */
@@ -150,6 +168,10 @@ final class Leak {
    * same code is to blame for both.
    */
   boolean isSameAs(Leak other) {
+    // What is held softly is excused, and that must not extend to what is held beside it.
+    if (holder.soft() != other.holder.soft()) {
+      return false;
+    }
     return reaches(other)
         || other.reaches(this)
         || holder.fingerprint().equals(other.holder.fingerprint())
@@ -182,8 +204,9 @@ final class Leak {
 
   /** Takes in a holder of the same objects whose own growth is too small to show by itself. */
   boolean absorbIfSharing(Candidate other) {
-    boolean shares = alsoHeldBy.contains(other.key()) || other.key().isSiblingOf(holder);
-    if (!shares || other.key().soft()) {
+    boolean shares =
+        alsoHeldBy.contains(other.key()) || other.key().isSiblingOf(holder) || hasSitesOf(other);
+    if (!shares || other.key().soft() || holder.soft()) {
       return false;
     }
     Growth along = inWindow(other);
@@ -198,6 +221,15 @@ final class Leak {
     members.add(other.key());
     parts.add(other);
     return true;
+  }
+
+  /** Whether most of another holder comes from this leak's own sites. */
+  private boolean hasSitesOf(Candidate other) {
+    Set<Site> sites = new HashSet<>(Lists.map(history.live(), Sample::site));
+    List<Sample> live = other.history().live();
+    return live.size() >= SHARED
+        && Lists.filter(live, sample -> sites.contains(sample.site())).size() * Model.MARGIN
+            > live.size();
   }
 
   double bytes() {

@@ -153,7 +153,10 @@ public record Period(long from, long until) {
   private static HolderHistory until(HolderHistory history, long end) {
     int points = Math.min(history.bytes().size(), count(history.times(), end));
     return new HolderHistory(
-        history.holder(), history.times().subList(0, points), history.bytes().subList(0, points));
+        history.holder(),
+        history.times().subList(0, points),
+        history.bytes().subList(0, points),
+        history.lastNewEntry());
   }
 
   private static int count(List<Long> times, long end) {

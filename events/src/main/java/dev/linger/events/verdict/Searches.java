@@ -40,6 +40,21 @@ final class Searches {
     return readings.isEmpty() ? Optional.empty() : Optional.of(Curve.ofReadings(readings));
   }
 
+  /**
+   * Whether searches have watched a holder's collection through most of a window, and it gained no
+   * entry.
+   */
+  boolean hasSameEntries(String holder, Growth growth) {
+    HolderHistory history = histories.get(holder);
+    long third = (growth.until() - growth.since()) / 3;
+    return history != null
+        && history.lastNewEntry() >= 0
+        && history.lastNewEntry() <= growth.until() - third
+        && Lists.any(
+            history.times(),
+            time -> time >= history.lastNewEntry() + third && time >= growth.until() - third);
+  }
+
   /** The size of the whole live heap. */
   Optional<Curve> total() {
     NavigableMap<Long, Curve.Level> readings = new TreeMap<>();

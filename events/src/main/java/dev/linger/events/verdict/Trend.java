@@ -47,7 +47,7 @@ public final class Trend {
         // A second clock is there to find leaks. It would only add to the doubts of the first.
         boolean better =
             (timeline == Timeline.WALL || growth.shape() == Growth.Shape.STEADY)
-                && (best == null || isBetter(growth, best));
+                && (best == null || isBetter(growth, best, floor));
         if (better
             && Growth.isSeenInEachThird(curve, cuts, growth)
             && isWholeEpisode(curve, cuts, growth)) {
@@ -59,10 +59,11 @@ public final class Trend {
     return best != null ? best : Growth.of(curve, start, curve.end(), floor).as(Growth.Shape.STEPS);
   }
 
-  /** Below the floor, a short window of scattered rises says less than the whole run does. */
-  private static boolean isBetter(Growth growth, Growth best) {
+  /** Far below the floor, a short window of scattered rises says less than the whole run does. */
+  private static boolean isBetter(Growth growth, Growth best, double floor) {
     return growth.shape().compareTo(best.shape()) > 0
-        && growth.shape().compareTo(Growth.Shape.NOISE) >= 0;
+        && growth.shape().compareTo(Growth.Shape.SMALL) >= 0
+        && growth.bytes() * Model.MARGIN >= floor;
   }
 
   /** Any curve looks straight from close up, so a window has to cover most of its growth. */

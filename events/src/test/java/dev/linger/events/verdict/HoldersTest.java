@@ -61,4 +61,17 @@ class HoldersTest {
     assertThat(fromThread("pool-1-thread-12", locals).holder())
         .isEqualTo("thread \"pool-#-thread-#\"");
   }
+
+  @Test
+  void nothingPilesUpBeforeTheFirstCollectionOfAPath() {
+    Step table = new Step("Object[]", "", Step.Role.ELEMENT, 900, false);
+    Step cache = field("Loader", "classes", 200);
+    Step next = new Step("Node", "next", Step.Role.FIELD, 200, true);
+
+    assertThat(
+            Holders.beforeCollection(
+                fromStatic("LAST", field("Script", "loader", 200), cache, table), 0))
+        .isEqualTo(2);
+    assertThat(Holders.beforeCollection(fromStatic("HEAD", next, cache, table), 0)).isZero();
+  }
 }

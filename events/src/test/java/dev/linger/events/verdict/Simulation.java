@@ -215,7 +215,7 @@ final class Simulation {
     if (searches.length > 0) {
       Arrays.parallelPrefix(changes, Double::sum);
       long[] sizes = Arrays.stream(changes, 0, searches.length).mapToLong(Math::round).toArray();
-      histories.add(new HolderHistory("shop.Service." + name, boxed(searches), boxed(sizes)));
+      histories.add(new HolderHistory("shop.Service." + name, boxed(searches), boxed(sizes), -1));
       holders.add(
           new Holder(
               "shop.Service." + name,

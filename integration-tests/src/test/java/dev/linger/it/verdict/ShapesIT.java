@@ -63,8 +63,10 @@ class ShapesIT {
 
   @Test
   void oneAllocationThatExhaustsTheHeapIsNamed() {
-    assertThat(run("giant").err()).contains("OutOfMemoryError");
+    Outcome outcome = run("giant");
 
+    assertThat(outcome.err()).contains("OutOfMemoryError");
+    assertThat(outcome.out()).as("only the program's own line").hasLineCount(1);
     Report report = report();
     assertThat(report.verdict()).isEqualTo("inconclusive");
     assertThat(report.json().path("reasons").toString())
