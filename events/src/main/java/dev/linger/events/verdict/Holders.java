@@ -104,11 +104,10 @@ final class Holders {
     int last = from;
     for (int i = from + 1; i < path.steps().size(); i++) {
       Step step = path.steps().get(i);
-      if (step.role() == Step.Role.ELEMENT) {
+      // A path may pass from a class to its loader twice, and that is no linked list.
+      boolean link = step.repeated() && !step.owner().equals("java.lang.Class");
+      if (link || step.role() == Step.Role.ELEMENT) {
         return last;
-      }
-      if (step.repeated()) {
-        break;
       }
       last = step.isNamed() ? i : last;
     }
