@@ -104,9 +104,9 @@ final class Holders {
     int last = from;
     for (int i = from + 1; i < path.steps().size(); i++) {
       Step step = path.steps().get(i);
-      // A path may pass from a class to its loader twice, and that is no linked list.
-      boolean link = step.repeated() && !step.owner().equals("java.lang.Class");
-      if (link || step.role() == Step.Role.ELEMENT) {
+      boolean linksObjects =
+          step.repeated() && (i + 1 == path.steps().size() || path.steps().get(i + 1).isNamed());
+      if (linksObjects || step.role() == Step.Role.ELEMENT) {
         return last;
       }
       last = step.isNamed() ? i : last;

@@ -1,17 +1,12 @@
 package dev.linger.events.verdict;
 
 import dev.linger.events.Category;
-import dev.linger.events.Emission;
-import dev.linger.events.Holder;
 import dev.linger.events.Retention;
 import dev.linger.events.RootPath;
-import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
-import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Holders.HolderKey;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -20,17 +15,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One or more growing holders that are the same leak, and how to describe them. */
+/** One or more growing holders that are the same leak. */
 final class Leak {
-  private static final int CURVE_POINTS = 48;
-
   /** A site with this many samples, all old, is start-up data that shares the holder. */
   private static final int SETTLED = 8;
 
   /** Fewer shared samples than this, or than one in a hundred, may be a common constant. */
   private static final int SHARED = 3;
-
-  private static final int MOST_SITES = 64;
 
   /**
    * Where the samples' standard error is more than this share, the searches know the size better.
@@ -156,7 +147,7 @@ final class Leak {
     return sum;
   }
 
-  private Growth inWindow(Candidate part) {
+  Growth inWindow(Candidate part) {
     return part.growth().shape().isRising()
             && growth.millis() * Model.MARGIN <= (double) (growth.until() - growth.since())
         ? part.growth()
@@ -236,7 +227,7 @@ final class Leak {
     return size().bytes();
   }
 
-  private Estimate size() {
+  Estimate size() {
     Estimate sampled = Estimate.of(history.live());
     boolean coarse =
         candidate.isFromSearches() || Math.sqrt(sampled.variance()) > COARSE * sampled.bytes();
@@ -271,82 +262,13 @@ final class Leak {
     return Math.min(counted.level(counted.end()).bytes(), rise + before);
   }
 
-  Suspect describe(Headroom headroom) {
-    Run run = evidence.emission.run();
-    List<Holder> walked = evidence.emission.holders();
-    List<Sample> live = history.live();
-    Site site = NativeParts.site(live).orElse(largest(live).get(0).site());
-    Estimate estimate = size();
-    double sampled = Math.max(1, Estimate.of(live).bytes());
-    double weight = Math.max(1, Lists.sum(live, Sample::weight));
-    double resident = sampled / weight;
-    double rate = 0;
-    for (Candidate part : parts) {
-      List<Sample> own = part.history().live();
-      double share =
-          own.isEmpty()
-              ? 1
-              : Estimate.of(own).bytes() / Math.max(1, Lists.sum(own, Sample::weight));
-      rate +=
-          share
-              * (part.growth().shape().isRising() || part.equals(candidate)
-                      ? part.growth()
-                      : inWindow(part))
-                  .bytesPerSecond();
-    }
-    double categoryShare = Estimate.of(only(site.category())).bytes() / sampled;
-    List<Sample> loaders = only(Category.CLASS_LOADER);
-    long metaspace = Estimate.of(loaders).value() + NativeParts.metaspace(live);
-    List<List<Sample>> all = Parts.byWeight(live, Sample::site);
-    List<List<Sample>> sites = all.subList(0, Math.min(MOST_SITES, all.size()));
-    List<Holder> named = new ArrayList<>(Lists.filter(walked, found -> found.name().equals(name)));
-    named.sort(Comparator.comparingLong(Holder::liveBytes).reversed());
-    return new Suspect(
-        site,
-        path == null ? path(live) : path,
-        holder.fingerprint(),
-        estimate.value(),
-        estimate.low(),
-        estimate.high(),
-        site.category().isVirtual() ? Math.round(weight) : Emission.UNKNOWN,
-        Lists.any(live, Sample::partial),
-        Math.round(rate),
-        headroom.secondsUntilFull(site.category(), rate * categoryShare),
-        headroom.limit(site.category()),
-        Math.round(Lists.sum(loaders, Leak::count)),
-        Math.round(Lists.sum(loaders, loader -> count(loader) * loader.length()))
-            + NativeParts.classes(live),
-        metaspace,
-        growth.since(),
-        run.elapsed(),
-        run.trigger(),
-        evidence(site),
-        curve(run.elapsed(), resident),
-        false,
-        name,
-        retention == null ? List.of() : retention.alsoHeldBy(),
-        retention == null || retention.retainedBytes() < 0
-            ? Emission.UNKNOWN
-            : retention.retainedBytes() + metaspace,
-        NativeParts.count(live),
-        NativeParts.library(live),
-        Lists.first(named).map(Holder::entries).orElse(Emission.UNKNOWN),
-        Lists.map(sites, part -> part.get(0).site()),
-        Lists.map(
-            sites, part -> Math.round(Estimate.of(part).bytes() * estimate.bytes() / sampled)));
-  }
-
-  private static List<Sample> largest(List<Sample> live) {
+  static List<Sample> largest(List<Sample> live) {
     return Parts.heaviest(
         Parts.heaviest(live, sample -> sample.site().category().isNative()), Sample::site);
   }
 
-  private List<Sample> only(Category category) {
+  List<Sample> only(Category category) {
     return Lists.filter(history.live(), sample -> sample.site().category() == category);
-  }
-
-  private static double count(Sample sample) {
-    return (double) sample.weight() / (double) Math.max(1, sample.size());
   }
 
   private @Nullable RootPath path(List<Sample> live) {
@@ -358,61 +280,25 @@ final class Leak {
     return heaviest == null || holder.pinsLoaders() ? heaviest : heaviest.fromLastStatic();
   }
 
-  private List<Long> curve(long now, double residentShare) {
-    List<Long> curve = new ArrayList<>();
-    for (int i = 0; i <= CURVE_POINTS; i++) {
-      long time = now * i / CURVE_POINTS;
-      double bytes =
-          candidate.isFromSearches()
-              ? Lists.sum(parts, part -> part.curve().level(time).bytes())
-              : history.at(time).bytes() * residentShare;
-      curve.add(Math.round(bytes));
-    }
-    return List.copyOf(curve);
+  /** Its live samples, without those that were there before the growth. */
+  History history() {
+    return history;
   }
 
-  /** The rise in each third, in the headline's units. */
-  private String rises() {
-    List<Sample> live = candidate.history().live();
-    double weight = Lists.sum(live, Sample::weight);
-    boolean items = NativeParts.isItems(live);
-    double scale =
-        items
-            ? Model.FEWEST_ITEMS / candidate.floor()
-            : weight == 0 ? 1 : Estimate.of(live).bytes() / weight;
-    Growth all = growth();
-    List<String> thirds =
-        Lists.map(
-            all.thirds(),
-            rise -> items ? Long.toString(Math.round(rise * scale)) : Units.bytes(rise * scale));
-    double steps = (Lists.sum(all.thirds(), rise -> rise) - all.bytes()) * scale;
-    return (items ? "Their number" : "Memory that was not given back")
-        + " rose by "
-        + String.join(", ", thirds)
-        + " in the thirds of the last "
-        + Units.duration(growth.until() - growth.since())
-        + (members.size() > 1 ? ", in " + members.size() + " holders that share it" : "")
-        + (steps >= 1 && !items ? "; " + Units.bytes(steps) + " of that was a single step." : ".");
+  /** Its holders, the leading one first. */
+  List<Candidate> parts() {
+    return parts;
   }
 
-  private List<String> evidence(Site site) {
-    List<Sample> live = history.live();
-    List<String> lines = new ArrayList<>();
-    lines.add(rises());
-    if (candidate.isFromSearches()) {
-      lines.add("Searches of the heap counted this, so it has no sampling error.");
-    } else {
-      long proven = Lists.filter(live, s -> s.liveness() == Sample.Liveness.PROVEN).size();
-      lines.add(proven + " of its " + live.size() + " samples are proven alive.");
-    }
-    if (Double.isFinite(growth.standardErrors())) {
-      lines.add(
-          "The rise is " + Math.round(growth.standardErrors()) + " times its sampling error.");
-    }
-    if (site.category().isEstimated()) {
-      lines.add("The size of each item is an estimate, which the interval does not cover.");
-    }
-    lines.addAll(NativeParts.evidence(live));
-    return lines;
+  String name() {
+    return name;
+  }
+
+  @Nullable RootPath path() {
+    return path == null ? path(history.live()) : path;
+  }
+
+  @Nullable Retention retention() {
+    return retention;
   }
 }

@@ -68,7 +68,7 @@ final class Leaks {
 
   private void rule(Leak leak) {
     Candidate candidate = leak.candidate();
-    Suspect suspect = leak.describe(headroom);
+    Suspect suspect = LeakDescription.of(leak, evidence, headroom);
     Ruling ruling =
         Ruling.on(
             leak.growth(), candidate.floor(), suspect.secondsUntilFull(), evidence.emission.run());
@@ -132,7 +132,9 @@ final class Leaks {
       String reason =
           Ruling.on(candidate.growth(), candidate.floor(), -1, evidence.emission.run()).reason();
       Leak.of(candidate, evidence)
-          .ifPresent(leak -> harmless.add(new Growing(leak.describe(headroom), reason)));
+          .ifPresent(
+              leak ->
+                  harmless.add(new Growing(LeakDescription.of(leak, evidence, headroom), reason)));
     }
   }
 
