@@ -30,6 +30,14 @@ class OptionsTest {
     assertThat(options.nativeLevel()).isEqualTo(Options.NativeLevel.DETAIL);
   }
 
+  @Test
+  void warmUpIsGuessedUnlessItsLengthIsGiven() {
+    assertThat(Options.parse("").warmup()).isEmpty();
+    assertThat(Options.parse("warmup=Auto").warmup()).isEmpty();
+    assertThat(Options.parse("warmup=20m").warmup()).hasValue(Duration.ofMinutes(20));
+    assertThat(Options.parse("warmup=0").warmup()).hasValue(Duration.ZERO);
+  }
+
   @Property(seed = "1", tries = 300)
   void aSizeIsTheSameHoweverItIsTyped(
       @ForAll @IntRange(min = 1, max = 1 << 20) int kilobytes,

@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -222,6 +223,36 @@ class AssessorTest {
 
     assertThat(assessment.verdict()).isEqualTo(Verdict.HEALTHY);
     assertThat(assessment.notes()).singleElement().asString().contains("soft references");
+  }
+
+  @Test
+  void softlyHeldGrowthExcusesNothingThatIsHeldStronglyBesideIt() {
+    Assessment assessment =
+        new Simulation(1, RUN)
+            .holder("CACHE", WEIGHT, t -> RATE, (t, r) -> FOREVER)
+            .softly()
+            .holder("CACHE", WEIGHT, t -> 3 * RATE, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.suspects()).hasSize(1);
+    assertThat((double) assessment.suspects().get(0).liveBytes())
+        .isCloseTo(100 * MB, withinPercentage(20));
+  }
+
+  @Test
+  void aListLeaksAlthoughItsNewestEntryIsCountedForAnotherField() {
+    DoubleUnaryOperator bursts = t -> t % (RUN / 3) > RUN / 3 - 60 ? MB : 0;
+    double last = 2 * RUN / 3;
+
+    Assessment assessment =
+        new Simulation(1, RUN + 60)
+            .oneSite()
+            .holder("ALL", WEIGHT, t -> t < last ? bursts.applyAsDouble(t) : 0, (t, r) -> FOREVER)
+            .holder(
+                "CURRENT", WEIGHT, t -> t < last ? 0 : bursts.applyAsDouble(t), (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.suspects()).map(Suspect::holder).containsExactly("shop.Service.ALL");
   }
 
   @Test

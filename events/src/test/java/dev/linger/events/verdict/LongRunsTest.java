@@ -22,9 +22,13 @@ class LongRunsTest {
   private static final double MB_A_MINUTE = MB / MINUTE;
   private static final int SEEDS = 10;
 
-  private static final DoubleUnaryOperator DAILY = t -> 1 - 0.8 * Math.cos(2 * Math.PI * t / DAY);
-  private static final DoubleUnaryOperator OFFICE_HOURS =
-      t -> t % DAY > 8 * HOUR && t % DAY < 18 * HOUR ? 1 : 0;
+  private static double dailyCycle(double t) {
+    return 1 - 0.8 * Math.cos(2 * Math.PI * t / DAY);
+  }
+
+  private static double officeHours(double t) {
+    return t % DAY > 8 * HOUR && t % DAY < 18 * HOUR ? 1 : 0;
+  }
 
   /** Start-up data, and sessions that follow the load. */
   private static Simulation service(long seed, double length, DoubleUnaryOperator load) {
@@ -55,7 +59,7 @@ class LongRunsTest {
     double month = 30 * DAY;
     for (int seed = 0; seed < SEEDS; seed++) {
       assertLeaks(
-          service(seed, month, DAILY)
+          service(seed, month, LongRunsTest::dailyCycle)
               .holder(
                   "LEAK",
                   WEIGHT,
@@ -68,10 +72,11 @@ class LongRunsTest {
   @Test
   void aDailyCycleIsNoLeakAtAnyHour() {
     for (int hour = 0; hour < 48; hour++) {
-      assertThat(service(hour, 3 * DAY + hour * HOUR, DAILY).assess().suspects())
+      assertThat(service(hour, 3 * DAY + hour * HOUR, LongRunsTest::dailyCycle).assess().suspects())
           .as("hour %s", hour)
           .isEmpty();
-      assertThat(service(hour, 3 * DAY + hour * HOUR, OFFICE_HOURS).assess().suspects())
+      assertThat(
+              service(hour, 3 * DAY + hour * HOUR, LongRunsTest::officeHours).assess().suspects())
           .as("hour %s", hour)
           .isEmpty();
     }
@@ -82,8 +87,8 @@ class LongRunsTest {
     for (int hour = 0; hour < 24; hour++) {
       double length = 3 * DAY + hour * HOUR;
       assertLeaks(
-          service(hour, length, DAILY)
-              .holder("LEAK", WEIGHT, t -> MB / HOUR * DAILY.applyAsDouble(t), (t, r) -> FOREVER),
+          service(hour, length, LongRunsTest::dailyCycle)
+              .holder("LEAK", WEIGHT, t -> MB / HOUR * dailyCycle(t), (t, r) -> FOREVER),
           MB / HOUR * (length - 0.8 * DAY / 2 / Math.PI * Math.sin(2 * Math.PI * length / DAY)));
     }
   }
@@ -92,12 +97,8 @@ class LongRunsTest {
   void aLeakIsStillFoundInTheIdleNightAfterItsFirstDay() {
     for (int hour = 19; hour < 32; hour++) {
       assertLeaks(
-          service(hour, hour * HOUR, OFFICE_HOURS)
-              .holder(
-                  "LEAK",
-                  WEIGHT,
-                  t -> 6 * MB / HOUR * OFFICE_HOURS.applyAsDouble(t),
-                  (t, r) -> FOREVER),
+          service(hour, hour * HOUR, LongRunsTest::officeHours)
+              .holder("LEAK", WEIGHT, t -> 6 * MB / HOUR * officeHours(t), (t, r) -> FOREVER),
           60 * MB);
     }
   }

@@ -58,6 +58,7 @@ final class Simulation {
   private long maxHeap = 8L << 30;
   private long resolution;
   private boolean soft;
+  private boolean oneSite;
 
   /** How long an object that is born at a time lives. The luck is uniform from 0 to 1. */
   interface Lifetime {
@@ -116,6 +117,12 @@ final class Simulation {
     return this;
   }
 
+  /** Lets the same line fill all holders. */
+  Simulation oneSite() {
+    oneSite = true;
+    return this;
+  }
+
   Simulation after(List<Suspect> earlier) {
     findings.addAll(earlier);
     return this;
@@ -152,8 +159,8 @@ final class Simulation {
   /** Adds a static field that one site fills, sampled every {@code weight} bytes. */
   Simulation holder(
       String name, int line, double weight, DoubleUnaryOperator bytesPerSecond, Lifetime lifetime) {
-    Site site =
-        new Site(Category.HEAP, "shop.Item", List.of("shop.Service.fill" + name + ":" + line));
+    String frame = "shop.Service.fill" + (oneSite ? "" : name) + ":" + line;
+    Site site = new Site(Category.HEAP, "shop.Item", List.of(frame));
     RootPath path =
         new RootPath(
             RootPath.Kind.STATIC,
