@@ -3,7 +3,8 @@ package dev.linger.agent.host;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -13,13 +14,20 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A daemon thread that runs tasks one at a time, and a housekeeping task between them. */
+/**
+ * A daemon thread that runs tasks one at a time, and a housekeeping task between them. It allocates
+ * nothing while it waits, so an idle worker causes no collections in a full heap.
+ */
 public final class Worker {
-  private final BlockingQueue<Runnable> tasks = new java.util.concurrent.LinkedBlockingQueue<>();
+  /** All workers share the heap, so one's failure holds for the others. */
+  private static final BackOff BACK_OFF = new BackOff(System::nanoTime, HeapRoom::hasSome);
+
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private final Consumer<Throwable> onFailure;
   private volatile @Nullable Chore chore;
   private long choreDoneAt = System.nanoTime();
+  private long workBeganAt = choreDoneAt;
 
   private record Chore(long periodNanos, Runnable work) {}
 
@@ -48,6 +56,7 @@ public final class Worker {
   /** Runs a task later. What it throws goes to the failure handler. */
   public void post(Runnable task) {
     tasks.add(task);
+    LockSupport.unpark(thread);
   }
 
   /** Runs a task and waits for it. What it throws goes to the caller, whose interrupt is kept. */
@@ -94,6 +103,7 @@ public final class Worker {
       try {
         if (starved) {
           LockSupport.parkNanos(10_000_000);
+          BACK_OFF.failed(workBeganAt);
           starved = false;
         }
         if (failure != null) {
@@ -106,8 +116,6 @@ public final class Worker {
         } else {
           runNext();
         }
-      } catch (InterruptedException e) {
-        // Some applications interrupt every thread. This one lives as long as the JVM.
       } catch (OutOfMemoryError e) {
         // The heap is the application's to fill. There may be room again next time.
         starved = true;
@@ -123,18 +131,25 @@ public final class Worker {
         && (failure instanceof OutOfMemoryError || isOutOfMemory(failure.getCause()));
   }
 
-  private void runNext() throws InterruptedException {
+  private void runNext() {
+    // Some applications interrupt every thread. This one lives as long as the JVM.
+    var unused = Thread.interrupted();
+    workBeganAt = System.nanoTime();
     Chore due = chore;
-    long wait = due == null ? Long.MAX_VALUE : choreDoneAt + due.periodNanos() - System.nanoTime();
+    long wait = due == null ? Long.MAX_VALUE : choreDoneAt + due.periodNanos() - workBeganAt;
     if (due != null && wait <= 0) {
       try {
-        due.work().run();
+        if (BACK_OFF.allowsWork()) {
+          due.work().run();
+        }
       } finally {
         choreDoneAt = System.nanoTime();
       }
     } else {
-      Runnable task = tasks.poll(wait, TimeUnit.NANOSECONDS);
-      if (task != null) {
+      Runnable task = tasks.poll();
+      if (task == null) {
+        LockSupport.parkNanos(wait);
+      } else {
         task.run();
       }
     }

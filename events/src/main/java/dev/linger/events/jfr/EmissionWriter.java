@@ -60,9 +60,14 @@ public final class EmissionWriter {
     }
     if (value instanceof List<?> list) {
       Class<?> element = EventSchema.elementType(component);
-      return EventSchema.isShared(element)
-          ? ListText.write(list.stream().map(this::identify).toList(), Long.class)
-          : ListText.write(list, element);
+      if (!EventSchema.isShared(element)) {
+        return ListText.write(list, element);
+      }
+      List<Integer> ids = new ArrayList<>();
+      for (Object item : list) {
+        ids.add(identify(item));
+      }
+      return ListText.write(ids, Long.class);
     }
     if (value instanceof Enum<?> choice) {
       return choice.name();
