@@ -61,7 +61,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
+          <argLine>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-opens=java.base/java.lang.ref=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.host.Referents;
 import dev.linger.events.RootPath;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -23,7 +24,6 @@ final class Finalizers {
   private static final String LIST = "the list of java.lang.ref.Finalizer";
 
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-  private static final long REFERENT = UNSAFE.objectFieldOffset(Reference.class, "referent");
 
   /** A collection can queue a burst, and the thread gets this long to work it off. */
   private static final int PATIENCE_MILLIS = 250;
@@ -38,7 +38,7 @@ final class Finalizers {
     List<FieldOffsets.Field> ofEntry = fields.ofInstances(TYPE);
     Object entry = read(TYPE, fields.ofClass(TYPE), "unfinalized");
     while (entry != null && sink.accept(RootPath.Kind.FINALIZER, root, entry) && backlog) {
-      Object waiting = UNSAFE.getReference(entry, REFERENT);
+      Object waiting = Referents.of((Reference<?>) entry);
       if (waiting != null) {
         sink.accept(RootPath.Kind.FINALIZER, root, waiting);
       }

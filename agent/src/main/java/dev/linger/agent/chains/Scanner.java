@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.host.Referents;
 import dev.linger.events.Step;
 import java.lang.ref.Reference;
 import java.util.ArrayDeque;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scanner {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+  /** Only names the step. {@link Referents} does the reading. */
   private static final int REFERENT = (int) UNSAFE.objectFieldOffset(Reference.class, "referent");
 
   /** Arrays of one shape are put off once they have this many elements between them. */
@@ -254,7 +257,7 @@ final class Scanner {
       case THREAD_LOCAL_ENTRY -> scanThreadLocal(object, layout, shape);
       case VIRTUAL_THREAD -> virtualThreads.add(object, null, shape, 0);
       case SOFT_REFERENCE -> {
-        if (UNSAFE.getReference(object, REFERENT) != null) {
+        if (!((Reference<?>) object).refersTo(null)) {
           softReferences.add(object, null, shape, 0);
         }
       }
@@ -326,7 +329,7 @@ final class Scanner {
   void scanNextSoftly() {
     Object reference = softReferences.take();
     int parent = softReferences.shape();
-    Object referent = UNSAFE.getReference(reference, REFERENT);
+    Object referent = Referents.of((Reference<?>) reference);
     if (referent != null) {
       int edge = edges.of(layouts.of(Reference.class).id, REFERENT, Step.Role.INSIDE);
       if (!marks.contains(referent)) {

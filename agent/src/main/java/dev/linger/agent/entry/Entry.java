@@ -39,8 +39,8 @@ public final class Entry {
     Set<Module> to = Set.of(self);
     Map<String, Set<Module>> exports =
         Map.of("jdk.internal.access", to, "jdk.internal.misc", to, "jdk.internal.module", to);
-    jvm.redefineModule(
-        Object.class.getModule(), Set.of(), exports, Map.of("java.lang", to), Set.of(), Map.of());
+    Map<String, Set<Module>> opens = Map.of("java.lang", to, "java.lang.ref", to);
+    jvm.redefineModule(Object.class.getModule(), Set.of(), exports, opens, Set.of(), Map.of());
     for (String name : MODULES) {
       Module module = module(name);
       self.addReads(module);

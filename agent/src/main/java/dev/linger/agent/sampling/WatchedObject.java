@@ -1,16 +1,12 @@
 package dev.linger.agent.sampling;
 
+import dev.linger.agent.host.Referents;
 import java.lang.ref.PhantomReference;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
-import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /** An object that the profiler can recognise and see die, without keeping it alive. */
 public final class WatchedObject {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-  private static final long REFERENT = UNSAFE.objectFieldOffset(Reference.class, "referent");
-
   private final WeakReference<Object> weak;
 
   /** Outlasts the weak reference while the object waits for a finalizer, its own or another's. */
@@ -39,11 +35,11 @@ public final class WatchedObject {
   }
 
   /**
-   * The object's class, or null once it is collected. A phantom reference never gives its object
-   * out, so this reads the field. At worst, that keeps it alive through a concurrent marking.
+   * The object's class, or null once it is collected. At worst, asking keeps the object alive
+   * through a concurrent marking.
    */
   public @Nullable Class<?> type() {
-    Object object = UNSAFE.getReference(phantom, REFERENT);
+    Object object = Referents.of(phantom);
     return object == null ? null : object.getClass();
   }
 

@@ -71,7 +71,8 @@ class FullHeapIT extends WithHost {
 
     Outcome outcome =
         withDefaults(new Setup(Jdk.newest(), sampler), ShortLivedGiants.class)
-            .flags("-Xmx256m", "-XX:+UseZGC")
+            // Left to itself, ZGC starts about eight old collections here even without an agent.
+            .flags("-Xmx256m", "-XX:+UseZGC", "-XX:-ZProactive")
             .run();
 
     assertThat(outcome.orFail().value("running")).isEqualTo("true");

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("ci")
@@ -57,8 +58,20 @@ class HazardsIT {
     assertThat(Emissions.lastIn(recording()).heapTotal().orElseThrow().collected()).isFalse();
   }
 
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void aSearchDoesNotReviveWhatAConcurrentCollectorHasFoundDead(Jdk jdk) {
+    Outcome outcome =
+        hazard(jdk, "soft", "gc=false").flags("-XX:+UseZGC", "-XX:SoftRefLRUPolicyMSPerMB=0").run();
+    assertThat(outcome.orFail().value("running")).isEqualTo("true");
+  }
+
   private Jvm hazard(String name, String option) {
-    return Jvm.of(Jdk.all().get(0), SearchHazards.class)
+    return hazard(Jdk.all().get(0), name, option);
+  }
+
+  private Jvm hazard(Jdk jdk, String name, String option) {
+    return Jvm.of(jdk, SearchHazards.class)
         .agent("file=" + folder.resolve("exit.jfr"), option)
         .flags("-Xmx256m")
         .arguments(name, recording());

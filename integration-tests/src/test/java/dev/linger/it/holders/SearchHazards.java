@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.SoftReference;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ public final class SearchHazards {
     switch (args[0]) {
       case "redefinition" -> refusedRedefinition(recording);
       case "deep" -> deepStack(30_000, recording);
+      case "soft" -> dyingReferents(recording);
       default -> criticalRegion(recording);
     }
   }
@@ -86,6 +88,30 @@ public final class SearchHazards {
       Thread.sleep(1);
     }
     System.out.println("mostBytesInOneStep=" + most);
+  }
+
+  /** Dumps again and again while collections clear a cache of soft references. */
+  private static void dyingReferents(Path recording) {
+    SoftReference<?>[] cache = new SoftReference<?>[60_000];
+    KEPT.add(cache);
+    Workload.daemon(
+            () -> {
+              while (true) {
+                for (int i = 0; i < cache.length; i++) {
+                  if (cache[i] == null || cache[i].refersTo(null)) {
+                    cache[i] = new SoftReference<>(new Object[] {new long[64]});
+                  }
+                }
+                for (int i = 0; i < 3; i++) {
+                  System.gc();
+                }
+              }
+            })
+        .start();
+    for (int i = 0; i < 25; i++) {
+      LeakProfiler.dump(recording);
+    }
+    System.out.println("running=" + LeakProfiler.isRunning());
   }
 
   /** Dumps while a thread is inside zlib, and prints how many full collections there were. */
