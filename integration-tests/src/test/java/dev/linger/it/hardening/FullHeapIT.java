@@ -65,7 +65,7 @@ class FullHeapIT extends WithHost {
 
   /** Sampled, each array would wait for an old collection, and sixteen of them fill the heap. */
   @ParameterizedTest
-  @ValueSource(strings = {"jvm", "bytecode"})
+  @ValueSource(strings = {"jvm", "bytecode", "jvm,interval=512k"})
   void largeArraysThatDieYoungSeldomReachTheOldGeneration(String sampler) {
     assumeTrue(Jdk.newest().feature() >= 23, "no JDK here has generational ZGC by default");
 

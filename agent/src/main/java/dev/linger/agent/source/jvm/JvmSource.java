@@ -183,8 +183,8 @@ public final class JvmSource implements AllocationSource {
     if (automatic) {
       interval = control.update(now, JvmSampler.processCpuNanos());
       applyInterval();
-      JvmSampler.thinLarge(LargeObjectBudget.LARGE, large.update(now, JvmSampler.takeLargeBytes()));
     }
+    JvmSampler.thinLarge(LargeObjectBudget.LARGE, large.update(now, JvmSampler.takeLargeBytes()));
   }
 
   private void applyInterval() {
