@@ -8,6 +8,7 @@ import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
+import dev.linger.programs.Gauges;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -57,6 +58,8 @@ class HolderSizesIT {
     Outcome outcome =
         Jvm.of(jdk, Releases.class)
             .agent("file=" + folder.resolve("exit.jfr"), "cutoff=60s")
+            // Otherwise Serial and Parallel leave dead objects in the heap that is measured.
+            .flags(Gauges.EXACT_HEAP)
             .flags("-Xmx256m", flag)
             .arguments(recording)
             .run()
