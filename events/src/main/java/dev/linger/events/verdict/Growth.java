@@ -114,9 +114,9 @@ public record Growth(
         released);
   }
 
-  /** The median rise in the thirds of the window before. */
+  /** The median rise in the thirds of the window before, each counted when it was seen. */
   static double paceBefore(Curve curve, DoubleToLongFunction cuts) {
-    return median(rises(time -> curve.kept(time).bytes(), cuts, -3));
+    return median(rises(curve::seen, cuts, -3));
   }
 
   /** Between readings that lie far apart, a step looks like a slope. */

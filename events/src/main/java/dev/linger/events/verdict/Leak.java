@@ -238,6 +238,11 @@ final class Leak {
     for (Candidate part : parts) {
       counted += part.counted().map(this::countedRise).orElse(0.0);
     }
+    // A first third with a step counts in full, however late in it the growth began.
+    if (retention != null && parts.size() == 1) {
+      double held = (double) retention.retainedBytes();
+      counted = held * Model.MARGIN >= counted ? Math.min(counted, held) : counted;
+    }
     // Searches that came late, or missed a part of the holder, know less than the samples.
     boolean agree =
         counted >= (double) sampled.low() / Model.MARGIN

@@ -68,6 +68,20 @@ class GrowthTest {
     assertThat(Trend.since(0).in(Curve.ofReadings(readings), 10).shape().isRising()).isFalse();
   }
 
+  @Test
+  void norDoesSuchAStepHideTheGrowthThatFollowsIt() {
+    NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
+    readings.put(5_000L, Curve.Level.reading(0, 0));
+    for (long time = 13_000; time <= 21_000; time += 2_000) {
+      readings.put(time, Curve.Level.reading(200_000 + 8 * (double) (time - 13_000), 0));
+    }
+
+    Growth growth = Trend.since(0).in(Curve.ofReadings(readings), 20_000);
+
+    assertThat(growth.shape()).isEqualTo(Growth.Shape.STEADY);
+    assertThat(growth.bytesPerSecond()).isBetween(7_900.0, 8_100.0);
+  }
+
   private static Growth.Shape inSteps(long now, long... times) {
     Curve curve =
         Curve.ofHistory(

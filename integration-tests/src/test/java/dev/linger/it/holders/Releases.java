@@ -51,6 +51,8 @@ public final class Releases {
     mutating = false;
     mutator.join();
     LeakProfiler.stop();
+    // The first reading also frees what the agent has just let go of.
+    liveHeap();
     long live = liveHeap();
     live = release("hashed", live, () -> hashed = null);
     live = release("ordered", live, () -> ordered = null);
