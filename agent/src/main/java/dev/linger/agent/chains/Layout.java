@@ -10,6 +10,8 @@ final class Layout {
     REFERENCE_ARRAY,
     CLASS,
     SOFT_REFERENCE,
+    /** A queue whose consumer may unlink a node while the walk stands on it. */
+    QUEUE,
     THREAD_LOCAL_ENTRY,
     VIRTUAL_THREAD,
     /** The profiler's own, which is neither counted nor followed. */

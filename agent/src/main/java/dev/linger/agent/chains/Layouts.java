@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
 import jdk.internal.misc.Unsafe;
@@ -102,6 +103,12 @@ final class Layouts {
     }
     if (type == SoftReference.class) {
       return Layout.Kind.SOFT_REFERENCE;
+    }
+    // Those of java.util are arrays, or are linked both ways.
+    if (Queue.class.isAssignableFrom(type)
+        && !type.getPackageName().equals("java.util")
+        && inherited == Layout.Kind.PLAIN) {
+      return Layout.Kind.QUEUE;
     }
     return switch (type.getName()) {
       case "java.lang.ThreadLocal$ThreadLocalMap$Entry" -> Layout.Kind.THREAD_LOCAL_ENTRY;

@@ -36,6 +36,9 @@ final class Scanner {
   final Frontier softReferences;
   final Frontier virtualThreads;
 
+  /** Queues that have been scanned once, and wait for {@link #rescanQueue}. */
+  final Frontier queues;
+
   /** Wide arrays that the walk has not taken over yet. */
   final Deque<WideArray> wideArrays = new ArrayDeque<>();
 
@@ -80,6 +83,7 @@ final class Scanner {
     links = new Frontier(capacity);
     softReferences = new Frontier(capacity);
     virtualThreads = new Frontier(capacity);
+    queues = new Frontier(Math.max(1, capacity / 4));
     roomForWideArrays = capacity / 16;
   }
 
@@ -256,6 +260,7 @@ final class Scanner {
       case CLASS -> scanStatics((Class<?>) object, shape);
       case THREAD_LOCAL_ENTRY -> scanThreadLocal(object, layout, shape);
       case VIRTUAL_THREAD -> virtualThreads.add(object, null, shape, 0);
+      case QUEUE -> queues.add(object, null, shape, 0);
       case SOFT_REFERENCE -> {
         if (!((Reference<?>) object).refersTo(null)) {
           softReferences.add(object, null, shape, 0);
@@ -323,6 +328,12 @@ final class Scanner {
         offer(value, entry, shape, edges.of(type, 0, Step.Role.THREAD_LOCAL));
       }
     }
+  }
+
+  /** Reads the fields of the next queue again, for the nodes that are at its ends now. */
+  void rescanQueue() {
+    Object queue = queues.take();
+    scanFields(queue, null, layouts.of(queue.getClass()), queues.shape());
   }
 
   /** Follows the next soft reference. */

@@ -75,8 +75,22 @@ final class Walk {
     return makeRoom();
   }
 
-  /** Visits all that the roots so far lead to. */
+  /**
+   * Visits all that the roots so far lead to.
+   *
+   * <p>Breadth first, the walk takes one step along a linked queue for each level of the whole
+   * heap. A consumer overtakes it and unlinks the node that it stands on, which hides the rest. So
+   * each queue is entered again when nothing else waits, and the walk is then the faster.
+   */
   void finishStrong() {
+    finishWaiting();
+    while (!scanner.queues.isEmpty() && staysOpen()) {
+      scanner.rescanQueue();
+      finishWaiting();
+    }
+  }
+
+  private void finishWaiting() {
     scanWork();
     seenSkeleton |= !late;
     while (!late && (hasArrays() || !scanner.links.isEmpty())) {

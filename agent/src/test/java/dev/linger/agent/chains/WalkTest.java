@@ -16,10 +16,13 @@ import java.util.LinkedHashMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.IntFunction;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -141,6 +144,30 @@ class WalkTest {
       Walked walked = setup.from(new Service(large, null));
       assertThat(walked.complete()).isTrue();
       assertThat(walked.holder(".first").liveBytes()).isEqualTo(traverse(large).bytes());
+    }
+  }
+
+  @Test
+  void aQueueIsCountedAlthoughItsConsumerOvertakesTheWalk() {
+    setup.capacity = 1 << 16;
+    for (Queue<Object> queue :
+        List.<Queue<Object>>of(new LinkedBlockingQueue<>(), new ConcurrentLinkedQueue<>())) {
+      for (int i = 0; i < 20_000; i++) {
+        queue.add(session(i));
+      }
+      setup.meanwhile =
+          () -> {
+            for (int i = 0; i < 50; i++) {
+              queue.poll();
+            }
+          };
+
+      Walked walked =
+          setup.from(new Service(queue, fill(new TreeMap<>(), 10_000, WalkTest::session)));
+
+      assertThat(queue).hasSizeGreaterThan(5_000);
+      assertThat(walked.holder(".first").liveBytes())
+          .isGreaterThanOrEqualTo(traverse(queue).bytes());
     }
   }
 
