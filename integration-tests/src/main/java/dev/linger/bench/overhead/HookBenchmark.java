@@ -29,7 +29,8 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 @State(Scope.Thread)
 public class HookBenchmark {
   private static final String AGENT =
-      "-javaagent:agent/target/linger-agent.jar=file=integration-tests/target/hook.jfr,";
+      "-javaagent:agent/target/linger-agent.jar=file=integration-tests/target/hook.jfr,"
+          + "sampler=bytecode,";
 
   public static void main(String[] arguments) throws IOException {
     org.openjdk.jmh.Main.main(arguments);
