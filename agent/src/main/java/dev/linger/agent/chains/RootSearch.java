@@ -122,7 +122,7 @@ public final class RootSearch {
     Deadline deadline = new Deadline(System::nanoTime, time, hurried);
     try (SearchArena arena = new SearchArena(memory.offHeap())) {
       return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity())
-          .run(instrumentation.getAllLoadedClasses(), memory.heapUsed());
+          .run(instrumentation::getAllLoadedClasses, memory.heapUsed());
     } catch (OutOfMemoryError e) {
       return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
     } finally {

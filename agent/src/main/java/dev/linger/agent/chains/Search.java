@@ -8,6 +8,7 @@ import dev.linger.events.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +52,10 @@ final class Search {
     walk = new Walk(tables, scanner, deadline);
   }
 
-  RootSearch.Result run(Class<?>[] classes, long heapUsed) {
+  RootSearch.Result run(Supplier<Class<?>[]> loaded, long heapUsed) {
     List<WideArray> unfinished = List.of();
     try {
-      rounds(classes);
+      rounds(permanentClasses(loaded));
       if (walk.isLate()) {
         unfinished = walk.sampleRest();
       }
@@ -65,7 +66,18 @@ final class Search {
     return summarise(unfinished, heapUsed);
   }
 
-  private void rounds(Class<?>[] classes) {
+  /** The others may be garbage, and holding them for a whole search could exhaust metaspace. */
+  private List<Class<?>> permanentClasses(Supplier<Class<?>[]> loaded) {
+    List<Class<?>> permanent = new ArrayList<>();
+    for (Class<?> type : loaded.get()) {
+      if (tables.types().isPermanent(type)) {
+        permanent.add(type);
+      }
+    }
+    return permanent;
+  }
+
+  private void rounds(List<Class<?>> classes) {
     fromThreadsAndClasses(classes);
     int foundWithoutLocals = targets.found();
     if (staysOpen()) {
@@ -91,7 +103,7 @@ final class Search {
     return !walk.isLate() && !(query.goal() == Query.Goal.PATHS && targets.allFound());
   }
 
-  private void fromThreadsAndClasses(Class<?>[] classes) {
+  private void fromThreadsAndClasses(List<Class<?>> classes) {
     for (Thread thread : ProfilerThread.liveThreads()) {
       walk.addRoot(RootPath.Kind.THREAD, "thread \"" + thread.getName() + "\"", thread);
     }
@@ -104,10 +116,9 @@ final class Search {
     // Of two equally short paths the first wins, and the application's own says more. The JVM lists
     // the newest class first, so going backwards keeps the order from one search to the next.
     for (boolean boot : new boolean[] {false, true}) {
-      for (int i = classes.length - 1; i >= 0 && !walk.isLate(); i--) {
-        if ((classes[i].getClassLoader() == null) == boot
-            && tables.types().isPermanent(classes[i])) {
-          walk.addPermanent(classes[i]);
+      for (int i = classes.size() - 1; i >= 0 && !walk.isLate(); i--) {
+        if ((classes.get(i).getClassLoader() == null) == boot) {
+          walk.addPermanent(classes.get(i));
         }
       }
     }
