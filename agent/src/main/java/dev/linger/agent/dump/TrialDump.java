@@ -2,6 +2,7 @@ package dev.linger.agent.dump;
 
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.PrivateFiles;
+import dev.linger.agent.host.Referents;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.events.Category;
@@ -14,6 +15,7 @@ import dev.linger.events.Site;
 import dev.linger.events.Step;
 import dev.linger.events.verdict.Assessor;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,6 +55,8 @@ public final class TrialDump {
     // A later inspection asks classes where they came from, and meets generated ones with no
     // origin.
     var unusedDomain = Object.class.getProtectionDomain();
+    // So short a search may end before it has met a reference.
+    var unusedReferent = Referents.of(new WeakReference<>(profile));
   }
 
   /** Finds a leak, and words the line that reports it. */

@@ -8,8 +8,8 @@ public final class HeapRoom {
   private static final long MOST_ALLOWANCE = 8 << 20;
   private static final long MOST_MARGIN = 64 << 20;
 
-  /** More than an application can allocate and keep during one step of the warm-up. */
-  private static final long AMPLE = 160 << 20;
+  /** What an application keeps at a gigabyte a second, during the longest step of the warm-up. */
+  private static final long AMPLE = 384 << 20;
 
   private static final int WAITS = 10;
   private static final long WAIT_NANOS = 20_000_000;
