@@ -57,8 +57,9 @@ final class Rounds {
         total += done;
         totals[round] = total;
         Collector.collect();
-        ClassHistogram.take(lease.file(round + ".txt"));
         LeakProfiler.dump(lease.file(round + ".jfr"));
+        // Until a dump has decoded them, the stacks of new samples are arrays that would count.
+        ClassHistogram.take(lease.file(round + ".txt"));
       }
       if (lease.isOwn()) {
         LeakProfiler.stop();
