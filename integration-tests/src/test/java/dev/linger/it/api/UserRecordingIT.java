@@ -68,7 +68,8 @@ class UserRecordingIT {
             .flags("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn800m")
             .in(folder)
             .start()) {
-      perform(puppet, "start", "keepFirst");
+      // The JVM samples nothing in the buffer that main already has, which is 16 MB in this heap.
+      perform(puppet, "start", "gc", "keepFirst");
       jdk.run("jcmd", puppet.pid(), "JFR.start", "name=mine").orFail();
       perform(puppet, "gc", "keepSecond", "emit PT0S", "emitAll PT0S");
       perform(puppet, "suspend", "emit PT0S", "stop", "emit PT0S");

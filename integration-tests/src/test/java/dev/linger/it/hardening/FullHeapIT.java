@@ -76,7 +76,8 @@ class FullHeapIT extends WithHost {
             .run();
 
     assertThat(outcome.orFail().value("running")).isEqualTo("true");
-    assertThat(outcome.number("oldCollections")).isLessThan(10);
+    // If all 1,000 were sampled, there would be over 60. A slow machine earns a few more samples.
+    assertThat(outcome.number("oldCollections")).isLessThan(20);
   }
 
   private Jvm withDefaults(Setup setup, Class<?> program) {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,8 +100,14 @@ class QuietAndClosedIT extends WithHost {
         for (Path file : Host.filesIn(host.folder())) {
           try {
             if (!file.equals(temporary)) {
-              seen.add(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
-              halfWritten += file.equals(host.recording()) ? 0 : 1;
+              PosixFileAttributes found = Files.readAttributes(file, PosixFileAttributes.class);
+              String permissions = PosixFilePermissions.toString(found.permissions());
+              if (found.isDirectory()) {
+                assertThat(permissions).as("the folder of a new file").isEqualTo("rwx------");
+              } else {
+                seen.add(permissions);
+                halfWritten += file.equals(host.recording()) ? 0 : 1;
+              }
             }
           } catch (NoSuchFileException e) {
             // It has just been moved into place.
