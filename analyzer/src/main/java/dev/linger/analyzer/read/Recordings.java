@@ -46,10 +46,15 @@ public final class Recordings {
    * @throws Refusal if one of them gives no recording, or is past a limit
    */
   public static Report read(List<Path> paths) {
-    return read(paths, Span.WHOLE, (file, bytesRead, size) -> {});
+    return read(paths, (file, bytesRead, size) -> {});
   }
 
-  /** Like {@link #read(List)}, for a part of each run, and tells of its progress. */
+  /** Like {@link #read(List)}, and tells of its progress. */
+  public static Report read(List<Path> paths, Progress progress) {
+    return read(paths, Span.WHOLE, progress);
+  }
+
+  /** Like {@link #read(List, Progress)}, for a part of each run. */
   public static Report read(List<Path> paths, Span span, Progress progress) {
     Recordings recordings = new Recordings(span, progress);
     for (Path path : paths) {
