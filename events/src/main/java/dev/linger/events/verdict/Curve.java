@@ -156,6 +156,11 @@ public final class Curve {
     return kept[Math.max(0, indexAt(times, time))].bytes;
   }
 
+  /** The time of its first point after the given one, or of its last. */
+  long nextPoint(long time) {
+    return times[Math.min(times.length - 1, indexAt(times, time) + 1)];
+  }
+
   /** Whether it has a point after the first time, and not after the second. */
   boolean hasPointIn(long from, long to) {
     return indexAt(times, to) > indexAt(times, from);

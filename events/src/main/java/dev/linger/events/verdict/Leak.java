@@ -120,8 +120,7 @@ final class Leak {
   }
 
   private static boolean isSettled(List<Sample> site, Growth growth) {
-    LongSummaryStatistics births = new LongSummaryStatistics();
-    site.forEach(sample -> births.accept(sample.bornAt()));
+    LongSummaryStatistics births = Parts.births(site);
     long third = growth.millis() / 3;
     boolean old = births.getMax() < growth.since() + third;
     boolean step =
@@ -236,7 +235,7 @@ final class Leak {
     }
     double counted = 0;
     for (Candidate part : parts) {
-      counted += part.counted().map(this::countedRise).orElse(0.0);
+      counted += CountedSize.of(part, growth, history.live());
     }
     // A first third with a step counts in full, however late in it the growth began.
     if (retention != null && parts.size() == 1) {
@@ -250,21 +249,6 @@ final class Leak {
     return counted > 0 && (agree || candidate.isFromSearches())
         ? new Estimate(counted, 0)
         : sampled;
-  }
-
-  /** What the searches saw a holder gain, and what it will have gained before the first of them. */
-  private double countedRise(Curve counted) {
-    if (counted.end() < growth.until() - growth.millis() / 3) {
-      return 0;
-    }
-    Growth seen = Growth.of(counted, Math.max(growth.since(), counted.start()), counted.end(), 0);
-    boolean fromFirstSearch = growth.since() <= counted.start();
-    double before = fromFirstSearch ? seen.bytesPerSecond() * (double) counted.start() / 1000 : 0;
-    double rise =
-        seen.shape().compareTo(Growth.Shape.SMALL) >= 0
-            ? seen.bytes()
-            : Lists.sum(seen.thirds(), third -> third);
-    return Math.min(counted.level(counted.end()).bytes(), rise + before);
   }
 
   static List<Sample> largest(List<Sample> live) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,5 +34,11 @@ final class Parts {
   static @Nullable RootPath heaviestPath(List<Sample> samples) {
     List<Sample> held = Lists.filter(samples, sample -> sample.path() != null);
     return held.isEmpty() ? null : heaviest(held, Sample::path).get(0).path();
+  }
+
+  static LongSummaryStatistics births(List<Sample> samples) {
+    LongSummaryStatistics births = new LongSummaryStatistics();
+    samples.forEach(sample -> births.accept(sample.bornAt()));
+    return births;
   }
 }

@@ -104,6 +104,20 @@ class LongRunsTest {
   }
 
   @Test
+  void aLargeFirstBurstCountsInFullWhereTheSamplesAreCoarse() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      assertLeaks(
+          service(seed, 2 * HOUR, t -> 1)
+              .holder(
+                  "LEAK",
+                  2 * MB,
+                  t -> t < HOUR ? 0 : t < HOUR + MINUTE ? 50 * MB_A_MINUTE : MB_A_MINUTE,
+                  (t, r) -> FOREVER),
+          109 * MB);
+    }
+  }
+
+  @Test
   void burstsAreALeakWheneverTheDumpComes() {
     for (int minute = 5; minute < 60; minute += 3) {
       assertLeaks(
