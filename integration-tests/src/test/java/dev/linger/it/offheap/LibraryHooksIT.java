@@ -165,7 +165,8 @@ class LibraryHooksIT {
     assertThat(outcome.err()).isEmpty();
     assertThat(emission("out").run().blindSpots())
         .contains("malloc and descriptors are not tracked: malloc=false.");
-    assertThat(Report.of(recording).json().toString()).contains("This is not fragmentation");
+    assertThat(Report.of(recording).json().toString())
+        .contains("it is in use, so it is not fragmentation");
   }
 
   private static Jvm withJemalloc(Jvm jvm) {

@@ -31,7 +31,15 @@ class LibraryLeaksIT {
     assertThat(leak.json().required("library").asText()).isEqualTo("libnio.so");
     assertThat(leak.json().required("secondsUntilFull").asLong()).isPositive();
     expectExplained(Pool.Kind.DESCRIPTORS);
-    assertThat(account(Pool.Kind.MALLOC).explainedPerSecond()).isPositive();
+    // The pool's own level may fall meanwhile, as the JIT gives back more than the leak takes.
+    List<Long> explained =
+        Emissions.lastIn(recording()).pools().stream()
+            .filter(pool -> pool.kind() == Pool.Kind.MALLOC)
+            .findFirst()
+            .orElseThrow()
+            .explained();
+    assertThat(explained.get(explained.size() - 1) - explained.get(0))
+        .isCloseTo(leak.liveBytes(), withinPercentage(25));
   }
 
   @Tag("ci")
