@@ -119,8 +119,31 @@ public record Growth(
     return median(rises(curve::seen, cuts, -3));
   }
 
-  /** Between readings that lie far apart, a step looks like a slope. */
-  static boolean isSeenInEachThird(Curve curve, DoubleToLongFunction cuts, Growth growth) {
+  /**
+   * Between readings that lie far apart, a step looks like a slope. So the rise has to be seen
+   * three times: in each third, or in three separate gaps that all keep the pace.
+   */
+  static boolean isSeenThreeTimes(Curve curve, DoubleToLongFunction cuts, Growth growth) {
+    return isSeenInEachThird(curve, cuts, growth) || keepsPaceInEachGap(curve, growth);
+  }
+
+  /** Gaps that are shorter than a moment, which is an eighth of a third, are joined to the next. */
+  private static boolean keepsPaceInEachGap(Curve curve, Growth growth) {
+    long third = (growth.until - growth.since) / 3;
+    int gaps = 0;
+    for (long from = growth.since; from + third / 8 < growth.until; gaps++) {
+      long to = Math.min(growth.until, curve.nextPoint(from + third / 8));
+      double rise = curve.kept(to).bytes() - curve.kept(from).bytes();
+      double due = growth.pace() * (double) (to - from) / (double) Math.max(1, third);
+      if (to <= from || rise * SLOWER < due || rise > SLOWER * due) {
+        return false;
+      }
+      from = to;
+    }
+    return gaps >= 3;
+  }
+
+  private static boolean isSeenInEachThird(Curve curve, DoubleToLongFunction cuts, Growth growth) {
     double[] seen = rises(curve::seen, cuts, 0);
     for (int i = 0; i < seen.length; i++) {
       if (seen[i] * MARGIN < Math.min(growth.pace(), growth.thirds.get(i))) {

@@ -49,7 +49,7 @@ public final class Trend {
             (timeline == Timeline.WALL || growth.shape() == Growth.Shape.STEADY)
                 && (best == null || isBetter(growth, best, floor));
         if (better
-            && Growth.isSeenInEachThird(curve, cuts, growth)
+            && Growth.isSeenThreeTimes(curve, cuts, growth)
             && isWholeEpisode(curve, cuts, growth)) {
           best = growth;
         }

@@ -69,7 +69,18 @@ class GrowthTest {
   }
 
   @Test
-  void norDoesSuchAStepHideTheGrowthThatFollowsIt() {
+  void butRareReadingsOnOneLineAreASlopeWhereverTheyFall() {
+    NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
+    for (long time : new long[] {2_000, 19_000, 24_000, 55_000, 61_000}) {
+      readings.put(time, Curve.Level.reading((double) time, 0));
+    }
+
+    assertThat(Trend.since(0).in(Curve.ofReadings(readings), 20_000).shape())
+        .isEqualTo(Growth.Shape.STEADY);
+  }
+
+  @Test
+  void aStepBetweenRareReadingsDoesNotHideTheGrowthThatFollowsIt() {
     NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
     readings.put(5_000L, Curve.Level.reading(0, 0));
     for (long time = 13_000; time <= 21_000; time += 2_000) {
