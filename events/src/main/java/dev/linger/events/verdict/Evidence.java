@@ -167,8 +167,25 @@ final class Evidence {
         return new Candidate(key, history, used, counted, inside, least);
       }
     }
+    if (growth.shape() == Growth.Shape.STEADY
+        && hasTurnedOver(curve, growth)
+        && counted.isPresent()
+        && Searches.showSlowing(counted.get(), growth)) {
+      growth = growth.as(Growth.Shape.SLOWING);
+    }
     return new Candidate(
         key, history, curve, counted, unlessRefuted(growth, history, counted), least);
+  }
+
+  /**
+   * Whether most of what the first third added has died. The samples' curve then depends on when it
+   * died, which is only guessed between two searches, so it knows no better than they do.
+   */
+  private static boolean hasTurnedOver(Curve curve, Growth growth) {
+    double left =
+        curve.level(growth.since() + growth.millis() / 3).survivors()
+            - curve.level(growth.since()).survivors();
+    return left * Model.MARGIN < growth.thirds().get(0);
   }
 
   /** The growth of some samples, unless the searches have shown that they replace older objects. */

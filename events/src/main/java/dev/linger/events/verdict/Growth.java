@@ -212,6 +212,11 @@ public record Growth(
     return median(new double[] {thirds.get(0), thirds.get(1), thirds.get(2)});
   }
 
+  /** Whether an earlier third, with any steps in it, rose clearly more than the last. */
+  boolean hasSlowerLastThird() {
+    return Math.max(thirds.get(0), thirds.get(1)) > SLOWER * thirds.get(2);
+  }
+
   /** The pace that it has now. A first third in which the growth began late is made up for. */
   public double bytesPerSecond() {
     double rise =

@@ -83,6 +83,20 @@ final class Searches {
         && rise * Model.MARGIN < growth.bytes() * share;
   }
 
+  /**
+   * Whether a holder's counted sizes span a window without idle time, and lose their pace in it.
+   */
+  static boolean showSlowing(Curve counted, Growth growth) {
+    long third = (growth.until() - growth.since()) / 3;
+    if (counted.start() > growth.since() + third / 2
+        || counted.end() < growth.until() - third / 2
+        || growth.millis() * Model.MARGIN <= (double) (growth.until() - growth.since())) {
+      return false;
+    }
+    return Growth.of(counted, Math.max(growth.since(), counted.start()), counted.end(), 0)
+        .hasSlowerLastThird();
+  }
+
   /** Whether there were enough of them to test every holder over the whole run. */
   boolean cover(long from, long until) {
     return total()

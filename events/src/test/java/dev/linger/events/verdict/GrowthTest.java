@@ -68,8 +68,21 @@ class GrowthTest {
     assertThat(Trend.since(0).in(Curve.ofReadings(readings), 10).shape().isRising()).isFalse();
   }
 
+  @ParameterizedTest
+  @CsvSource({"40000, true", "61000, false"})
+  void rareSearchesShowWhetherAHolderHasFilledUp(long capacity, boolean slowing) {
+    NavigableMap<Long, Curve.Level> counted = new TreeMap<>();
+    for (long time : new long[] {2_000, 5_000, 20_000, 61_000}) {
+      counted.put(time, Curve.Level.reading((double) Math.min(time, capacity), 0));
+    }
+    Curve line = Curve.ofHistory(time -> Curve.Level.reading((double) time, 0), 61_000, t -> 1);
+
+    assertThat(Searches.showSlowing(Curve.ofReadings(counted), Growth.of(line, 0, 61_000, 10)))
+        .isEqualTo(slowing);
+  }
+
   @Test
-  void butRareReadingsOnOneLineAreASlopeWhereverTheyFall() {
+  void rareReadingsOnOneLineAreASlopeWhereverTheyFall() {
     NavigableMap<Long, Curve.Level> readings = new TreeMap<>();
     for (long time : new long[] {2_000, 19_000, 24_000, 55_000, 61_000}) {
       readings.put(time, Curve.Level.reading((double) time, 0));
