@@ -42,7 +42,7 @@ final class CountedSize {
     if (counted.end() < growth.until() - growth.millis() / 3) {
       return 0;
     }
-    Growth seen = Growth.of(counted, Math.max(growth.since(), counted.start()), counted.end(), 0);
+    Growth seen = growth.asCountedIn(counted);
     boolean fromFirstSearch = growth.since() <= counted.start();
     double before = fromFirstSearch ? seen.bytesPerSecond() * (double) counted.start() / 1000 : 0;
     double rise =

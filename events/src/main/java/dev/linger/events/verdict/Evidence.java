@@ -210,7 +210,7 @@ final class Evidence {
     long lastThird = growth.until() - (growth.until() - growth.since()) / 3;
     List<Sample> born = Lists.filter(history.live(), sample -> sample.bornAt() >= growth.since());
     return born.size() >= FEWEST_AGES
-        && growth.millis() * Model.MARGIN > (double) (growth.until() - growth.since())
+        && !growth.isMostlyIdle()
         && !Lists.any(born, sample -> sample.bornAt() < lastThird);
   }
 

@@ -212,6 +212,16 @@ public record Growth(
     return median(new double[] {thirds.get(0), thirds.get(1), thirds.get(2)});
   }
 
+  /** Whether the service was idle for half of the window or more. */
+  boolean isMostlyIdle() {
+    return millis * MARGIN <= (double) (until - since);
+  }
+
+  /** What searches saw from the start of this window, or from their first, to their last. */
+  Growth asCountedIn(Curve counted) {
+    return of(counted, Math.max(since, counted.start()), counted.end(), 0);
+  }
+
   /** Whether an earlier third, with any steps in it, rose clearly more than the last. */
   boolean hasSlowerLastThird() {
     return Math.max(thirds.get(0), thirds.get(1)) > SLOWER * thirds.get(2);

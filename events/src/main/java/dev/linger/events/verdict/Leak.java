@@ -147,8 +147,7 @@ final class Leak {
   }
 
   Growth inWindow(Candidate part) {
-    return part.growth().shape().isRising()
-            && growth.millis() * Model.MARGIN <= (double) (growth.until() - growth.since())
+    return part.growth().shape().isRising() && growth.isMostlyIdle()
         ? part.growth()
         : Growth.of(part.curve(), growth.since(), growth.until(), 0);
   }

@@ -78,23 +78,20 @@ final class Searches {
         (double) (counted.end() - since) / (double) Math.max(1, growth.until() - growth.since());
     double rise = counted.level(counted.end()).bytes() - counted.kept(since).bytes();
     return 3 * share >= 1
-        && growth.millis() * Model.MARGIN > (double) (growth.until() - growth.since())
+        && !growth.isMostlyIdle()
         && counted.hasPointIn(since - growth.millis(), since + growth.millis() / 3)
         && rise * Model.MARGIN < growth.bytes() * share;
   }
 
-  /**
-   * Whether a holder's counted sizes span a window without idle time, and lose their pace in it.
-   */
+  /** Whether a holder's counted sizes span a mostly busy window, and lose their pace in it. */
   static boolean showSlowing(Curve counted, Growth growth) {
     long third = (growth.until() - growth.since()) / 3;
     if (counted.start() > growth.since() + third / 2
         || counted.end() < growth.until() - third / 2
-        || growth.millis() * Model.MARGIN <= (double) (growth.until() - growth.since())) {
+        || growth.isMostlyIdle()) {
       return false;
     }
-    return Growth.of(counted, Math.max(growth.since(), counted.start()), counted.end(), 0)
-        .hasSlowerLastThird();
+    return growth.asCountedIn(counted).hasSlowerLastThird();
   }
 
   /** Whether there were enough of them to test every holder over the whole run. */
