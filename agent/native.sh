@@ -19,19 +19,42 @@ compile() {
     -Isrc/main/c -isystem "$JAVA_HOME/include" -isystem "$JAVA_HOME/include/linux" -pthread "$@"
 }
 
+# The flags of the library's code, which the check of its hooks has to see as it is built.
+compile_for_library() {
+  compile -fPIC -fvisibility=hidden $([ "$architecture" = aarch64 ] && echo -mno-outline-atomics) "$@"
+}
+
 library() {
   folder=target/classes/dev/linger/native/linux-$architecture
   mkdir -p "$folder"
   # Linked against no C library, its symbols have no versions, and bind to whichever the JVM has.
-  compile -shared -nostdlib -fPIC -fvisibility=hidden -s -Wl,-z,now,-z,nodelete \
-    $([ "$architecture" = aarch64 ] && echo -mno-outline-atomics) \
+  compile_for_library -shared -nostdlib -s -Wl,-z,now,-z,nodelete \
     -o "$folder/liblinger.so" src/main/c/*.c
+}
+
+# A function in a file that is not named here counts as one that a hook may not call.
+check_hooks() {
+  for source in src/main/c/hooks.c src/main/c/blocks.c src/main/c/picker.c \
+    src/main/c/stack_request.c src/test/c/bad_hooks.c; do
+    compile_for_library -fcallgraph-info=su -c -o "$folder/$(basename "$source" .c).o" "$source"
+  done
+  awk -f check-hooks.awk "$folder/hooks.ci" "$folder/blocks.ci" "$folder/picker.ci" \
+    "$folder/stack_request.ci"
+  refused=$(awk -f check-hooks.awk "$folder/bad_hooks.ci" 2>&1 || true)
+  for hook in $(grep -o 'hook_[a-z_]*' src/test/c/bad_hooks.c); do
+    echo "$refused" | grep -qw "$hook" || { echo "check-hooks.awk lets $hook pass" >&2; exit 1; }
+  done
 }
 
 # Each test is a program of its own, which includes the source that it tests.
 tests() {
   folder=target/c-tests/$architecture
   mkdir -p "$folder"
+  if $compiler -fcallgraph-info=su -fsyntax-only -xc /dev/null -o "$folder/probe" 2>/dev/null; then
+    check_hooks
+  else
+    echo "The rule of the hooks was not checked, since that needs gcc 10 or later." >&2
+  fi
   for source in src/test/c/*_test.c; do
     program=$folder/$(basename "$source" .c)
     if [ "$architecture" = "$host" ]; then

@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "clock.h"
 #include "frames.h"
 
 #define SAMPLER(name) JNICALL Java_dev_linger_agent_source_jvm_JvmSampler_##name
@@ -18,10 +18,11 @@
 #define BACKLOG_STEP (128 << 10)
 
 /* The indexes of what JvmSampler reads. */
-enum { SIZE, INTERVAL, ONE_IN, TIME, COST, PAUSES, FIGURES };
+enum { SIZE, INTERVAL, ONE_IN, TIME, COST, PAUSES, HASH, LENGTH, FIGURES };
 
 struct allocation {
   struct allocation *next;
+  /* The object, or else its class, if figures[HASH] stands for the object. */
   jweak object;
   jobject thread;
   jlong figures[FIGURES];
@@ -36,6 +37,8 @@ static _Atomic jlong small_one_in = 1;
 static _Atomic jlong large_size = INT64_MAX;
 static _Atomic jlong large_one_in = 1;
 static _Atomic jlong large_bytes;
+static _Atomic jlong largest_referenced = INT64_MAX;
+static jclass byte_array;
 static _Atomic uint64_t random_state;
 static _Atomic jlong pauses;
 
@@ -43,12 +46,6 @@ static _Atomic jlong pauses;
 static struct allocation *_Atomic waiting;
 static struct allocation *taken;
 static _Atomic size_t backlog;
-
-static jlong nanos(clockid_t clock) {
-  struct timespec time;
-  clock_gettime(clock, &time);
-  return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
 
 static int is_picked(jlong one_in) {
   uint64_t z = random_state += 0x9E3779B97F4A7C15u;
@@ -102,9 +99,23 @@ static jlong interval_of_this_sample(void) {
   return drawn == 0 ? next : drawn;
 }
 
+/* An object gets a weak reference or an identity hash, as WeakReferenceRule explains. */
+static void identify(jvmtiEnv *jvmti, JNIEnv *jni, jobject object, jclass type, jlong size,
+                     struct allocation *sample) {
+  jlong largest = largest_referenced;
+  jint hash = 0;
+  jboolean is_array = JNI_FALSE;
+  if (largest != INT64_MAX && (size > largest || !(*jni)->IsSameObject(jni, type, byte_array))) {
+    (*jvmti)->GetObjectHashCode(jvmti, object, &hash);
+    (*jvmti)->IsArrayClass(jvmti, type, &is_array);
+  }
+  sample->object = (*jni)->NewWeakGlobalRef(jni, hash == 0 ? object : type);
+  sample->figures[HASH] = hash;
+  sample->figures[LENGTH] = is_array ? (*jni)->GetArrayLength(jni, object) : -1;
+}
+
 static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
                                   jclass type, jlong size) {
-  (void)type;
   void *ignored = NULL;
   (*jvmti)->GetThreadLocalStorage(jvmti, NULL, &ignored);
   if (ignored != NULL) {
@@ -121,19 +132,19 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
   if (sample == NULL) {
     return;
   }
-  jlong start = nanos(CLOCK_THREAD_CPUTIME_ID);
+  jlong start = clock_nanos(CLOCK_THREAD_CPUTIME_ID);
   unsigned named = named_frames();
-  sample->depth = capture_frames(jvmti, jni, sample->frames, DEEPEST_STACK);
+  sample->depth = capture_frames(jvmti, jni, thread, sample->frames, DEEPEST_STACK);
   struct allocation *shrunk = realloc(sample, size_for(sample->depth));
   sample = shrunk == NULL ? sample : shrunk;
-  sample->object = (*jni)->NewWeakGlobalRef(jni, object);
+  identify(jvmti, jni, object, type, size, sample);
   sample->thread = (*jni)->NewGlobalRef(jni, thread);
   sample->figures[SIZE] = size;
   sample->figures[INTERVAL] = interval;
   sample->figures[ONE_IN] = one_in;
   sample->figures[PAUSES] = pauses;
-  sample->figures[TIME] = nanos(CLOCK_MONOTONIC);
-  sample->figures[COST] = named == named_frames() ? nanos(CLOCK_THREAD_CPUTIME_ID) - start : -1;
+  sample->figures[TIME] = clock_nanos(CLOCK_MONOTONIC);
+  sample->figures[COST] = named == named_frames() ? clock_nanos(CLOCK_THREAD_CPUTIME_ID) - start : -1;
   add_allocation(sample);
 }
 
@@ -163,8 +174,9 @@ JNIEXPORT jint SAMPLER(acquire)(JNIEnv *jni, jclass type) {
        (*vm)->GetEnv(vm, (void **)&sampler_jvmti, JVMTI_VERSION_11) != JNI_OK)) {
     return JVMTI_ERROR_INVALID_ENVIRONMENT;
   }
+  byte_array = byte_array == NULL ? (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "[B")) : byte_array;
   discard_allocations(jni);
-  random_state = (uint64_t)nanos(CLOCK_MONOTONIC);
+  random_state = (uint64_t)clock_nanos(CLOCK_MONOTONIC);
   jvmtiCapabilities wanted = {.can_generate_sampled_object_alloc_events = 1,
                               .can_generate_garbage_collection_events = 1,
                               .can_get_line_numbers = 1};
@@ -210,6 +222,11 @@ JNIEXPORT void SAMPLER(thinLarge)(JNIEnv *jni, jclass type, jlong size, jlong on
   large_one_in = one_in;
 }
 
+JNIEXPORT void SAMPLER(referOnlyToByteArrays)(JNIEnv *jni, jclass type, jlong largest) {
+  (void)jni, (void)type;
+  largest_referenced = largest;
+}
+
 JNIEXPORT jlong SAMPLER(takeLargeBytes)(JNIEnv *jni, jclass type) {
   (void)jni, (void)type;
   return atomic_exchange(&large_bytes, 0);
@@ -239,10 +256,10 @@ JNIEXPORT jint SAMPLER(next)(JNIEnv *jni, jclass type, jobjectArray references, 
 
 JNIEXPORT jlong SAMPLER(threadCpuNanos)(JNIEnv *jni, jclass type) {
   (void)jni, (void)type;
-  return nanos(CLOCK_THREAD_CPUTIME_ID);
+  return clock_nanos(CLOCK_THREAD_CPUTIME_ID);
 }
 
 JNIEXPORT jlong SAMPLER(processCpuNanos)(JNIEnv *jni, jclass type) {
   (void)jni, (void)type;
-  return nanos(CLOCK_PROCESS_CPUTIME_ID);
+  return clock_nanos(CLOCK_PROCESS_CPUTIME_ID);
 }

@@ -4,93 +4,83 @@
 #include "callers.h"
 
 #include <dlfcn.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unwind.h>
+#include <string.h>
 
-enum { MOST_RANGES = 32, MOST_FRAMES = 16 };
+/* The JDK's zlib streams are tracked in Java, with the objects that own them. */
+bool callers_is_left_out(const struct module *module) {
+  return module_exports(module, "JNI_CreateJavaVM") || module_exports(module, "Agent_OnLoad") ||
+         module_exports(module, "Agent_OnAttach") || strcmp(module_name(module), "libzip.so") == 0;
+}
 
-/* One thread at a time adds to these, and any may read them. */
-struct ranges {
-  _Atomic int count;
-  uintptr_t starts[MOST_RANGES];
-  uintptr_t ends[MOST_RANGES];
+static bool is_runtime(const struct module *module) {
+  const char *name = module_name(module);
+  return strncmp(name, "libstdc++.", 10) == 0 || strncmp(name, "libc++", 6) == 0 ||
+         strncmp(name, "libz.", 5) == 0;
+}
+
+/* Four bytes of a library's code, or zero where it has none. */
+static uint32_t code_at(const struct module *module, uintptr_t address) {
+  uint32_t code = 0;
+  if (module_has_code(module, address, sizeof code)) {
+    memcpy(&code, (const void *)address, sizeof code);
+  }
+  return code;
+}
+
+/* Whether an address follows a call through the import table, directly or by way of a stub. */
+static bool follows_call_out(const struct module *module, uintptr_t address) {
+#if defined(__aarch64__)
+  const uint32_t branch_and_link = 0x25, landing_pad = 0xd503245f, page_into_x16 = 0x90000010;
+  uint32_t call = code_at(module, address - 4);
+  uintptr_t stub = address - 4 + (uintptr_t)(intptr_t)((int32_t)(call << 6) / 16);
+  stub += code_at(module, stub) == landing_pad ? 4 : 0;
+  return call >> 26 == branch_and_link && (code_at(module, stub) & 0x9f00001f) == page_into_x16;
+#else
+  const uint32_t call_slot = 0x15ff, call_near = 0xe8, landing_pad = 0xfa1e0ff3, bound_prefix = 0xf2,
+                 jump_slot = 0x25ff;
+  uint32_t call = code_at(module, address - 6) & 0xffff;
+  uintptr_t stub = address + (uintptr_t)(intptr_t)(int32_t)code_at(module, address - 4);
+  stub += code_at(module, stub) == landing_pad ? 4 : 0;
+  stub += (code_at(module, stub) & 0xff) == bound_prefix;
+  return call == call_slot || (call >> 8 == call_near && (code_at(module, stub) & 0xffff) == jump_slot);
+#endif
+}
+
+struct candidate {
+  uintptr_t address;
+  bool in_runtime;
+  bool is_caller;
+  bool left_out;
 };
 
-typedef _Unwind_Reason_Code (*backtrace_function)(_Unwind_Trace_Fn, void *);
-typedef _Unwind_Ptr (*address_function)(struct _Unwind_Context *);
-typedef char *(*demangle_function)(const char *, char *, size_t *, int *);
+static void examine(const struct module *module, void *context) {
+  struct candidate *word = context;
+  word->in_runtime = is_runtime(module);
+  word->is_caller = !word->in_runtime && follows_call_out(module, word->address);
+  word->left_out = word->is_caller && callers_is_left_out(module);
+}
 
-static struct ranges runtimes;
-static struct ranges ignored;
+static struct candidate candidate_at(uintptr_t address) {
+  struct candidate word = {.address = address};
+  modules_at(address, examine, &word);
+  return word;
+}
 
-/* They come with the C++ runtime, so this library need not link to them. */
-static _Atomic backtrace_function unwind;
-static _Atomic address_function frame_address;
-static _Atomic demangle_function demangle;
-
-static bool contains(const struct ranges *ranges, uintptr_t address) {
-  for (int i = atomic_load(&ranges->count) - 1; i >= 0; i--) {
-    if (ranges->starts[i] <= address && address < ranges->ends[i]) {
-      return true;
+uintptr_t callers_find(uintptr_t return_address, const uintptr_t *stack_words, int count) {
+  if (candidate_at(return_address).in_runtime) {
+    for (int i = 0; i < count; i++) {
+      struct candidate word = candidate_at(stack_words[i]);
+      if (word.is_caller) {
+        return word.left_out ? 0 : word.address;
+      }
     }
   }
-  return false;
+  return return_address;
 }
 
-/* Gives a handle if the library is new. That is never closed, so the range stays the library's. */
-static void *add(struct ranges *ranges, const struct module *module) {
-  int count = atomic_load(&ranges->count);
-  void *handle = count < MOST_RANGES && !contains(ranges, module->start)
-                     ? dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD)
-                     : NULL;
-  if (handle != NULL) {
-    ranges->starts[count] = module->start;
-    ranges->ends[count] = module->end;
-    atomic_store(&ranges->count, count + 1);
-  }
-  return handle;
-}
-
-void callers_look_through(const struct module *runtime) {
-  void *handle = add(&runtimes, runtime);
-  void *walk = handle == NULL ? NULL : dlsym(handle, "_Unwind_Backtrace");
-  if (walk != NULL && atomic_load(&unwind) == NULL) {
-    atomic_store(&demangle, (demangle_function)(uintptr_t)dlsym(handle, "__cxa_demangle"));
-    atomic_store(&frame_address, (address_function)(uintptr_t)dlsym(handle, "_Unwind_GetIP"));
-    atomic_store(&unwind, (backtrace_function)(uintptr_t)walk);
-  }
-}
-
-void callers_ignore(const struct module *module) { add(&ignored, module); }
-
-struct trace {
-  uintptr_t caller;
-  bool inside;
-  int frames;
-};
-
-static _Unwind_Reason_Code step(struct _Unwind_Context *context, void *argument) {
-  struct trace *trace = argument;
-  uintptr_t address = atomic_load(&frame_address)(context);
-  if (contains(&runtimes, address)) {
-    trace->inside = true;
-  } else if (trace->inside) {
-    trace->caller = address == 0 ? trace->caller : address;
-    return _URC_END_OF_STACK;
-  }
-  return ++trace->frames < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-uintptr_t callers_find(uintptr_t return_address) {
-  struct trace trace = {return_address, false, 0};
-  backtrace_function walk = atomic_load(&unwind);
-  if (walk != NULL && atomic_load(&frame_address) != NULL && contains(&runtimes, return_address)) {
-    walk(step, &trace);
-  }
-  return contains(&ignored, trace.caller) ? 0 : trace.caller;
-}
+typedef char *(*demangle_function)(const char *, char *, size_t *, int *);
 
 struct description {
   uintptr_t address;
@@ -104,7 +94,8 @@ static void describe(const struct module *module, void *context) {
   /* A return address may lie just past the end of the calling function. */
   bool named = dladdr((void *)(out->address - 1), &info) != 0 && info.dli_sname != NULL;
   const char *symbol = named ? info.dli_sname : "";
-  demangle_function readable = atomic_load(&demangle);
+  /* It comes with the C++ runtime, so this library need not link to that. */
+  demangle_function readable = (demangle_function)(uintptr_t)dlsym(module->handle, "__cxa_demangle");
   int status = 0;
   char *plain = readable != NULL && symbol[0] == '_' && symbol[1] == 'Z'
                     ? readable(symbol, NULL, NULL, &status)

@@ -24,7 +24,7 @@ static void JNICALL on_exhaustion(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, cons
     return;
   }
   uint32_t frames[DEEPEST_STACK];
-  int count = capture_frames(jvmti, jni, frames, DEEPEST_STACK);
+  int count = capture_frames(jvmti, jni, thread, frames, DEEPEST_STACK);
   pthread_mutex_lock(&report_lock);
   snprintf(resource, sizeof resource, "%s", description == NULL ? "" : description);
   memcpy(stack, frames, (size_t)count * sizeof *frames);

@@ -1,7 +1,8 @@
 /*
- * A jmethodID is safe to use only while its method is on the stack, so a frame is named the first
- * time that it is seen. The names go into a ring, and a frame's id is the position of its name. A
- * cache leads from a method and a location to that id. Both have a fixed size.
+ * A jmethodID has no name once its class has been unloaded, so a frame is named the first time that
+ * it is seen. HotSpot refuses the id of a class that is dying, and the reference that it gives to a
+ * live one keeps that loaded. The names go into a ring, and a frame's id is the position of its
+ * name. A cache leads from a method and a location to that id. Both have a fixed size.
  */
 #include "frames.h"
 
@@ -101,22 +102,13 @@ static void name_frame(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frame
   }
   (*jvmti)->Deallocate(jvmti, (unsigned char *)method);
   (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
-  if (jni != NULL) {
-    (*jni)->DeleteLocalRef(jni, type);
-  }
+  (*jni)->DeleteLocalRef(jni, type);
 }
 
-int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, uint32_t *ids, int most) {
-  /* Not on the stack, of which a deep recursion may have little left. */
-  jvmtiFrameInfo *frames = malloc((size_t)most * sizeof *frames);
-  jint count = 0;
-  if (frames == NULL ||
-      (*jvmti)->GetStackTrace(jvmti, NULL, 0, most, frames, &count) != JVMTI_ERROR_NONE) {
-    free(frames);
-    return 0;
-  }
+void number_frames(jvmtiEnv *jvmti, JNIEnv *jni, const jvmtiFrameInfo *frames, uint32_t *ids,
+                   int count) {
   pthread_mutex_lock(&frames_lock);
-  for (jint i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++) {
     ids[i] = find_frame(frames + i);
     if (ids[i] == NO_FRAME) {
       char name[LONGEST_NAME];
@@ -127,6 +119,17 @@ int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, uint32_t *ids, int most) {
     }
   }
   pthread_mutex_unlock(&frames_lock);
+}
+
+int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, uint32_t *ids, int most) {
+  /* Not on the stack, of which a deep recursion may have little left. */
+  jvmtiFrameInfo *frames = thread == NULL ? NULL : malloc((size_t)most * sizeof *frames);
+  jint count = 0;
+  if (frames == NULL ||
+      (*jvmti)->GetStackTrace(jvmti, thread, 0, most, frames, &count) != JVMTI_ERROR_NONE) {
+    count = 0;
+  }
+  number_frames(jvmti, jni, frames, ids, count);
   free(frames);
   return count;
 }

@@ -12,15 +12,22 @@ struct import {
   bool releases;
 };
 
-/*
- * Hooks a library's imports, again if need be. False if it calls a releasing function without a
- * hook. Where something else has redirected one of those, none of the imports is hooked. Slots
- * that the dynamic linker has not filled yet are hooked only if `unbound` is set.
- */
-bool imports_hook(const struct module *module, const struct import *imports, size_t count,
-                  bool unbound);
+struct imports {
+  const struct import *all;
+  size_t count;
+};
 
-/* Hooks the pointers to one function that a library has got from dlsym and keeps in variables. */
-void imports_hook_variables(const struct module *module, const struct import *import);
+/*
+ * Hooks a library's imports, again if need be. A slot is hooked only if it leads to the import's
+ * real function, or is sure to once the dynamic linker fills it. False if a releasing function
+ * leads elsewhere or cannot be hooked, and then some of the others may have been hooked or not.
+ */
+bool imports_hook(const struct module *module, struct imports imports);
+
+/* Points the slots that have these hooks at the real functions. */
+void imports_unhook(const struct module *module, struct imports imports);
+
+/* Hooks or unhooks the pointers that a library has got from dlsym and keeps in variables. */
+void imports_set_variables(const struct module *module, struct imports imports, bool hooked);
 
 #endif

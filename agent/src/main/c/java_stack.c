@@ -1,76 +1,79 @@
-/*
- * JVMTI may be called only by a thread that the JVM takes to be in native code. But the JVM calls
- * libraries from its own code too, and a critical downcall never leaves the Java state. No
- * interface tells these apart, so the thread's state is read where HotSpot's table for debuggers
- * says that it is.
- */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
+/* The native methods of StackTaker, which one thread at a time calls. */
 #include "java_stack.h"
 
-#include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "frames.h"
-#include "modules.h"
+#include "stack_request.h"
+#include "vm_structs.h"
 
-enum { THREAD_IN_NATIVE = 4, LARGEST_THREAD = 1 << 14 };
+#define METHOD(type, name) JNIEXPORT type JNICALL Java_dev_linger_agent_offheap_StackTaker_##name
+#define UNUSED __attribute__((unused))
 
-static JavaVM *vm;
+struct stack {
+  uint32_t serial;
+  int depth;
+  uint32_t frames[JAVA_STACK_FRAMES];
+};
+
 static jvmtiEnv *tool;
-static intptr_t state_from_env;
+static struct stack_request request;
 
-static bool read_symbol(void *jvm, const char *name, uint64_t *value) {
-  const void *address = dlsym(jvm, name);
-  if (address != NULL) {
-    memcpy(value, address, sizeof *value);
+/* Only Linger's own threads take this lock, and never across a call into the JVM. */
+static pthread_mutex_t stacks_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct stack stacks[BLOCK_SLOTS];
+
+/* The JVM holds up its exit by 300 ms for a thread that waits in native code. */
+static void JNICALL on_death(UNUSED jvmtiEnv *jvmti, UNUSED JNIEnv *jni) { stack_request_close(); }
+
+static bool set_up(JNIEnv *jni) {
+  JavaVM *vm = NULL;
+  jvmtiEnv *jvmti = NULL;
+  jvmtiCapabilities needed = {.can_get_line_numbers = 1};
+  jvmtiEventCallbacks callbacks = {.VMDeath = on_death};
+  if ((*jni)->GetJavaVM(jni, &vm) == JNI_OK &&
+      (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_11) == JNI_OK &&
+      (*jvmti)->AddCapabilities(jvmti, &needed) == JVMTI_ERROR_NONE &&
+      (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
+      (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL) ==
+          JVMTI_ERROR_NONE) {
+    tool = jvmti;
   }
-  return address != NULL;
+  return tool != NULL;
 }
 
-static void find_state_offset(const struct module *module, void *result) {
-  void *jvm = dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD);
-  uint64_t entry = 0, stride = 0, type = 0, field = 0, offset = 0;
-  if (jvm == NULL || !read_symbol(jvm, "gHotSpotVMStructs", &entry) ||
-      !read_symbol(jvm, "gHotSpotVMStructEntryArrayStride", &stride) ||
-      !read_symbol(jvm, "gHotSpotVMStructEntryTypeNameOffset", &type) ||
-      !read_symbol(jvm, "gHotSpotVMStructEntryFieldNameOffset", &field) ||
-      !read_symbol(jvm, "gHotSpotVMStructEntryOffsetOffset", &offset)) {
-    return;
-  }
-  for (; entry != 0 && *(const char **)(entry + type) != NULL; entry += stride) {
-    if (strcmp(*(const char **)(entry + type), "JavaThread") == 0 &&
-        strcmp(*(const char **)(entry + field), "_thread_state") == 0) {
-      *(uint64_t *)result = *(const uint64_t *)(entry + offset);
-    }
+METHOD(jboolean, open)(JNIEnv *jni, UNUSED jclass type, jlong java_thread) {
+  size_t state_offset = vm_thread_state_offset(jni);
+  return state_offset != 0 && (tool != NULL || set_up(jni)) &&
+         stack_request_open((uintptr_t)java_thread, state_offset);
+}
+
+METHOD(void, endRequests)(UNUSED JNIEnv *jni, UNUSED jclass type) { stack_request_close(); }
+
+METHOD(jlong, awaitRequest)(UNUSED JNIEnv *jni, UNUSED jclass type) {
+  return stack_request_await(&request) ? (jlong)request.java_thread : 0;
+}
+
+/* The frames are named after the thread has gone on, since new ones can take a while. */
+METHOD(void, answer)(JNIEnv *jni, UNUSED jclass type, jthread thread) {
+  jvmtiFrameInfo frames[JAVA_STACK_FRAMES];
+  struct stack stack = {.serial = request.block.serial};
+  bool taken = thread != NULL && (*tool)->GetStackTrace(tool, thread, 0, JAVA_STACK_FRAMES, frames,
+                                                        &stack.depth) == JVMTI_ERROR_NONE;
+  if (stack_request_end(&request) && taken) {
+    number_frames(tool, jni, frames, stack.frames, stack.depth);
+    pthread_mutex_lock(&stacks_lock);
+    stacks[request.block.slot] = stack;
+    pthread_mutex_unlock(&stacks_lock);
   }
 }
 
-static bool is_in_native(const JNIEnv *jni) {
-  return *(const volatile int32_t *)((intptr_t)jni + state_from_env) == THREAD_IN_NATIVE;
-}
-
-bool java_stack_open(JNIEnv *jni, jvmtiEnv *jvmti, uintptr_t java_thread) {
-  uint64_t offset = 0;
-  if ((*jni)->GetJavaVM(jni, &vm) != JNI_OK) {
-    return false;
-  }
-  modules_at((uintptr_t)(*vm)->GetEnv, find_state_offset, &offset);
-  /* A thread's JNIEnv is a field of the same object. */
-  if (offset == 0 || offset > LARGEST_THREAD || (uintptr_t)jni - java_thread > LARGEST_THREAD) {
-    return false;
-  }
-  tool = jvmti;
-  state_from_env = (intptr_t)(java_thread + offset) - (intptr_t)jni;
-  return is_in_native(jni);
-}
-
-int java_stack_capture(uint32_t *frames, int capacity) {
-  JNIEnv *jni = NULL;
-  if ((*vm)->GetEnv(vm, (void **)&jni, JNI_VERSION_1_8) != JNI_OK || !is_in_native(jni)) {
-    return 0;
-  }
-  /* No JNI function may be called, as the thread may be in a critical region. */
-  return capture_frames(tool, NULL, frames, capacity);
+int java_stack_of(struct block_id block, uint32_t frames[JAVA_STACK_FRAMES]) {
+  pthread_mutex_lock(&stacks_lock);
+  const struct stack *stack = &stacks[block.slot];
+  int depth = stack->serial == block.serial ? stack->depth : 0;
+  memcpy(frames, stack->frames, (size_t)depth * sizeof *frames);
+  pthread_mutex_unlock(&stacks_lock);
+  return depth;
 }

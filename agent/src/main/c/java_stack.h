@@ -1,15 +1,12 @@
-/* Java stacks for hooks that can be called on any thread, in any state. */
+/* The Java stacks of sampled blocks, which StackTaker takes while their hooks wait. */
 #ifndef LINGER_JAVA_STACK_H
 #define LINGER_JAVA_STACK_H
 
-#include <jvmti.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "blocks.h"
 
-/* Call it from a native method, with the address of the JVM's object for the current thread. */
-bool java_stack_open(JNIEnv *jni, jvmtiEnv *jvmti, uintptr_t java_thread);
+enum { JAVA_STACK_FRAMES = 64 };
 
-/* Writes the current thread's frames as in frames.h, and gives their number. */
-int java_stack_capture(uint32_t *frames, int capacity);
+/* Writes a block's frames as in frames.h, and gives their number, which is 0 if it has none. */
+int java_stack_of(struct block_id block, uint32_t frames[JAVA_STACK_FRAMES]);
 
 #endif

@@ -4,6 +4,7 @@
 #endif
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <jvmti.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -31,22 +32,21 @@ static void drop_all(void) {
   }
 }
 
-static bool set_up(JNIEnv *jni, uintptr_t java_thread) {
+static bool set_up(JNIEnv *jni) {
   JavaVM *vm = NULL;
   jvmtiEnv *jvmti = NULL;
   if ((*jni)->GetJavaVM(jni, &vm) != JNI_OK ||
       (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_11) != JNI_OK) {
     return false;
   }
-  jvmtiCapabilities needed = {.can_get_line_numbers = 1, .can_generate_native_method_bind_events = 1};
+  jvmtiCapabilities needed = {.can_generate_native_method_bind_events = 1};
   jvmtiEventCallbacks callbacks = {.NativeMethodBind = on_bind};
   if ((*jvmti)->AddCapabilities(jvmti, &needed) != JVMTI_ERROR_NONE ||
-      (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
-      !java_stack_open(jni, jvmti, java_thread)) {
+      (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE) {
     (*jvmti)->DisposeEnvironment(jvmti);
     return false;
   }
-  interpose_open(java_stack_capture);
+  interpose_open();
   binding_events = jvmti;
   return true;
 }
@@ -56,20 +56,23 @@ static void watch_binding(jvmtiEventMode mode) {
       ->SetEventNotificationMode(binding_events, mode, JVMTI_EVENT_NATIVE_METHOD_BIND, NULL);
 }
 
-METHOD(jboolean, start)(JNIEnv *jni, UNUSED jclass type, jlong java_thread) {
-  if (binding_events == NULL && !set_up(jni, (uintptr_t)java_thread)) {
+METHOD(jboolean, start)(JNIEnv *jni, UNUSED jclass type) {
+  if (binding_events == NULL && !set_up(jni)) {
     return JNI_FALSE;
   }
   drop_all();
+  interpose_want(true);
   watch_binding(JVMTI_ENABLE);
   return JNI_TRUE;
 }
 
-METHOD(void, close)(UNUSED JNIEnv *jni, UNUSED jobject self) {
+METHOD(void, unhook)(UNUSED JNIEnv *jni, UNUSED jclass type) {
   watch_binding(JVMTI_DISABLE);
   for (int resource = 0; resource < RESOURCES; resource++) {
-    atomic_store(&interpose_pickers[resource].interval, 0);
+    atomic_store(&hooks_pickers[resource].interval, 0);
   }
+  interpose_want(false);
+  interpose_scan(false);
   drop_all();
 }
 
@@ -105,14 +108,14 @@ METHOD(jbyteArray, releaserName)(JNIEnv *jni, UNUSED jclass type, jint slot) {
 }
 
 METHOD(jlong, packedRate)(UNUSED JNIEnv *jni, UNUSED jclass type, jint resource) {
-  struct picker *picker = &interpose_pickers[resource];
+  struct picker *picker = &hooks_pickers[resource];
   return (jlong)((uint64_t)atomic_load(&picker->interval) << 32 |
                  (uint32_t)atomic_load(&picker->credit));
 }
 
 METHOD(void, setRate)
 (UNUSED JNIEnv *jni, UNUSED jclass type, jint resource, jint interval, jint credit) {
-  picker_steer(&interpose_pickers[resource], (uint32_t)interval, credit);
+  picker_steer(&hooks_pickers[resource], (uint32_t)interval, credit);
 }
 
 METHOD(void, serials)(JNIEnv *jni, UNUSED jobject self, jintArray out) {
@@ -130,12 +133,21 @@ METHOD(jboolean, copy)
   if (!blocks_read(slot, (uint32_t)serial, &block)) {
     return JNI_FALSE;
   }
+  uint32_t ids[JAVA_STACK_FRAMES];
+  int depth = java_stack_of((struct block_id){slot, (uint32_t)serial}, ids);
   const jlong values[] = {block.kind,       (jlong)block.address, (jlong)block.size, (jlong)block.weight,
-                          block.born_nanos, (jlong)block.caller,  block.depth};
+                          block.born_nanos, block.on_java_thread, depth};
   (*jni)->SetLongArrayRegion(jni, numbers, 0, sizeof values / sizeof *values, values);
-  (*jni)->SetIntArrayRegion(jni, frames, 0, block.depth, (const jint *)block.frames);
+  (*jni)->SetIntArrayRegion(jni, frames, 0, depth, (const jint *)ids);
   (*jni)->SetByteArrayRegion(jni, thread, 0, sizeof block.thread, (const jbyte *)block.thread);
   return JNI_TRUE;
+}
+
+METHOD(jlong, caller)(UNUSED JNIEnv *jni, UNUSED jobject self, jint slot, jint serial) {
+  struct block block;
+  return blocks_read(slot, (uint32_t)serial, &block)
+             ? (jlong)callers_find(block.caller, block.stack_words, BLOCK_STACK_WORDS)
+             : 0;
 }
 
 METHOD(void, drop)(UNUSED JNIEnv *jni, UNUSED jobject self, jint slot, jint serial) {
@@ -170,44 +182,6 @@ METHOD(jboolean, isOpen)(UNUSED JNIEnv *jni, UNUSED jobject self, jint descripto
   return fcntl(descriptor, F_GETFD) != -1;
 }
 
-/* glibc's struct mallinfo2, which other C libraries do not declare. */
-struct glibc_figures {
-  size_t unused[4];
-  size_t mapped;
-  size_t also_unused[2];
-  size_t in_use;
-  size_t kept_free;
-  size_t releasable;
-};
-
-typedef int (*jemalloc_control)(const char *, void *, size_t *, void *, size_t);
-
-static void read_jemalloc(jemalloc_control control, jlong figures[2]) {
-  uint64_t epoch = 1;
-  size_t in_use = 0, resident = 0, size = sizeof in_use;
-  if (control("epoch", NULL, NULL, &epoch, sizeof epoch) == 0 &&
-      control("stats.allocated", &in_use, &size, NULL, 0) == 0 &&
-      control("stats.resident", &resident, &size, NULL, 0) == 0) {
-    figures[0] = (jlong)in_use;
-    figures[1] = resident > in_use ? (jlong)(resident - in_use) : 0;
-  }
-}
-
-METHOD(jlongArray, allocatorBytes)(JNIEnv *jni, UNUSED jclass type) {
-  jlong figures[2] = {-1, -1};
-  const void *allocator = dlsym(RTLD_DEFAULT, "malloc");
-  void *jemalloc = dlsym(RTLD_DEFAULT, "mallctl");
-  void *glibc = dlsym(RTLD_DEFAULT, "mallinfo2");
-  if (modules_same(allocator, jemalloc)) {
-    read_jemalloc((jemalloc_control)(uintptr_t)jemalloc, figures);
-  } else if (modules_same(allocator, glibc)) {
-    struct glibc_figures info = ((struct glibc_figures(*)(void))(uintptr_t)glibc)();
-    figures[0] = (jlong)(info.in_use + info.mapped);
-    figures[1] = (jlong)info.kept_free;
-  }
-  jlongArray result = (*jni)->NewLongArray(jni, 2);
-  if (result != NULL) {
-    (*jni)->SetLongArrayRegion(jni, result, 0, 2, figures);
-  }
-  return result;
+METHOD(jboolean, mallocIsGlibcs)(UNUSED JNIEnv *jni, UNUSED jclass type) {
+  return modules_same(dlsym(RTLD_DEFAULT, "malloc"), dlsym(RTLD_DEFAULT, "gnu_get_libc_version"));
 }

@@ -12,13 +12,14 @@ struct search {
   uintptr_t address;
   int index;
   struct module *found;
+  int passed;
 };
 
 /* It runs under the dynamic linker's lock, so it only copies. */
 static int match(struct dl_phdr_info *info, size_t size, void *context) {
   (void)size;
   struct search *search = context;
-  if (search->address == 0 && search->index-- > 0) {
+  if (search->passed++ < search->index) {
     return 0;
   }
   struct module *module = search->found;
@@ -47,9 +48,10 @@ static int match(struct dl_phdr_info *info, size_t size, void *context) {
   return 1;
 }
 
-static bool find(uintptr_t address, int index, struct module *found) {
-  struct search search = {address, index, found};
-  return dl_iterate_phdr(match, &search) != 0;
+/* Gives the library's place in the order of loading, from 1, or 0 if there is none. */
+static int find(uintptr_t address, int index, struct module *found) {
+  struct search search = {address, index, found, 0};
+  return dl_iterate_phdr(match, &search) != 0 ? search.passed : 0;
 }
 
 /*
@@ -124,7 +126,42 @@ const void *module_table(const struct module *module, int64_t tag) {
   return (const void *)(value == 0 || module_holds(module, value) ? value : module->base + value);
 }
 
-const char *module_file(const struct module *module) {
+const char *module_version_needed(const struct module *module, size_t symbol) {
+  const Elf64_Half *versions = module_table(module, DT_VERSYM);
+  const char *library = versions == NULL ? NULL : module_table(module, DT_VERNEED);
+  for (uintptr_t left = module_number(module, DT_VERNEEDNUM); library != NULL && left > 0; left--) {
+    const Elf64_Verneed *needs = (const Elf64_Verneed *)library;
+    const char *next = library + needs->vn_aux;
+    for (int i = 0; i < needs->vn_cnt; i++) {
+      const Elf64_Vernaux *version = (const Elf64_Vernaux *)next;
+      if (version->vna_other == versions[symbol]) {
+        return (const char *)module_table(module, DT_STRTAB) + version->vna_name;
+      }
+      next += version->vna_next;
+    }
+    library += needs->vn_next;
+  }
+  return NULL;
+}
+
+bool module_has_code(const struct module *module, uintptr_t address, size_t bytes) {
+  for (int i = 0; i < module->header_count; i++) {
+    const Elf64_Phdr *header = &module->headers[i];
+    uintptr_t offset = address - (module->base + header->p_vaddr);
+    if (header->p_type == PT_LOAD && (header->p_flags & (PF_R | PF_X)) == (PF_R | PF_X) &&
+        offset < header->p_memsz && bytes <= header->p_memsz - offset) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool module_exports(const struct module *module, const char *symbol) {
+  void *handle = module->handle != NULL ? module->handle : dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD);
+  return handle != NULL && module_holds(module, (uintptr_t)dlsym(handle, symbol));
+}
+
+static const char *module_file(const struct module *module) {
   const char *slash = strrchr(module->path, '/');
   return slash == NULL ? module->path : slash + 1;
 }
@@ -138,4 +175,9 @@ const char *module_name(const struct module *module) {
 bool modules_same(const void *one, const void *other) {
   struct module module = {0};
   return one != NULL && find((uintptr_t)one, 0, &module) && module_holds(&module, (uintptr_t)other);
+}
+
+bool modules_precedes(const void *one, const void *other) {
+  struct module module = {0};
+  return find((uintptr_t)one, 0, &module) < find((uintptr_t)other, 0, &module);
 }

@@ -37,13 +37,21 @@ uintptr_t module_number(const struct module *module, int64_t tag);
 /* The same for an entry that is an address. */
 const void *module_table(const struct module *module, int64_t tag);
 
-/* Its file's name without the folder. */
-const char *module_file(const struct module *module);
+/* The version of a symbol that the library asks for, or null. */
+const char *module_version_needed(const struct module *module, size_t symbol);
+
+/* Whether so many bytes from an address on are code of the library. */
+bool module_has_code(const struct module *module, uintptr_t address, size_t bytes);
+
+bool module_exports(const struct module *module, const char *symbol);
 
 /* The name that it was linked under, since JNI libraries are often unpacked under a random one. */
 const char *module_name(const struct module *module);
 
 /* Whether both addresses are in one shared object. */
 bool modules_same(const void *one, const void *other);
+
+/* Whether the first address is in a shared object that was loaded before that of the second. */
+bool modules_precedes(const void *one, const void *other);
 
 #endif

@@ -8,8 +8,8 @@ static _Atomic long references;
 
 unsigned named_frames(void) { return 0; }
 
-int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, uint32_t *ids, int most) {
-  (void)jvmti, (void)jni;
+int capture_frames(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, uint32_t *ids, int most) {
+  (void)jvmti, (void)jni, (void)thread;
   for (int i = 0; i < most / 16; i++) {
     ids[i] = (uint32_t)i;
   }

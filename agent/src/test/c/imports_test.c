@@ -28,18 +28,19 @@ static void hooks_come_whole_or_not_at_all(const struct module *module, void *vi
   const struct import ours[] = {{"malloc", (void (*)(void))counting_malloc, &real_malloc, false},
                                 {"free", (void (*)(void))passing_free, &real_free, true}};
   const struct import theirs = {"free", (void (*)(void))other_free, &real_free, true};
-  void *their_hook = (void *)other_free;
-  const struct import undone = {"free", (void (*)(void))real_free, &their_hook, true};
   CHECK(strncmp(module_name(module), "libc.", 5) == 0);
 
-  CHECK(imports_hook(module, &theirs, 1, true));
-  CHECK(!imports_hook(module, ours, 2, true));
+  CHECK(imports_hook(module, (struct imports){&theirs, 1}));
+  CHECK(!imports_hook(module, (struct imports){ours, 2}));
   CHECK(calls_for_a_copy(module->handle) == 0);
 
-  CHECK(imports_hook(module, &undone, 1, true));
-  CHECK(imports_hook(module, ours, 2, true));
-  CHECK(imports_hook(module, ours, 2, true));
+  imports_unhook(module, (struct imports){&theirs, 1});
+  CHECK(imports_hook(module, (struct imports){ours, 2}));
+  CHECK(imports_hook(module, (struct imports){ours, 2}));
   CHECK(calls_for_a_copy(module->handle) == 1);
+
+  imports_unhook(module, (struct imports){ours, 2});
+  CHECK(calls_for_a_copy(module->handle) == 0);
   *(bool *)visited = true;
 }
 

@@ -72,7 +72,7 @@ public record Emission(
   /** The total of the search that gave the {@link #holders}. Empty if there was none. */
   public Optional<HeapTotal> heapTotal() {
     for (int i = heapTotals.size() - 1; i >= 0; i--) {
-      if (heapTotals.get(i).time() == run.elapsed()) {
+      if (heapTotals.get(i).time() == run.elapsed() || run.trigger() == Run.Trigger.CHECKPOINT) {
         return Optional.of(heapTotals.get(i));
       }
     }

@@ -147,7 +147,9 @@ public record Run(
     /** The agent's own check for growth. */
     WATCH,
     PRESSURE,
-    EXIT
+    EXIT,
+    /** What was known, written without a new search. The holders are those of the last one. */
+    CHECKPOINT
   }
 
   /** How the search for paths to GC roots ended. */
@@ -156,7 +158,7 @@ public record Run(
     COMPLETE,
     OUT_OF_TIME,
     OUT_OF_SPACE,
-    /** It ended early, for a reason that this release does not know. */
+    /** It lacked some of its roots, or ended early for a reason that this release does not know. */
     @Fallback
     INCOMPLETE
   }

@@ -6,12 +6,30 @@ import java.util.List;
 import jdk.internal.misc.Unsafe;
 
 /**
- * Finds where a class's own reference fields lie. HotSpot keeps static ones in the class object.
+ * Finds where a class's own reference fields lie.
+ *
+ * <p>HotSpot keeps the static ones in the class object, side by side in the order of their
+ * declaration and before any number. They are found by counting, because since JDK 26 their offsets
+ * are given only through reflection, which would load their types.
  */
 final class FieldOffsets {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
+  private static final int REFERENCE_BYTES = UNSAFE.arrayIndexScale(Object[].class);
+
   private final FieldSource source;
+  private final int firstStatic = reflectedOffset("first");
+
+  /** Static fields of every size, to test the counting on. */
+  @SuppressWarnings({"UnusedVariable", "FieldCanBeFinal"})
+  private static final class Mixed {
+    private static final long wide = 1;
+    private static final String first = "";
+    private static final byte narrow = 1;
+    private static final int[] second = {};
+    private static final int medium = 1;
+    private static final Object third = "";
+  }
 
   record Field(String name, int offset, boolean isPrimitiveArray) {}
 
@@ -27,14 +45,24 @@ final class FieldOffsets {
     return of(type, /* statics= */ true);
   }
 
-  /** Whether a static field whose value is known can be read. Not every JDK need allow it. */
+  /** Whether this JVM lays static fields out as expected, and the source knows a class's fields. */
   boolean canReadStatics() {
-    for (Field field : ofClass(Boolean.class)) {
-      if (field.name().equals("TYPE")) {
-        return UNSAFE.getReference(Boolean.class, field.offset()) == boolean.class;
-      }
+    return reflectedOffset("second") == firstStatic + REFERENCE_BYTES
+        && reflectedOffset("third") == firstStatic + 2 * REFERENCE_BYTES
+        && ofClass(Boolean.class)
+            .contains(new Field("TYPE", reflectedOffset(Boolean.class, "TYPE"), false));
+  }
+
+  private static int reflectedOffset(String name) {
+    return reflectedOffset(Mixed.class, name);
+  }
+
+  private static int reflectedOffset(Class<?> type, String name) {
+    try {
+      return (int) UNSAFE.staticFieldOffset(type.getDeclaredField(name));
+    } catch (NoSuchFieldException e) {
+      throw new LinkageError(type.getName() + " has no field " + name, e);
     }
-    return false;
   }
 
   private List<Field> of(Class<?> type, boolean statics) {
@@ -48,10 +76,13 @@ final class FieldOffsets {
       if ((kind == ClassCatalog.STATIC) == statics) {
         String name = all.substring(at + 1, all.indexOf('/', at));
         try {
-          int offset = (int) UNSAFE.objectFieldOffset(type, name);
+          int offset =
+              statics
+                  ? firstStatic + fields.size() * REFERENCE_BYTES
+                  : (int) UNSAFE.objectFieldOffset(type, name);
           fields.add(new Field(name, offset, kind == ClassCatalog.PRIMITIVE_ARRAY));
         } catch (InternalError | IllegalArgumentException e) {
-          // A later agent has removed the field, or this JDK gives no offsets of static ones.
+          // A later agent has removed the field.
         }
       }
     }

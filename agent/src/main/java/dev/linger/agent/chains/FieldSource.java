@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** Names a class's own reference fields without loading their types, which reflection would do. */
 interface FieldSource {
   /**
-   * The fields in the form of {@link ClassCatalog#fieldsOf}, or null if they are not known. A field
-   * that holds a number must never be among them, since the JVM would crash on reading it.
+   * The fields in the form of {@link ClassCatalog#fieldsOf}, or null if they are not known. The
+   * static ones are all there, in the order of their declaration. A field that holds a number must
+   * never be among them, since the JVM would crash on reading it.
    */
   @Nullable String fieldsOf(Class<?> type);
 }

@@ -26,11 +26,12 @@ final class JvmFields implements FieldSource {
     for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
       String name = declared.substring(at + 3, declared.indexOf('/', at + 3));
       char first = declared.charAt(at + 1);
-      // Offsets are looked up by name, and an obfuscator may give a number the same one.
-      if (isReference(first) && !ambiguous.contains(name)) {
+      boolean isStatic = declared.charAt(at) == 's';
+      // An instance field is looked up by name, and an obfuscator may give a number the same one.
+      if (isReference(first) && (isStatic || !ambiguous.contains(name))) {
         boolean primitiveArray = first == '[' && !isReference(declared.charAt(at + 2));
         char ofInstance = primitiveArray ? ClassCatalog.PRIMITIVE_ARRAY : ClassCatalog.OBJECT;
-        references.append(declared.charAt(at) == 's' ? ClassCatalog.STATIC : ofInstance);
+        references.append(isStatic ? ClassCatalog.STATIC : ofInstance);
         references.append(name).append('/');
       }
     }

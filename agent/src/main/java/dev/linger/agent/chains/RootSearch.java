@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.Log;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Reachability;
@@ -9,6 +10,7 @@ import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import java.lang.instrument.Instrumentation;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Searches the heap while the application runs, for paths to samples and for bytes by holder. It
- * keeps no memory between searches. One thread uses it.
+ * keeps no memory between requests. One thread uses it.
  */
 public final class RootSearch {
   /** As many holders as a search lists. */
   public static final int MOST_HOLDERS = HolderTotals.MOST_HOLDERS;
 
   private final Instrumentation instrumentation;
+  private final RoomGauge room;
   private final @Nullable HeapAccess heap;
   private final @Nullable JvmRoots jvmRoots;
 
@@ -50,7 +53,10 @@ public final class RootSearch {
           outcome, Map.of(), null, Sums.NONE, 0, new Conditions(false, false, 0), 0, nanos);
     }
 
-    public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
+    /** Whether it began, and was then given up because the heap ran out. */
+public boolean gaveWay() { return outcome == Run.Search.OUT_OF_SPACE && scanned == 0 && nanos > 0; }
+
+public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
       return new Result(
           outcome, paths, pathToObject, sums, retainedBytes, conditions, scanned, allNanos);
     }
@@ -87,13 +93,24 @@ public final class RootSearch {
    * @param coloured whether the collector keeps its own bits in references, as ZGC does
    */
   public RootSearch(
-      Instrumentation instrumentation, @Nullable ClassCatalog catalog, boolean coloured, Log log) {
+      Instrumentation instrumentation,
+      @Nullable ClassCatalog catalog,
+      boolean coloured,
+      RoomGauge room,
+      Log log) {
     this.instrumentation = instrumentation;
+    this.room = room;
     jvmRoots = catalog == null ? new JvmRoots() : null;
     FieldOffsets fields =
         new FieldOffsets(catalog == null ? new JvmFields() : new ClassFileFields(catalog));
     Addresses addresses = Addresses.calibrate(instrumentation::getObjectSize, coloured);
-    if (addresses != null && fields.canReadStatics()) {
+    String unreadable =
+        hasValueObjects()
+            ? "value objects"
+            : addresses == null
+                ? "the addresses of objects"
+                : fields.canReadStatics() ? "" : "static fields";
+    if (addresses != null && unreadable.isEmpty()) {
       heap =
           new HeapAccess(
               fields, new Sizes(instrumentation::getObjectSize), addresses, new Headers());
@@ -101,8 +118,21 @@ public final class RootSearch {
       heap = null;
       log.warn(
           "this JDK does not let Linger read "
-              + (addresses == null ? "the addresses of objects" : "static fields")
+              + unreadable
               + ", so reports will have no paths and no holders");
+    }
+  }
+
+  /** With those of JEP 401, a field may be flattened into its owner, and is then no reference. */
+  private static boolean hasValueObjects() {
+    return Class.forName(Object.class.getModule(), "java.lang.IdentityException") != null
+        && ManagementFactory.getRuntimeMXBean().getInputArguments().contains("--enable-preview");
+  }
+
+  /** Ends the searches of one request, which share the JVM's list of roots. */
+  public void endRequest() {
+    if (jvmRoots != null) {
+      jvmRoots.endRequest();
     }
   }
 
@@ -121,9 +151,9 @@ public final class RootSearch {
     }
     Deadline deadline = new Deadline(System::nanoTime, time, hurried);
     try (SearchArena arena = new SearchArena(memory.offHeap())) {
-      return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity())
+      return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity(), room)
           .run(instrumentation::getAllLoadedClasses, memory.heapUsed());
-    } catch (OutOfMemoryError e) {
+    } catch (OutOfMemoryError | SearchState.Freed e) {
       return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
     } finally {
       heap.addresses().renew();

@@ -4,9 +4,7 @@ import dev.linger.agent.host.Referents;
 import dev.linger.events.Step;
 import java.lang.ref.Reference;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +41,7 @@ final class Scanner {
   final Deque<WideArray> wideArrays = new ArrayDeque<>();
 
   /** The references along edges that are cut. */
-  final List<Postponed> cut = new ArrayList<>();
+  private final Deque<Postponed> cut = new ArrayDeque<>();
 
   private final SearchTables tables;
   private final Layouts layouts;
@@ -67,7 +65,7 @@ final class Scanner {
   private long bytes;
   private long objects;
 
-  record Postponed(Object object, int parent, int edge) {}
+  private record Postponed(Object object, int parent, int edge) {}
 
   Scanner(SearchTables tables, Targets targets, int capacity) {
     this.tables = tables;
@@ -111,6 +109,15 @@ final class Scanner {
 
   void stopCutting() {
     cutting = false;
+  }
+
+  /** Follows the next edge that was cut. False if there is none left. */
+  boolean offerNextCut() {
+    Postponed reference = cut.poll();
+    if (reference != null) {
+      offer(reference.object(), null, reference.parent(), reference.edge());
+    }
+    return reference != null;
   }
 
   /** From now on long links are not followed, since they lead to other slices' elements. */

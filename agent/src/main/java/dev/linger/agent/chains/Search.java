@@ -1,11 +1,15 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.RoomGauge;
+import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -18,20 +22,15 @@ import org.jspecify.annotations.Nullable;
  * leaked loader's path names what pins it and not its own statics.
  */
 final class Search {
-  /** Each batch of virtual threads is one pause. */
-  private static final int VIRTUAL_THREADS_AT_ONCE = 4096;
-
   /** Sizes are called estimates if more than this share of the objects lost their marks. */
   private static final double TOLERABLY_MOVED = 0.02;
 
   private final Query query;
   private final Deadline deadline;
   private final @Nullable JvmRoots jvmRoots;
-  private final Targets targets;
-  private final SearchTables tables;
-  private final Scanner scanner;
+  private final SearchState state;
   private final Walk walk;
-  private boolean exactRoots;
+  private JvmRoots.Coverage locals = JvmRoots.Coverage.NONE;
   private boolean usedLocals;
   private boolean outOfSpace;
   private long bytesBeforeCut;
@@ -42,14 +41,15 @@ final class Search {
       HeapAccess heap,
       @Nullable JvmRoots jvmRoots,
       Deadline deadline,
-      int capacity) {
+      int capacity,
+      RoomGauge room) {
     this.query = query;
     this.deadline = deadline;
     this.jvmRoots = jvmRoots;
-    targets = new Targets(query.targets(), query.object(), heap.headers());
-    tables = SearchTables.of(arena, heap, query.cut(), targets::includeType);
-    scanner = new Scanner(tables, targets, capacity);
-    walk = new Walk(tables, scanner, deadline);
+    Targets targets = new Targets(query.targets(), query.object(), heap.headers());
+    SearchTables tables = SearchTables.of(arena, heap, query.cut(), targets::includeType);
+    state = new SearchState(tables, targets, capacity, room);
+    walk = new Walk(state, deadline);
   }
 
   RootSearch.Result run(Supplier<Class<?>[]> loaded, long heapUsed) {
@@ -62,7 +62,7 @@ final class Search {
     } catch (OutOfMemoryError e) {
       outOfSpace = true;
     }
-    tables.arena().allowSummary();
+    state.tables().arena().allowSummary();
     return summarise(unfinished, heapUsed);
   }
 
@@ -70,7 +70,7 @@ final class Search {
   private List<Class<?>> permanentClasses(Supplier<Class<?>[]> loaded) {
     List<Class<?>> permanent = new ArrayList<>();
     for (Class<?> type : loaded.get()) {
-      if (tables.types().isPermanent(type)) {
+      if (state.tables().types().isPermanent(type)) {
         permanent.add(type);
       }
     }
@@ -79,28 +79,28 @@ final class Search {
 
   private void rounds(List<Class<?>> classes) {
     fromThreadsAndClasses(classes);
-    int foundWithoutLocals = targets.found();
+    int foundWithoutLocals = state.targets().found();
     if (staysOpen()) {
       fromLocals();
     }
-    usedLocals = targets.found() > foundWithoutLocals;
-    targets.trust(Targets.Trust.FIRST_PATH_ONLY);
+    usedLocals = state.targets().found() > foundWithoutLocals;
+    state.targets().trust(Targets.Trust.FIRST_PATH_ONLY);
     if (staysOpen() && query.goal() != Query.Goal.RETAINED) {
       walk.finishSoft();
     }
     if (staysOpen()) {
-      Finalizers.offer(tables.fields(), deadline, walk::addRoot);
+      Finalizers.offer(state.tables().fields(), deadline, walk::addRoot);
       walk.finishStrong();
     }
-    bytesBeforeCut = scanner.bytes();
+    bytesBeforeCut = state.scanner().bytes();
     if (staysOpen() && query.goal() == Query.Goal.RETAINED) {
-      targets.trust(Targets.Trust.NONE);
+      state.targets().trust(Targets.Trust.NONE);
       walk.finishCut();
     }
   }
 
   private boolean staysOpen() {
-    return !walk.isLate() && !(query.goal() == Query.Goal.PATHS && targets.allFound());
+    return !walk.isLate() && !(query.goal() == Query.Goal.PATHS && state.targets().allFound());
   }
 
   private void fromThreadsAndClasses(List<Class<?>> classes) {
@@ -129,25 +129,30 @@ final class Search {
     from(query.locals().certain());
     if (jvmRoots != null
         && staysOpen()
-        && query.locals().unexplained().test(targets.unreached(), scanner.bytes())) {
-      exactRoots = jvmRoots.offer(walk::addRoot);
+        && query
+            .locals()
+            .unexplained()
+            .test(state.targets().unreached(), state.scanner().bytes())) {
+      locals = jvmRoots.offer(this::virtualThreads, walk);
       walk.finishStrong();
-      while (!scanner.virtualThreads.isEmpty() && staysOpen()) {
-        List<Object> batch = new ArrayList<>();
-        while (!scanner.virtualThreads.isEmpty() && batch.size() < VIRTUAL_THREADS_AT_ONCE) {
-          batch.add(scanner.virtualThreads.take());
-        }
-        exactRoots &= jvmRoots.offerVirtual(batch.toArray(), walk::addRoot);
-        walk.finishStrong();
-      }
-      outOfSpace |= scanner.virtualThreads.hasOverflowed() || (!exactRoots && !walk.isLate());
+      outOfSpace |= state.scanner().virtualThreads.hasOverflowed();
     }
-    targets.trust(Targets.Trust.DOUBTFUL);
+    state.targets().trust(Targets.Trust.DOUBTFUL);
     from(query.locals().probed());
   }
 
-  private void from(List<LocalProbes.Root> locals) {
-    for (LocalProbes.Root local : locals) {
+  /** From a random one on, so that each gets its turn where one pause is too short for all. */
+  private Object[] virtualThreads() {
+    List<Object> threads = new ArrayList<>();
+    while (!state.scanner().virtualThreads.isEmpty()) {
+      threads.add(state.scanner().virtualThreads.take());
+    }
+    Collections.rotate(threads, (int) SplitMix.mix(System.nanoTime()));
+    return threads.toArray();
+  }
+
+  private void from(List<LocalProbes.Root> roots) {
+    for (LocalProbes.Root local : roots) {
       walk.addRoot(RootPath.Kind.LOCAL, local.description(), local.value());
     }
     walk.finishStrong();
@@ -156,37 +161,62 @@ final class Search {
   private RootSearch.Result summarise(List<WideArray> unfinished, long heapUsed) {
     boolean lostSome =
         outOfSpace
-            || !scanner.hadRoom()
-            || (scanner.softReferences.hasOverflowed() && query.goal() != Query.Goal.RETAINED);
+            || !state.scanner().hadRoom()
+            || (state.scanner().softReferences.hasOverflowed()
+                && query.goal() != Query.Goal.RETAINED);
     Run.Search outcome =
         walk.isLate()
             ? Run.Search.OUT_OF_TIME
-            : lostSome ? Run.Search.OUT_OF_SPACE : Run.Search.COMPLETE;
-    PathBuilder paths = new PathBuilder(tables);
-    double moved = (double) scanner.lostMarks() / (double) Math.max(1, scanner.objects());
+            : lostSome
+                ? Run.Search.OUT_OF_SPACE
+                : locals == JvmRoots.Coverage.SOME ? Run.Search.INCOMPLETE : Run.Search.COMPLETE;
+    PathBuilder paths = new PathBuilder(state.tables());
+    double moved =
+        (double) state.scanner().lostMarks() / (double) Math.max(1, state.scanner().objects());
     RootSearch.Sums sums = RootSearch.Sums.NONE;
     if (query.goal() == Query.Goal.HOLDERS) {
-      HolderTotals tally = new HolderTotals(tables, paths, unfinished, heapUsed - scanner.bytes());
+      if (locals == JvmRoots.Coverage.SOME) {
+        flagLocalsUnfinished();
+      }
+      HolderTotals tally =
+          new HolderTotals(state.tables(), paths, unfinished, heapUsed - state.scanner().bytes());
       Holder.Accuracy best =
           moved > TOLERABLY_MOVED ? Holder.Accuracy.ESTIMATED : Holder.Accuracy.COUNTED;
       boolean partial = lostSome || !walk.hasSeenSkeleton();
       sums =
           new RootSearch.Sums(
               tally.holders(partial ? Holder.Accuracy.AT_LEAST : best),
-              scanner.bytes() + tally.estimatedBytes(),
-              scanner.objects() + tally.estimatedObjects(),
+              state.scanner().bytes() + tally.estimatedBytes(),
+              state.scanner().objects() + tally.estimatedObjects(),
               tally.estimatedBytes(),
               heapUsed,
               partial ? Set.of() : tally.finished());
     }
     return new RootSearch.Result(
         outcome,
-        targets.paths(paths),
-        targets.pathToExtra(paths),
+        state.targets().paths(paths),
+        state.targets().pathToExtra(paths),
         sums,
-        scanner.bytes() - bytesBeforeCut,
-        new RootSearch.Conditions(exactRoots, usedLocals, moved),
-        scanner.objects(),
+        state.scanner().bytes() - bytesBeforeCut,
+        new RootSearch.Conditions(
+            locals == JvmRoots.Coverage.ALL && !walk.isLate(), usedLocals, moved),
+        state.scanner().objects(),
         deadline.elapsed());
+  }
+
+  /** Threads that were not listed may hold more of the same. A shape comes after its parent. */
+  private void flagLocalsUnfinished() {
+    PathTrie shapes = state.tables().shapes();
+    BitSet belowLocals = new BitSet();
+    for (int shape = 0; shape < shapes.count(); shape++) {
+      Edges.Root root = state.tables().edges().asRoot(shapes.edge(shape));
+      int parent = shapes.parent(shape);
+      if (root == null
+          ? parent != PathTrie.NONE && belowLocals.get(parent)
+          : root.kind() == RootPath.Kind.LOCAL) {
+        belowLocals.set(shape);
+        shapes.flag(shape, PathTrie.UNFINISHED);
+      }
+    }
   }
 }

@@ -112,7 +112,7 @@ final class Targets {
       int index = table[slot] - 1;
       if (hashes[index] == hash
           && trust != Trust.NONE
-          && Objects.requireNonNull(objects[index]).refersTo(object)) {
+          && Objects.requireNonNull(objects[index]).recognise(object)) {
         if (first[index] == PathTrie.NONE) {
           first[index] = shapes.extend(parent, edge, type);
           doubtful.set(index, trust == Trust.DOUBTFUL);

@@ -26,8 +26,7 @@ final class Walk {
   /** Steps and objects together, since a step may lead to many objects or to none. */
   private static final int BETWEEN_CHECKS = 1 << 11;
 
-  private final SearchTables tables;
-  private final Scanner scanner;
+  private final SearchState state;
   private final Deadline deadline;
   private final int turn;
   private final Deque<Deque<WideArray>> parties = new ArrayDeque<>();
@@ -37,16 +36,19 @@ final class Walk {
   private boolean late;
   private boolean seenSkeleton;
 
-  Walk(SearchTables tables, Scanner scanner, Deadline deadline) {
-    this(tables, scanner, deadline, TURN);
+  Walk(SearchState state, Deadline deadline) {
+    this(state, deadline, TURN);
   }
 
-  Walk(SearchTables tables, Scanner scanner, Deadline deadline, int turn) {
-    this.tables = tables;
-    this.scanner = scanner;
+  Walk(SearchState state, Deadline deadline, int turn) {
+    this.state = state;
     this.deadline = deadline;
     this.turn = turn;
-    scanner.beginRun(longRun());
+    scanner().beginRun(longRun());
+  }
+
+  private Scanner scanner() {
+    return state.scanner();
   }
 
   private int longRun() {
@@ -65,13 +67,23 @@ final class Walk {
 
   /** Adds a root, and tells whether the walk goes on. */
   boolean addRoot(RootPath.Kind kind, String description, Object object) {
-    scanner.offer(object, null, PathTrie.NONE, tables.edges().root(kind, description));
+    offerRoot(kind, description, object);
     return makeRoom();
   }
 
-  boolean addPermanent(Class<?> type) {
-    scanner.offerPermanent(
-        type, tables.edges().root(RootPath.Kind.CLASS_LOADER, "a class of a built-in loader"));
+  /** Adds a root that the caller lets go of before it calls {@link #makeRoom}. */
+  void offerRoot(RootPath.Kind kind, String description, Object object) {
+    scanner().offer(object, null, PathTrie.NONE, state.tables().edges().root(kind, description));
+  }
+
+boolean addPermanent(Class<?> type) {
+    scanner()
+        .offerPermanent(
+            type,
+            state
+                .tables()
+                .edges()
+                .root(RootPath.Kind.CLASS_LOADER, "a class of a built-in loader"));
     return makeRoom();
   }
 
@@ -84,8 +96,8 @@ final class Walk {
    */
   void finishStrong() {
     finishWaiting();
-    while (!scanner.queues.isEmpty() && staysOpen()) {
-      scanner.rescanQueue();
+    while (!scanner().queues.isEmpty() && staysOpen()) {
+      scanner().rescanQueue();
       finishWaiting();
     }
   }
@@ -93,25 +105,25 @@ final class Walk {
   private void finishWaiting() {
     scanWork();
     seenSkeleton |= !late;
-    while (!late && (hasArrays() || !scanner.links.isEmpty())) {
+    while (!late && (hasArrays() || !scanner().links.isEmpty())) {
       for (int waiting = parties.size(); waiting > 0 && !late; waiting--) {
         serve(parties.remove());
       }
-      for (long until = scanner.objects() + turn;
-          !scanner.links.isEmpty() && scanner.objects() < until && staysOpen(); ) {
-        scanner.beginRun(longRun());
-        scanner.scanNext(scanner.links);
+      for (long until = scanner().objects() + turn;
+          !scanner().links.isEmpty() && scanner().objects() < until && staysOpen(); ) {
+        scanner().beginRun(longRun());
+        scanner().scanNext(scanner().links);
         scanWork();
       }
     }
-    scanner.beginRun(longRun());
+    scanner().beginRun(longRun());
   }
 
   void finishSoft() {
-    while (!scanner.softReferences.isEmpty() && staysOpen()) {
-      scanner.scanNextSoftly();
+    while (!scanner().softReferences.isEmpty() && staysOpen()) {
+      scanner().scanNextSoftly();
       makeRoom();
-      if (scanner.softReferences.isEmpty()) {
+      if (scanner().softReferences.isEmpty()) {
         finishStrong();
       }
     }
@@ -119,9 +131,8 @@ final class Walk {
 
   /** Follows the edges that were cut. */
   void finishCut() {
-    scanner.stopCutting();
-    for (Scanner.Postponed reference : scanner.cut) {
-      scanner.offer(reference.object(), null, reference.parent(), reference.edge());
+    scanner().stopCutting();
+    while (scanner().offerNextCut()) {
       makeRoom();
     }
     finishStrong();
@@ -129,15 +140,15 @@ final class Walk {
 
   /** Samples the wide arrays that are left, and flags what else is. Returns those arrays. */
   List<WideArray> sampleRest() {
-    abandon(scanner.work);
-    abandon(scanner.links);
+    abandon(scanner().work);
+    abandon(scanner().links);
     List<WideArray> left = new ArrayList<>();
     if (hasArrays()) {
       for (Deque<WideArray> party : parties) {
         left.addAll(party);
       }
     }
-    scanner.startSampling();
+    scanner().startSampling();
     for (int round = 0; round < SAMPLED_SLICES; round++) {
       for (int i = 0; i < left.size() && !deadline.hasPassed(); i++) {
         if (!left.get(i).isDone()) {
@@ -149,35 +160,34 @@ final class Walk {
   }
 
   private void sample(WideArray array) {
-    long bytes = scanner.bytes();
-    long objects = scanner.objects();
-    scanner.beginRun(longRun());
-    array.scanNextSlice(scanner);
-    while (!scanner.work.isEmpty()) {
-      if (scanner.objects() - objects > 2L * longRun()
-          || (isTimeToCheck() && deadline.hasPassed())) {
-        abandon(scanner.work);
-        abandon(scanner.links);
+    long bytes = scanner().bytes();
+    long objects = scanner().objects();
+    scanner().beginRun(longRun());
+    array.scanNextSlice(scanner());
+    while (!scanner().work.isEmpty()) {
+      if (scanner().objects() - objects > 2L * longRun() || hasPassed()) {
+        abandon(scanner().work);
+        abandon(scanner().links);
         return;
       }
-      scanner.scanNext(scanner.work);
+      scanner().scanNext(scanner().work);
     }
     // A slice that leads to a large structure of its own does not stand for the others.
-    if (scanner.links.isEmpty()) {
-      array.sample(scanner.bytes() - bytes, scanner.objects() - objects);
+    if (scanner().links.isEmpty()) {
+      array.sample(scanner().bytes() - bytes, scanner().objects() - objects);
     }
-    abandon(scanner.links);
+    abandon(scanner().links);
   }
 
   private void abandon(Frontier frontier) {
     while (!frontier.isEmpty()) {
       frontier.take();
-      tables.shapes().flag(frontier.shape(), PathTrie.UNFINISHED);
+      state.tables().shapes().flag(frontier.shape(), PathTrie.UNFINISHED);
     }
   }
 
   private boolean hasArrays() {
-    for (WideArray array; (array = scanner.wideArrays.poll()) != null; ) {
+    for (WideArray array; (array = scanner().wideArrays.poll()) != null; ) {
       Deque<WideArray> party = partyOfShape.get(array.shape);
       if (party == null) {
         party = new ArrayDeque<>();
@@ -191,14 +201,14 @@ final class Walk {
 
   private void serve(Deque<WideArray> party) {
     int shape = party.element().shape;
-    for (long until = scanner.objects() + turn;
-        !party.isEmpty() && scanner.objects() < until && staysOpen(); ) {
+    for (long until = scanner().objects() + turn;
+        !party.isEmpty() && scanner().objects() < until && staysOpen(); ) {
       WideArray array = party.element();
-      scanner.beginRun(longRun());
-      array.scanNextSlice(scanner);
+      scanner().beginRun(longRun());
+      array.scanNextSlice(scanner());
       if (array.isDone()) {
         party.remove();
-        scanner.wideArrayDone();
+        scanner().wideArrayDone();
       }
       scanWork();
     }
@@ -210,33 +220,42 @@ final class Walk {
   }
 
   private void scanWork() {
-    while ((!scanner.work.isEmpty() || scanner.links.isCrowded()) && staysOpen()) {
+    while ((!scanner().work.isEmpty() || scanner().links.isCrowded()) && staysOpen()) {
       step();
     }
   }
 
-  private boolean makeRoom() {
-    while (staysOpen() && (scanner.work.isCrowded() || scanner.links.isCrowded())) {
+  /** Scans until there is room for another root, and tells whether the walk goes on. */
+boolean makeRoom() {
+    while (staysOpen() && (scanner().work.isCrowded() || scanner().links.isCrowded())) {
       step();
     }
     return !late;
   }
 
   private void step() {
-    boolean link = scanner.links.isCrowded() && !scanner.work.isCrowded();
-    scanner.scanNext(link ? scanner.links : scanner.work);
+    boolean link = scanner().links.isCrowded() && !scanner().work.isCrowded();
+    scanner().scanNext(link ? scanner().links : scanner().work);
   }
 
   private boolean staysOpen() {
     if (isTimeToCheck()) {
-      tables.heap().addresses().renew();
+      state.giveWay(deadline);
       late |= deadline.isNear();
     }
     return !late;
   }
 
+  private boolean hasPassed() {
+    if (!isTimeToCheck()) {
+      return false;
+    }
+    state.giveWay(deadline);
+    return deadline.hasPassed();
+  }
+
   private boolean isTimeToCheck() {
-    long progress = steps++ + scanner.objects();
+    long progress = steps++ + scanner().objects();
     if (progress < nextCheck) {
       return false;
     }

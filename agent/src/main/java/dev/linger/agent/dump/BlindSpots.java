@@ -41,7 +41,9 @@ final class BlindSpots {
           spots.add("The search for paths to GC roots was cut short by the cutoff.");
       case OUT_OF_SPACE ->
           spots.add("The search for paths to GC roots was cut short by its memory limit.");
-      case INCOMPLETE -> spots.add("The search for paths to GC roots was cut short.");
+      case INCOMPLETE ->
+          spots.add(
+              "The search for paths to GC roots lacks the locals of some threads: one short pause could not list them all.");
       case COMPLETE -> {}
     }
     profile

@@ -6,12 +6,16 @@ import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.Emission;
+import dev.linger.events.Retention;
 import dev.linger.events.Run;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Inspects one profile when that is due or asked for, and writes the result. Runs on the dump
@@ -30,14 +34,20 @@ public final class Dumper {
   private final PressureWatch pressure = new PressureWatch();
   private final InspectionSchedule schedule = new InspectionSchedule();
   private final HolderLog holders = new HolderLog();
+  private final CheckpointSchedule checkpoints;
+  private List<Retention> otherHolders = List.of();
   private long nextPeriodic;
   private boolean exited;
 
-  public Dumper(Profile profile, EngineContext host, Inspector inspector) {
+  /** Takes the recordings that this JVM has written, and adds its own to them. */
+  public Dumper(Profile profile, EngineContext host, Inspector inspector, Set<Path> ownFiles) {
     this.profile = profile;
     this.host = host;
     this.inspector = inspector;
-    this.files = new RecordingFiles(profile.options(), profile.clock().startedAt(), host.log());
+    this.files =
+        new RecordingFiles(profile.options(), profile.clock().startedAt(), ownFiles, host.log());
+    this.checkpoints =
+        new CheckpointSchedule(!profile.options().dumpEvery().isZero(), wallMillis());
     this.nextPeriodic = System.nanoTime() + profile.options().dumpEvery().toNanos();
     this.findings = new Findings(host.log()::warn);
   }
@@ -64,22 +74,55 @@ public final class Dumper {
       return;
     }
     if (pressure.isRising(now, profile, host.gauges().get())) {
+      if (!checkpoints.isAnyWritten()) {
+        writeCheckpoint();
+      }
       inspect(Request.of(Run.Trigger.PRESSURE, options))
           .ifPresent(
-              inspection ->
-                  files.writeUnderPressure(inspection.contents(), findings.isAnyStanding()));
+              inspection -> {
+                write(inspection.contents());
+                files.keepUnderPressure(inspection.contents(), findings.isAnyStanding());
+              });
     } else if (!options.dumpEvery().isZero() && System.nanoTime() - nextPeriodic >= 0) {
       long start = System.nanoTime();
       inspect(Request.of(Run.Trigger.PERIODIC, options))
-          .ifPresent(inspection -> files.write(inspection.contents()));
+          .ifPresent(inspection -> write(inspection.contents()));
       // Slow dumps keep to the period as long as they take no more than half of the time.
       long taken = System.nanoTime() - start;
       long period = options.dumpEvery().toNanos();
       nextPeriodic = start + Math.max(period, taken + Math.min(period, taken));
     } else if (schedule.isDue(now, situation())) {
       inspect(Request.of(Run.Trigger.WATCH, options))
-          .filter(Inspection::showsNewLeak)
-          .ifPresent(inspection -> files.write(inspection.contents()));
+          .filter(
+              inspection ->
+                  inspection.showsNewLeak() || checkpoints.wantsSearchWritten(wallMillis()))
+          .ifPresent(inspection -> write(inspection.contents()));
+    }
+    if (checkpoints.isDue(wallMillis()) && host.room().hasRoom()) {
+      writeCheckpoint();
+    }
+  }
+
+  private static long wallMillis() {
+    return System.nanoTime() / 1_000_000;
+  }
+
+  private void writeCheckpoint() {
+    inspector
+        .checkpoint(profile, findings.all(), holders)
+        .ifPresent(contents -> write(contents.withRetentions(otherHolders)));
+  }
+
+  private void write(RecordingWriter.Contents contents) {
+    files.write(contents);
+    Emission emission = contents.emission();
+    checkpoints.written(wallMillis(), emission.run().trigger() != Run.Trigger.CHECKPOINT);
+    if (!emission.retentions().isEmpty()) {
+      // What else holds a leak stays true for a while, and its size does not.
+      otherHolders = new ArrayList<>();
+      for (Retention found : emission.retentions()) {
+        otherHolders.add(new Retention(found.holder(), found.alsoHeldBy(), Emission.UNKNOWN));
+      }
     }
   }
 
@@ -137,7 +180,7 @@ public final class Dumper {
   private void writeDraft(RecordingWriter.Contents draft) {
     Run.Trigger trigger = draft.emission().run().trigger();
     if (trigger == Run.Trigger.EXIT || trigger == Run.Trigger.PRESSURE) {
-      files.write(draft);
+      write(draft);
     }
   }
 
@@ -150,12 +193,12 @@ public final class Dumper {
   public boolean dump(Path file, Options options, List<LocalProbes.Root> locals) {
     Optional<Inspection> inspection =
         inspect(Request.of(Run.Trigger.REQUEST, options).withLocals(locals));
-    inspection.ifPresent(done -> RecordingFiles.writeOrThrow(file, done.contents()));
+    inspection.ifPresent(done -> files.writeAsked(file, done.contents()));
     return inspection.isPresent();
   }
 
   /**
-   * Writes the last recording.
+   * Writes the last recording: first what is known, and then what a search adds in time.
    *
    * @param time when the JVM began to exit
    * @param deadline on {@link System#nanoTime}
@@ -163,6 +206,9 @@ public final class Dumper {
   public Optional<RecordingWriter.Contents> exit(
       long time, List<LocalProbes.Root> locals, long deadline) {
     exited = true;
+    if (host.room().hasRoom()) {
+      writeCheckpoint();
+    }
     Options options = profile.options();
     Duration left = Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
     long live = profile.latest().heapAfterCollection();
@@ -180,7 +226,7 @@ public final class Dumper {
             findings.all(),
             holders,
             this::writeDraft);
-    contents.ifPresent(files::write);
+    contents.ifPresent(this::write);
     contents.ifPresent(written -> findings.update(written.emission(), files.file()));
     return contents;
   }

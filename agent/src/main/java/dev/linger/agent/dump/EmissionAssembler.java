@@ -33,6 +33,7 @@ final class EmissionAssembler {
               SplitMix.mix(System.currentTimeMillis()) ^ ProcessHandle.current().pid())
           .toString();
   private long emissions;
+  private List<String> packages = List.of();
 
   EmissionAssembler(EngineContext host, Instrumenter instrumenter, boolean attached) {
     this.host = host;
@@ -56,6 +57,10 @@ final class EmissionAssembler {
             .orElse(NativeTracker.Snapshot.EMPTY);
     Instrumenter.Coverage coverage = instrumenter.coverage();
     Sampler.Snapshot heap = snapshot.heap();
+    // Finding them goes through all classes.
+    if (request.trigger() != Run.Trigger.CHECKPOINT || packages.isEmpty()) {
+      packages = OwnPackages.of(profile.options(), host.instrumentation());
+    }
     Run run =
         new Run(
             jvmId,
@@ -82,7 +87,7 @@ final class EmissionAssembler {
             BlindSpots.of(profile, coverage, found.outcome(), heap.source(), attached),
             heap.source().source(),
             heap.source().reason(),
-            OwnPackages.of(profile.options(), host.instrumentation()),
+            packages,
             profile.clock().resumptions(),
             profile.options().warmup().map(Duration::toMillis).orElse(Emission.UNKNOWN));
     List<Turnover> turnover = new ArrayList<>(heap.turnover());

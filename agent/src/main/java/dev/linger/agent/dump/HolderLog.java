@@ -29,12 +29,15 @@ final class HolderLog {
 
   private final Map<String, Entries> entries = new HashMap<>();
 
+  private RootSearch.Result latest = RootSearch.Result.OFF;
+
   private record Entries(long count, long lastGain) {}
 
   /** Adds what a search has counted, if anything. */
   void add(long time, RootSearch.Result found, boolean afterCollection) {
     RootSearch.Sums sums = found.sums();
     if (sums.objects() > 0) {
+      latest = found.with(Map.of(), found.nanos());
       add(
           new HeapTotal(
               time,
@@ -142,6 +145,16 @@ final class HolderLog {
       peak = Math.max(peak, bytes);
     }
     return peak;
+  }
+
+  /** The latest search that counted anything, without its paths to the samples. */
+  RootSearch.Result latest() {
+    return latest;
+  }
+
+  /** When that search began, or 0. */
+  long latestTime() {
+    return totals.isEmpty() ? 0 : totals.get(totals.size() - 1).time();
   }
 
   List<HeapTotal> totals() {

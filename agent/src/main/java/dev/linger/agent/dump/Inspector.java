@@ -13,9 +13,12 @@ import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessor;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -23,6 +26,9 @@ import java.util.function.Consumer;
  * snapshot, the emission, and the searches for what else holds the suspects. For the dump thread.
  */
 public final class Inspector {
+  /** In a busy heap, a collection makes room within this time if there is any to make. */
+  private static final long ROOM_PATIENCE_NANOS = 1_000_000_000;
+
   private final EngineContext host;
   private final Searcher searcher;
   private final EmissionAssembler assembler;
@@ -35,7 +41,9 @@ public final class Inspector {
     this.assembler = new EmissionAssembler(host, instrumenter, attached);
   }
 
-  /** Empty if the profile has stopped meanwhile. */
+  /**
+   * Empty if the profile has stopped meanwhile, or if an inspection that nobody awaits gave way.
+   */
   Optional<RecordingWriter.Contents> inspect(
       Profile profile, Request request, List<Suspect> findings, HolderLog log) {
     return inspect(profile, request, findings, log, draft -> {});
@@ -52,7 +60,34 @@ public final class Inspector {
       List<Suspect> findings,
       HolderLog log,
       Consumer<RecordingWriter.Contents> safe) {
-    searcher.begin(request.trigger());
+    return searcher.serve(request.trigger(), () -> runSteps(profile, request, findings, log, safe));
+  }
+
+  /** An emission of what is known, as of the last moment that the samples can speak for. */
+  Optional<RecordingWriter.Contents> checkpoint(
+      Profile profile, List<Suspect> findings, HolderLog log) {
+    long time =
+        host.vmThread()
+            .execute(
+                safepoint -> {
+                  safepoint.profile().ifPresent(Profile::maintain);
+                  return profile.sampler().knownUntil(log.latestTime());
+                });
+    Reachability nothing = new Reachability(time, -1, false, false, Map.of(), Set.of());
+    return host.vmThread()
+        .execute(new Emit(profile, host, nothing, 0, false))
+        .map(
+            snapshot ->
+                assembler.assemble(
+                    profile, Request.CHECKPOINT, nothing, log.latest(), snapshot, findings, log));
+  }
+
+  private Optional<RecordingWriter.Contents> runSteps(
+      Profile profile,
+      Request request,
+      List<Suspect> findings,
+      HolderLog log,
+      Consumer<RecordingWriter.Contents> safe) {
     if (!host.vmThread().execute(safepoint -> safepoint.profile().equals(Optional.of(profile)))) {
       return Optional.empty();
     }
@@ -73,6 +108,10 @@ public final class Inspector {
     collectionsAtLastSearch = collections;
     SearchSequence searches = new SearchSequence(searcher, request, situation);
     RootSearch.Result found = searches.search();
+    if ((searcher.isHurried() || !host.room().awaitRoom(ROOM_PATIENCE_NANOS))
+        && !request.isAwaited()) {
+      return Optional.empty();
+    }
     log.add(time, found, collectedAt >= 0);
     Reachability reachability = searches.reachability(time);
     return host.vmThread()
@@ -92,30 +131,29 @@ public final class Inspector {
       SearchSequence searches,
       Consumer<RecordingWriter.Contents> safe) {
     Emission emission = contents.emission();
-    if (!searches.canGoOn()) {
-      return contents;
-    }
-    safe.accept(contents);
+    List<Suspect> suspects = searches.canGoOn() ? Assessor.assess(emission).suspects() : List.of();
+    if (suspects.isEmpty()) { return contents; }
+safe.accept(contents);
     if (emission.run().trigger() == Run.Trigger.PRESSURE) {
       searcher.allowHurry();
     }
-    return new RecordingWriter.Contents(
-        emission.withRetentions(searches.retentions(Assessor.assess(emission).suspects())),
-        contents.id(),
-        contents.collections(),
-        contents.depth());
+    return contents.withRetentions(searches.retentions(suspects));
   }
 
   /** Writes what holds the heap of a JVM that is not being sampled. */
   public void writeHolders(Path file, Options options) {
     Request request = Request.of(Run.Trigger.REQUEST, options);
-    searcher.begin(request.trigger());
     boolean collected = request.collect() && FullCollection.run();
     SearchSequence.Situation situation =
         new SearchSequence.Situation(List.of(), List.of(), Searcher.Levels.UNKNOWN, -1, -1);
-    RootSearch.Result found = new SearchSequence(searcher, request, situation).search();
+    RootSearch.Result found =
+        searcher.serve(request.trigger(), new SearchSequence(searcher, request, situation)::search);
     HolderLog log = new HolderLog();
     log.add(0, found, collected);
-    RecordingFiles.writeOrThrow(file, assembler.assembleUnsampled(options, found, log));
+    try {
+      RecordingWriter.write(file, assembler.assembleUnsampled(options, found, log));
+    } catch (IOException e) {
+      throw RecordingFiles.unwritten(file, e);
+    }
   }
 }

@@ -21,7 +21,7 @@ public final class ObjectTracer {
   /** The lines of the object's path, and its stack if it was sampled. Either may be empty. */
   public List<List<String>> trace(
       Profile profile, Reference<?> reference, List<LocalProbes.Root> locals) {
-    searcher.begin(Run.Trigger.REQUEST);
+
     List<Tracked> samples = searcher.targets(profile);
     WatchedObject wanted = WatchedObject.of(reference.get());
     Query query =
@@ -29,7 +29,9 @@ public final class ObjectTracer {
             wanted, new Query.Locals(locals, profile.probes().roots(), (unreached, bytes) -> true));
     RootPath path =
         searcher
-            .find(query, profile.options().cutoff(), Searcher.Levels.of(profile))
+            .serve(
+                Run.Trigger.REQUEST,
+                () -> searcher.find(query, profile.options().cutoff(), Searcher.Levels.of(profile)))
             .pathToObject();
     return List.of(path == null ? List.of() : path.lines(), stackOf(wanted, samples));
   }

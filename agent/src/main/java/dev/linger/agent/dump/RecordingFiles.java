@@ -2,6 +2,7 @@ package dev.linger.agent.dump;
 
 import dev.linger.Options;
 import dev.linger.agent.host.Log;
+import dev.linger.agent.host.PrivateFiles;
 import dev.linger.agent.recording.RecordingWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,77 +10,94 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Where a profile's recordings go. */
 final class RecordingFiles {
-  private final Path file;
+  private final RecordingName name;
+  private final Path libraryDir;
   private final Log log;
   private boolean failing;
   private boolean pressureFileHasLeak;
 
-  RecordingFiles(Options options, long startedAt, Log log) {
-    String name = options.file();
-    if (name.contains("%t")) {
-      name =
-          name.replace(
-              "%t",
-              DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT)
-                  .format(Instant.ofEpochMilli(startedAt).atOffset(ZoneOffset.UTC)));
-    }
-    this.file =
-        Path.of(name.replace("%p", Long.toString(ProcessHandle.current().pid()))).toAbsolutePath();
+  RecordingFiles(Options options, long startedAt, Set<Path> ownFiles, Log log) {
+    this.name =
+        new RecordingName(options.file(), ProcessHandle.current().pid(), startedAt, ownFiles);
+    this.libraryDir = options.libraryDir();
     this.log = log;
   }
 
   Path file() {
-    return file;
+    return name.file();
   }
 
-  /** Makes the folder now, so that a bad one shows at the start and not at the end. */
+  /**
+   * Makes the folder now, so that a bad one shows at the start and not at the end, and removes what
+   * dead JVMs have left half written.
+   */
   void prepare() {
+    Path folder = Objects.requireNonNull(file().getParent());
     try {
-      Path folder = Objects.requireNonNull(file.getParent());
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
     } catch (IOException e) {
-      failed(file, e);
+      failed(file(), e);
+    }
+    for (Path used :
+        new HashSet<>(List.of(folder, libraryDir, Path.of(System.getProperty("java.io.tmpdir"))))) {
+      PrivateFiles.removeAbandoned(used);
     }
   }
 
   /** Writes the configured file. A run of failures is logged once. */
   void write(RecordingWriter.Contents contents) {
-    write(file, contents);
+    write(file(), contents);
   }
 
   /**
    * Keeps a dump under pressure under its own name too, where only another leak replaces a leak.
    */
-  void writeUnderPressure(RecordingWriter.Contents contents, boolean leaks) {
-    write(contents);
+  void keepUnderPressure(RecordingWriter.Contents contents, boolean leaks) {
     if (leaks || !pressureFileHasLeak) {
       pressureFileHasLeak = leaks;
-      String name = String.valueOf(file.getFileName());
-      int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+      String main = String.valueOf(file().getFileName());
+      int dot = main.lastIndexOf('.') > 0 ? main.lastIndexOf('.') : main.length();
       write(
-          file.resolveSibling(name.substring(0, dot) + "-pressure" + name.substring(dot)),
+          file().resolveSibling(main.substring(0, dot) + "-pressure" + main.substring(dot)),
           contents);
+    }
+  }
+
+  /** Writes a file that someone has asked for, and who has to hear of a failure. */
+  void writeAsked(Path target, RecordingWriter.Contents contents) {
+    try {
+      var unused = replace(target, contents);
+    } catch (IOException e) {
+      throw unwritten(target, e);
     }
   }
 
   private void write(Path target, RecordingWriter.Contents contents) {
     try {
-      RecordingWriter.write(target, contents);
+      log.info("wrote " + replace(target, contents));
       failing = false;
-      log.info("wrote " + target);
     } catch (IOException e) {
       failed(target, e);
     }
+  }
+
+  /** Gives the file that it wrote. */
+  private Path replace(Path target, RecordingWriter.Contents contents) throws IOException {
+    if (target.equals(file())) {
+      name.write(contents);
+      return file();
+    }
+    RecordingWriter.write(target, contents);
+    return target;
   }
 
   private void failed(Path target, IOException cause) {
@@ -89,13 +107,8 @@ final class RecordingFiles {
     failing = true;
   }
 
-  /** Writes a file that someone has asked for, and who has to hear of a failure. */
-  static void writeOrThrow(Path target, RecordingWriter.Contents contents) {
-    try {
-      RecordingWriter.write(target, contents);
-    } catch (IOException e) {
-      throw new UncheckedIOException(describe(target, e), e);
-    }
+  static UncheckedIOException unwritten(Path target, IOException cause) {
+    return new UncheckedIOException(describe(target, cause), cause);
   }
 
   private static String describe(Path target, IOException cause) {

@@ -28,6 +28,14 @@ public record Request(
     return new Request(trigger, options.cutoff(), collect, false, -1, List.of());
   }
 
+  static final Request CHECKPOINT =
+      new Request(Run.Trigger.CHECKPOINT, Duration.ZERO, false, false, -1, List.of());
+
+  /** Whether somebody waits for it, so that it is tried even in a heap that has no room. */
+  boolean isAwaited() {
+    return trigger == Run.Trigger.REQUEST || trigger == Run.Trigger.EXIT;
+  }
+
   public static Request withoutCollection(Duration cutoff, boolean emitAll) {
     return new Request(Run.Trigger.REQUEST, cutoff, false, emitAll, -1, List.of());
   }

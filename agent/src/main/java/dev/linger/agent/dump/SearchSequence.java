@@ -67,6 +67,7 @@ final class SearchSequence {
             new Query.Locals(request.locals(), situation.probed(), this::isUnexplained),
             Set.of());
     found = find(query);
+    while (found.gaveWay() && request.isAwaited() && hasTimeForAnother()) { found = find(query); }
     if (found.outcome() == Run.Search.COMPLETE && wasDisturbed() && hasTimeForAnother()) {
       RootSearch.Result first = found;
       RootSearch.Result second = find(query);
@@ -150,6 +151,7 @@ final class SearchSequence {
     int missed = 0;
     for (Tracked sample : situation.targets()) {
       if (!sample.isCollected()
+          && sample.isSeenByCollections()
           && (sample.isProven() || sample.bornAt() < situation.collectedAt())) {
         expected++;
         Reachability.Paths paths = found.reached().get(sample);

@@ -15,6 +15,7 @@ import dev.linger.events.Run;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +68,11 @@ public final class Searcher {
       boolean coloured = host.gauges().get().collectorNames().contains("ZGC");
       current =
           new RootSearch(
-              host.instrumentation(), loaded ? null : host.catalog(), coloured, host.log());
+              host.instrumentation(),
+              loaded ? null : host.catalog(),
+              coloured,
+              host.room(),
+              host.log());
       withLibrary = loaded;
       search = current;
     }
@@ -81,10 +86,18 @@ public final class Searcher {
     return targets;
   }
 
-  /** Begins the searches for one request. */
-  void begin(Run.Trigger trigger) {
+  /** Runs the searches for one request. */
+  <T> T serve(Run.Trigger trigger, Supplier<T> searches) {
     mayHurry = trigger == Run.Trigger.WATCH || trigger == Run.Trigger.PERIODIC;
     hurried = false;
+    try {
+      return searches.get();
+    } finally {
+      RootSearch current = search;
+      if (current != null) {
+        current.endRequest();
+      }
+    }
   }
 
   /** Lets {@link #hurry} end the remaining searches of this request. */
@@ -104,11 +117,12 @@ public final class Searcher {
   }
 
   RootSearch.Result find(Query query, Duration time, Levels levels) {
-    long limit = host.gauges().get().memoryLimit();
+    JvmGauges gauges = host.gauges().get();
+    long limit = gauges.memoryLimit();
     long resident =
         limit < 0 || levels.resident() >= 0
             ? levels.resident()
-            : host.gauges().get().process().status().memory();
+            : gauges.resident(gauges.process().status());
     SearchMemory memory =
         new SearchMemory(
             Runtime.getRuntime().maxMemory(),

@@ -1,6 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.agent.host.HeapRoom;
+import dev.linger.agent.host.RoomGauge;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -18,8 +19,8 @@ public final class WarmUp {
   private final Deque<Runnable> steps;
   private volatile boolean done;
 
-  public WarmUp(List<Runnable> steps) {
-    this(steps, HeapRoom::hasSome);
+  public WarmUp(List<Runnable> steps, RoomGauge room) {
+    this(steps, () -> HeapRoom.hasSome() && room.hasRoom());
   }
 
   WarmUp(List<Runnable> steps, BooleanSupplier hasRoom) {

@@ -8,6 +8,7 @@ import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.operation.EngineContext;
@@ -24,6 +25,8 @@ import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +37,9 @@ final class Engine implements HookSink {
   private final Sources sources;
   private final Searcher searcher;
   private final Inspector inspector;
-  private final Worker dumpThread = new Worker("Linger Dump", this::failed);
+  private final RoomGauge room = new RoomGauge();
+  private final Worker dumpThread = new Worker("Linger Dump", room, this::failed);
+  private final Set<Path> ownFiles = ConcurrentHashMap.newKeySet();
   private final FirstFailure failure;
   private final DumpRequests dumps;
   private final ExitDump exitDump;
@@ -57,8 +62,9 @@ final class Engine implements HookSink {
             new NativeLibrary(),
             catalog,
             new Once<>(JvmGauges::new),
-            new Once<>(() -> new Worker("Linger Native", this::failed)),
-            new VmThread(this::failed),
+            new Once<>(() -> new Worker("Linger Native", room, this::failed)),
+            new VmThread(room, this::failed),
+            room,
             log);
     sources = new Sources(host);
     searcher = new Searcher(host, sources.instrumenter());
@@ -105,7 +111,7 @@ final class Engine implements HookSink {
       log.level(options.log());
 
       Profile profile = host.vmThread().execute(new Start(options, host, sources.open(options)));
-      Dumper dumper = new Dumper(profile, host, inspector);
+      Dumper dumper = new Dumper(profile, host, inspector, ownFiles);
       active = new ActiveProfile(profile, dumper);
       periodicWork.start(profile, dumper);
       log.info("sampling; the recording goes to " + dumper.file());

@@ -50,7 +50,7 @@ final class PeriodicWork {
       steps.addAll(TrialDump.steps(profile, inspector, dumper.file()));
       steps.add(() -> warmedUp = true);
     }
-    WarmUp warmUp = new WarmUp(steps);
+    WarmUp warmUp = new WarmUp(steps, host.room());
     host.vmThread()
         .tick(
             safepoint -> {

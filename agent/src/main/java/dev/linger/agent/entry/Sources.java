@@ -68,6 +68,7 @@ final class Sources {
       return JvmSource.open(
           options,
           host.library(),
+          host.room(),
           required ? "sampler=jvm asks for it" : "it is the default, and was available");
     } catch (IllegalStateException e) {
       if (required) {

@@ -35,7 +35,11 @@ public final class HeapRoom {
 
   /** Whether the application could fill the heap before Linger has had time to notice. */
   public static boolean canFillQuickly() {
-    return Runtime.getRuntime().maxMemory() - used() < AMPLE;
+    return free() < AMPLE;
+  }
+
+  static long free() {
+    return Runtime.getRuntime().maxMemory() - used();
   }
 
   private static long used() {

@@ -42,6 +42,7 @@ public final class JvmGauges {
   private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
   private final long[] counts;
   private final long memoryLimit;
+  private final boolean mapsHeapThreeTimes;
   private @Nullable MemoryPoolMXBean metaspace;
   private volatile long peakHeap;
 
@@ -54,6 +55,7 @@ public final class JvmGauges {
       }
     }
     counts = new long[collectors.size()];
+    mapsHeapThreeTimes = collectorNames().equals("ZGC Cycles");
     memoryLimit = process.memoryLimit();
     for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
       if (pool.getType() == MemoryType.HEAP) {
@@ -130,6 +132,15 @@ public final class JvmGauges {
   /** An estimate: committed heap becomes resident only when it is first used. */
   public long residentHeap() {
     return Math.min(Runtime.getRuntime().totalMemory(), Math.max(peakHeap, heapUsed()));
+  }
+
+  /**
+   * The process's anonymous and shared memory, or -1. ZGC without generations keeps its heap in
+   * shared memory that it maps three times, so there the heap's own size stands for that.
+   */
+  public long resident(ProcessGauges.Status status) {
+    return status.anonymous()
+        + (mapsHeapThreeTimes ? Math.min(status.shared(), residentHeap()) : status.shared());
   }
 
   public long metaspace() {

@@ -1,14 +1,11 @@
 package dev.linger.agent.host;
 
 import dev.linger.events.Emission;
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;
-import java.io.FileReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 
@@ -18,26 +15,20 @@ import java.util.function.LongSupplier;
  * configure it.
  */
 public final class ProcessGauges {
-  private static final long LARGEST_GUARD = 256 << 10;
-
-  /** Less shared memory than this is not worth a walk of the page tables. */
-  private static final long NOTABLE_SHARED = 4 << 20;
-
   private final File root;
-  private final Paced sharedPace;
+
   private final Paced descriptorPace;
-  private double sharedOnce = 1;
+
   private long descriptors = Emission.UNKNOWN;
 
-  /** One mapping of the address space. */
-  public record Mapping(long start, long end, long resident, boolean stack) {}
-
   /**
-   * Figures that are read together.
+   * Figures that are read together. Those of memory leave out the page cache of files.
    *
-   * @param memory anonymous and shared memory, each page once, without the page cache of files
+   * @param shared counts a page once for each place where it is mapped
    */
-  public record Status(long memory, long threads) {}
+  public record Status(long anonymous, long shared, long threads) {
+    public static final Status UNKNOWN = new Status(Emission.UNKNOWN, 0, Emission.UNKNOWN);
+  }
 
   public ProcessGauges() {
     this(new File("/"), System::nanoTime);
@@ -46,25 +37,19 @@ public final class ProcessGauges {
   /** Reads {@code proc} and {@code sys} under {@code root}. */
   ProcessGauges(File root, LongSupplier nanoTime) {
     this.root = root;
-    this.sharedPace = new Paced(nanoTime, 0);
+
     this.descriptorPace = new Paced(nanoTime, 0);
   }
 
-  public synchronized Status status() {
+  public Status status() {
     String status = read("proc/self/status");
     long anonymous = number(status, "RssAnon:");
-    long shared = Math.max(0, number(status, "RssShmem:"));
-    // ZGC on JDK 17 maps its heap three times, and the resident size counts a page in each.
-    if (shared * 1024 >= NOTABLE_SHARED && sharedPace.begin()) {
-      long once = number(read("proc/self/smaps_rollup"), "Pss_Shmem:");
-      sharedOnce = once < 0 ? 1 : Math.min(1, (double) once / (double) shared);
-      sharedPace.done();
-    }
-    return new Status(
-        anonymous < 0
-            ? Emission.UNKNOWN
-            : 1024 * (anonymous + Math.round((double) shared * sharedOnce)),
-        number(status, "Threads:"));
+    return anonymous < 0
+        ? Status.UNKNOWN
+        : new Status(
+            1024 * anonymous,
+            1024 * Math.max(0, number(status, "RssShmem:")),
+            number(status, "Threads:"));
   }
 
   public synchronized long descriptors() {
@@ -113,35 +98,6 @@ public final class ProcessGauges {
       }
     }
     return lowest;
-  }
-
-  /** Every mapping. This walks the page tables, so it is for dumps and queries only. */
-  public static List<Mapping> mappings() {
-    List<Mapping> mappings = new ArrayList<>();
-    try (BufferedReader lines =
-        new BufferedReader(new FileReader("/proc/self/smaps", StandardCharsets.ISO_8859_1), 2048)) {
-      long start = 0;
-      long end = 0;
-      long guardEnd = -1;
-      boolean stack = false;
-      for (String line; (line = lines.readLine()) != null; ) {
-        // A mapping starts with its range, and the names of its figures with a capital.
-        if (!line.isEmpty() && !Character.isUpperCase(line.charAt(0))) {
-          String[] header = line.split(" ", 6);
-          int dash = header[0].indexOf('-');
-          start = Long.parseUnsignedLong(header[0].substring(0, dash), 16);
-          end = Long.parseUnsignedLong(header[0].substring(dash + 1), 16);
-          // A thread's stack is anonymous memory right above a few guard pages.
-          stack = start == guardEnd && header[1].startsWith("rw") && header[4].equals("0");
-          guardEnd = header[1].startsWith("---") && end - start <= LARGEST_GUARD ? end : -1;
-        } else if (line.startsWith("Rss:")) {
-          mappings.add(new Mapping(start, end, 1024 * number(line, "Rss:"), stack));
-        }
-      }
-    } catch (IOException e) {
-      return List.of();
-    }
-    return mappings;
   }
 
   /** The number that follows a key at the start of a line, or -1. */

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** A thread of Linger's own. It is never sampled, and inherits nothing from the application. */
 public final class ProfilerThread extends Thread {
+  /** How their names begin, by which native code knows them. */
+  public static final String PREFIX = "Linger ";
+
   public ProfilerThread(String name, Runnable work) {
     super(rootGroup(), work, name, 0, false);
     setDaemon(true);

@@ -19,19 +19,17 @@ import org.jspecify.annotations.Nullable;
  * nothing while it waits, so an idle worker causes no collections in a full heap.
  */
 public final class Worker {
-  /** All workers share the heap, so one's failure holds for the others. */
-  private static final BackOff BACK_OFF = new BackOff(System::nanoTime, HeapRoom::hasSome);
-
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
+  private final RoomGauge room;
   private final Consumer<Throwable> onFailure;
   private volatile @Nullable Chore chore;
   private long choreDoneAt = System.nanoTime();
-  private long workBeganAt = choreDoneAt;
 
   private record Chore(long periodNanos, Runnable work) {}
 
-  public Worker(String name, Consumer<Throwable> onFailure) {
+  public Worker(String name, RoomGauge room, Consumer<Throwable> onFailure) {
+    this.room = room;
     this.onFailure = onFailure;
     this.thread = new ProfilerThread(name, this::loop);
     // A task's failure first links some code. In a full heap that fails, and its caller waits on.
@@ -43,7 +41,7 @@ public final class Worker {
     return Thread.currentThread() == thread;
   }
 
-  /** Runs {@code work} from now on, with {@code period} between one run and the next. */
+  /** Runs {@code work} from now on whenever the heap has room, with {@code period} between runs. */
   public void repeat(Duration period, Runnable work) {
     chore = new Chore(period.toNanos(), work);
     post(() -> {});
@@ -102,8 +100,8 @@ public final class Worker {
     while (true) {
       try {
         if (starved) {
+          room.ranOut();
           LockSupport.parkNanos(10_000_000);
-          BACK_OFF.failed(workBeganAt);
           starved = false;
         }
         if (failure != null) {
@@ -134,12 +132,12 @@ public final class Worker {
   private void runNext() {
     // Some applications interrupt every thread. This one lives as long as the JVM.
     var unused = Thread.interrupted();
-    workBeganAt = System.nanoTime();
+
     Chore due = chore;
-    long wait = due == null ? Long.MAX_VALUE : choreDoneAt + due.periodNanos() - workBeganAt;
+    long wait = due == null ? Long.MAX_VALUE : choreDoneAt + due.periodNanos() - System.nanoTime();
     if (due != null && wait <= 0) {
       try {
-        if (BACK_OFF.allowsWork()) {
+        if (room.hasRoom()) {
           due.work().run();
         }
       } finally {

@@ -20,7 +20,9 @@ public final class Instrumenter {
   private final Transformer transformer;
   private final Retransformer retransformer;
   private final Set<Class<?>> attempted = Collections.newSetFromMap(new WeakHashMap<>());
+  private final NativeLibrary library;
   private boolean installed;
+  private boolean getsEveryClass;
 
   /** How many classes have hooks, and how many could not be given theirs. */
   public record Coverage(long instrumented, long failed, String lastFailure) {}
@@ -29,6 +31,7 @@ public final class Instrumenter {
       Instrumentation instrumentation, NativeLibrary library, ClassCatalog catalog) {
     this.instrumentation = instrumentation;
     this.catalog = catalog;
+    this.library = library;
     this.transformer = new Transformer();
     this.retransformer = new Retransformer(instrumentation, library, transformer::failed);
   }
@@ -38,7 +41,9 @@ public final class Instrumenter {
     boolean tracksNative = options.nativeLevel() != Options.NativeLevel.OFF;
     if (!installed) {
       warmUp(null);
-      instrumentation.addTransformer(transformer, true);
+      if (!library.isLoaded() || !ClassEvents.passTargetsTo(transformer)) {
+        getEveryClass();
+      }
     }
     if (!installed || tracksNative != transformer.tracksNative()) {
       transformer.trackNative(tracksNative);
@@ -50,7 +55,15 @@ public final class Instrumenter {
   /** Passes every class through these hooks, from now on and also those that are loaded. */
   public synchronized void hookEveryClass(ClassHooks hooks) {
     transformer.hookEveryClass(hooks);
+    getEveryClass();
     retransformer.retransform(loadedClasses());
+  }
+
+  private void getEveryClass() {
+    if (!getsEveryClass) {
+      getsEveryClass = true;
+      instrumentation.addTransformer(transformer, true);
+    }
   }
 
   /**

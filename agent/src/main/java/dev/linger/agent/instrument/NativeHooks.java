@@ -1,6 +1,7 @@
 package dev.linger.agent.instrument;
 
 import dev.linger.hook.HookNativeSink;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -23,21 +24,32 @@ final class NativeHooks extends MethodVisitor {
   /** A local variable above any that {@code Unsafe.reallocateMemory} uses. */
   private static final int RESERVATION = 16;
 
-  /** A class that has hook points. */
+  /** A class that has hook points. A name that starts with a slash is the end of one. */
+  @SuppressWarnings("ImmutableEnumChecker")
   enum Target {
-    UNSAFE,
-    DIRECT_BUFFER,
-    ARENA,
-    DEFLATER,
-    INFLATER,
-    UNMAPPER,
-    FILE_CHANNEL,
-    THREAD,
-    NETTY_BUFFER,
-    NETTY_POOL,
-    NETTY_MALLOC,
-    /** One that calls the JVM to define classes. See {@link DefinitionHook}. */
-    DEFINER
+    UNSAFE(NativeHooks.UNSAFE),
+    DIRECT_BUFFER("java/nio/DirectByteBuffer"),
+    ARENA("jdk/internal/foreign/NativeMemorySegmentImpl", "jdk/internal/foreign/SegmentFactories"),
+    DEFLATER("java/util/zip/Deflater$DeflaterZStreamRef"),
+    INFLATER("java/util/zip/Inflater$InflaterZStreamRef"),
+    UNMAPPER("sun/nio/ch/FileChannelImpl$Unmapper"),
+    FILE_CHANNEL("sun/nio/ch/FileChannelImpl"),
+    THREAD("java/lang/Thread"),
+    NETTY_BUFFER("/buffer/PooledByteBuf", "/buffer/AdaptivePoolingAllocator$AdaptiveByteBuf"),
+    NETTY_POOL(
+        "/buffer/PoolArena$DirectArena", "/buffer/AdaptiveByteBufAllocator$DirectChunkAllocator"),
+    NETTY_MALLOC("/util/internal/CleanerJava24Linker"),
+    /**
+     * One that calls the JVM to define classes. See {@link DefinitionHook}. {@code JavaLangAccess}
+     * is one of {@code System}'s anonymous classes, and which one depends on the release.
+     */
+    DEFINER("java/lang/ClassLoader", "java/lang/System$1", "java/lang/System$2");
+
+    final List<String> names;
+
+    Target(String... names) {
+      this.names = List.of(names);
+    }
   }
 
   private final Target target;
@@ -78,33 +90,15 @@ final class NativeHooks extends MethodVisitor {
   }
 
   static @Nullable Target targetOf(String name) {
-    return switch (name) {
-      case UNSAFE -> Target.UNSAFE;
-      case "java/nio/DirectByteBuffer" -> Target.DIRECT_BUFFER;
-      case "jdk/internal/foreign/NativeMemorySegmentImpl",
-          "jdk/internal/foreign/SegmentFactories" ->
-          Target.ARENA;
-      case "java/util/zip/Deflater$DeflaterZStreamRef" -> Target.DEFLATER;
-      case "java/util/zip/Inflater$InflaterZStreamRef" -> Target.INFLATER;
-      case "sun/nio/ch/FileChannelImpl$Unmapper" -> Target.UNMAPPER;
-      case "sun/nio/ch/FileChannelImpl" -> Target.FILE_CHANNEL;
-      case "java/lang/Thread" -> Target.THREAD;
-      // JavaLangAccess is one of System's anonymous classes, and which one depends on the release.
-      case "java/lang/ClassLoader", "java/lang/System$1", "java/lang/System$2" -> Target.DEFINER;
-      default -> nettyTargetOf(name);
-    };
-  }
-
-  private static @Nullable Target nettyTargetOf(String name) {
-    if (name.endsWith("/buffer/PooledByteBuf")
-        || name.endsWith("/buffer/AdaptivePoolingAllocator$AdaptiveByteBuf")) {
-      return Target.NETTY_BUFFER;
+    for (Target target : Target.values()) {
+      for (int i = 0; i < target.names.size(); i++) {
+        String known = target.names.get(i);
+        if (known.startsWith("/") ? name.endsWith(known) : name.equals(known)) {
+          return target;
+        }
+      }
     }
-    if (name.endsWith("/buffer/PoolArena$DirectArena")
-        || name.endsWith("/buffer/AdaptiveByteBufAllocator$DirectChunkAllocator")) {
-      return Target.NETTY_POOL;
-    }
-    return name.endsWith("/util/internal/CleanerJava24Linker") ? Target.NETTY_MALLOC : null;
+    return null;
   }
 
   private void call(String hook, String parameters) {

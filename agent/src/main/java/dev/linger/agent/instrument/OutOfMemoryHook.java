@@ -9,8 +9,8 @@ import net.bytebuddy.jar.asm.Opcodes;
  * memory, and of each one that ends a thread. The JVM makes its own without a constructor.
  */
 final class OutOfMemoryHook extends ClassVisitor {
-  private static final String ERROR = "java/lang/OutOfMemoryError";
-  private static final String GROUP = "java/lang/ThreadGroup";
+  static final String ERROR = "java/lang/OutOfMemoryError";
+  static final String GROUP = "java/lang/ThreadGroup";
 
   private final String name;
 

@@ -56,7 +56,7 @@ final class Retransformer {
 
   private @Nullable String attempt(Class<?>[] classes) {
     if (library.isLoaded()) {
-      int error = retransformClasses(classes);
+      int error = ClassEvents.retransform(classes);
       return error == 0 ? null : "JVMTI error " + error;
     }
     try {
@@ -66,6 +66,4 @@ final class Retransformer {
       return e.getClass().getSimpleName();
     }
   }
-
-  private static native int retransformClasses(Class<?>[] classes);
 }

@@ -2,6 +2,8 @@ package dev.linger.agent.instrument;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
@@ -28,6 +30,20 @@ final class Transformer implements ClassFileTransformer {
 
   void hookEveryClass(ClassHooks hooks) {
     everyClass = hooks;
+  }
+
+  boolean hooksEveryClass() {
+    return everyClass != null;
+  }
+
+  /** How the names of all {@linkplain #isTarget targets} end. */
+  static List<String> targetEndings() {
+    List<String> endings =
+        new ArrayList<>(List.of(ExitHook.TARGET, OutOfMemoryHook.ERROR, OutOfMemoryHook.GROUP));
+    for (NativeHooks.Target target : NativeHooks.Target.values()) {
+      endings.addAll(target.names);
+    }
+    return endings;
   }
 
   /** Whether a class is one of the few that have hooks with any source. */

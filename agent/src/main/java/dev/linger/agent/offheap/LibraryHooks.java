@@ -1,10 +1,10 @@
 package dev.linger.agent.offheap;
 
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.offheap.state.HookTable;
 import dev.linger.agent.source.FrameTable;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import jdk.internal.misc.Unsafe;
 
 /** The C library's side of {@link HookTable}. For one thread, once that library is loaded. */
 @SuppressWarnings("EnumOrdinal") // The C code has the same constants in the same order.
@@ -17,18 +17,23 @@ final class LibraryHooks implements HookTable {
   private final long[] numbers = new long[NUMBERS];
   private final int[] frames = new int[FRAMES];
 
-  private LibraryHooks() {}
+  private final StackTaker stacks;
 
-  /** Empty if the JVM does not show what the hooks need to know about its threads. */
-  static Optional<HookTable> open() {
-    Unsafe unsafe = Unsafe.getUnsafe();
-    long thread =
-        unsafe.getLong(Thread.currentThread(), unsafe.objectFieldOffset(Thread.class, "eetop"));
-    return start(thread) ? Optional.of(new LibraryHooks()) : Optional.empty();
+  private LibraryHooks(StackTaker stacks) {
+    this.stacks = stacks;
   }
 
-  /** The bytes that malloc has handed out and those that it keeps free, each -1 if not known. */
-  static native long[] allocatorBytes();
+  /** Empty if the JVM does not show what the hooks need to know about its threads. */
+  static Optional<HookTable> open(RoomGauge room) {
+    Optional<StackTaker> stacks = StackTaker.start(room);
+    if (stacks.isPresent() && !start()) {
+      stacks.get().stop();
+      return Optional.empty();
+    }
+    return stacks.map(LibraryHooks::new);
+  }
+
+  static native boolean mallocIsGlibcs();
 
   @Override
   public native long hookLibraries(boolean all);
@@ -66,10 +71,13 @@ final class LibraryHooks implements HookTable {
             numbers[3],
             // On Linux, nanoTime is the clock that the hooks read.
             (System.nanoTime() - numbers[4]) / 1_000_000,
-            numbers[5],
+            numbers[5] != 0,
             text(thread),
             names.frames(frames, (int) numbers[6])));
   }
+
+  @Override
+  public native long caller(int slot, int serial);
 
   @Override
   public String releaser(int slot) {
@@ -94,7 +102,10 @@ final class LibraryHooks implements HookTable {
   public native boolean isOpen(int descriptor);
 
   @Override
-  public native void close();
+  public void close() {
+    unhook();
+    stacks.stop();
+  }
 
   private static String text(byte[] bytes) {
     int length = 0;
@@ -104,7 +115,9 @@ final class LibraryHooks implements HookTable {
     return new String(bytes, 0, length, StandardCharsets.UTF_8);
   }
 
-  private static native boolean start(long javaThread);
+  private static native boolean start();
+
+  private static native void unhook();
 
   private static native byte[] unhooked(int resource);
 

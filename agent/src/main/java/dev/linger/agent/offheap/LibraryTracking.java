@@ -4,6 +4,7 @@ import dev.linger.Options;
 import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.Paced;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.offheap.NativeTracker.Allocator;
 import dev.linger.agent.offheap.intake.NativeIntake;
 import dev.linger.agent.offheap.state.HookTable;
@@ -19,10 +20,13 @@ final class LibraryTracking {
   private final Options options;
   private final Gaps gaps;
   private volatile @Nullable NativeLibrary waiting;
-  private @Nullable Paced allocatorPace;
+  private final RoomGauge room;
+  private final Paced allocatorPace = new Paced(System::nanoTime, ALLOCATOR_MILLIS);
+  private @Nullable GlibcArenas arenas;
   private Allocator allocator = Allocator.UNKNOWN;
 
-  LibraryTracking(Options options, Gaps gaps) {
+  LibraryTracking(Options options, Gaps gaps, RoomGauge room) {
+    this.room = room;
     this.options = options;
     this.gaps = gaps;
   }
@@ -34,7 +38,7 @@ final class LibraryTracking {
   /** Starting runs code for the first time, which must not happen in a full heap. */
   void startIfPossible(NativeState state, NativeIntake intake) {
     NativeLibrary library = waiting;
-    if (library == null || !HeapRoom.hasSome()) {
+    if (library == null || !HeapRoom.hasSome() || !room.hasRoom()) {
       return;
     }
     waiting = null;
@@ -43,15 +47,15 @@ final class LibraryTracking {
     } else if (!library.load(options.libraryDir())) {
       gaps.add(UNTRACKED.concat(library.problem().orElse("")));
     } else {
-      Optional<HookTable> table = LibraryHooks.open();
+      Optional<HookTable> table = LibraryHooks.open(room);
       if (table.isPresent()) {
         state.follow(table.get(), intake::takesStacks, gaps::unhookedIn);
       } else {
         gaps.add(UNTRACKED.concat("this JVM does not show the state of its threads"));
       }
     }
-    if (library.isLoaded()) {
-      allocatorPace = new Paced(System::nanoTime, ALLOCATOR_MILLIS);
+    if (library.isLoaded() && LibraryHooks.mallocIsGlibcs()) {
+      arenas = GlibcArenas.find().orElse(null);
     }
   }
 
@@ -62,11 +66,10 @@ final class LibraryTracking {
         : Optional.of(UNTRACKED + "the heap has been too full to start");
   }
 
-  /** The allocator counts its free blocks one by one, and holds each arena's lock meanwhile. */
+  /** The latest reading, which takes time for each free block. */
   Allocator allocator() {
-    if (allocatorPace != null && allocatorPace.begin()) {
-      long[] bytes = LibraryHooks.allocatorBytes();
-      allocator = new Allocator(bytes[0], bytes[1]);
+    if (arenas != null && allocatorPace.begin()) {
+      allocator = arenas.read();
       allocatorPace.done();
     }
     return allocator;

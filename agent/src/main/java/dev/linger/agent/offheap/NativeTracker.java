@@ -4,6 +4,7 @@ import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.offheap.intake.Journal;
 import dev.linger.agent.offheap.intake.Merger;
@@ -90,6 +91,8 @@ public final class NativeTracker {
 
     long defaultStackSize();
 
+    RoomGauge room();
+
     void warn(String message);
 
     /** Disconnects the hooks. The reason is worth a warning unless it was asked for. */
@@ -145,7 +148,7 @@ public final class NativeTracker {
     this.lag = options.nativeLag();
     this.clock = clock;
     this.gaps = new Gaps(surroundings::warn);
-    this.libraries = new LibraryTracking(options, gaps);
+    this.libraries = new LibraryTracking(options, gaps, surroundings.room());
     this.memoryLimit = memoryLimit;
     this.mostPages =
         (int)

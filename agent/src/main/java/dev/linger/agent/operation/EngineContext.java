@@ -3,6 +3,7 @@ package dev.linger.agent.operation;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.hook.Hook;
@@ -18,4 +19,5 @@ public record EngineContext(
     Supplier<JvmGauges> gauges,
     Supplier<Worker> nativeWorker,
     VmThread vmThread,
+    RoomGauge room,
     Log log) {}

@@ -1,5 +1,6 @@
 package dev.linger.agent.operation;
 
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.offheap.NativeTracker;
 import java.util.function.Supplier;
@@ -41,6 +42,11 @@ final class NativeWiring implements NativeTracker.Surroundings {
   @Override
   public long defaultStackSize() {
     return host.gauges().get().defaultStackSize();
+  }
+
+  @Override
+  public RoomGauge room() {
+    return host.room();
   }
 
   @Override

@@ -46,13 +46,12 @@ public final class Profile {
       new Generation(-GENERATION_MILLIS, 0, 0, -1, 0, -1, -1, -1, -1, -1);
   private volatile boolean suspended;
   private long poolsReadAt = -GENERATION_MILLIS;
-  private ProcessGauges.Status process =
-      new ProcessGauges.Status(Emission.UNKNOWN, Emission.UNKNOWN);
+  private ProcessGauges.Status process = ProcessGauges.Status.UNKNOWN;
 
   Profile(Options options, EngineContext host, AllocationSource source) {
     this.options = options;
     this.host = host;
-    outOfMemory = new OutOfMemoryWatch(host.library().isLoaded());
+    outOfMemory = new OutOfMemoryWatch(host.library().isLoaded(), host.room());
     sampler = new Sampler(options, source, probes, clock, distributions);
     tracker =
         options.nativeLevel() == Options.NativeLevel.OFF
@@ -159,7 +158,7 @@ public final class Profile {
     if (due) {
       process = gauges.process().status();
     }
-    long resident = process.memory();
+    long resident = gauges.resident(process);
     latest =
         new Generation(
             Math.max(time, latest.time()),

@@ -1,5 +1,6 @@
 package dev.linger.agent.operation;
 
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.sampling.Distributions;
 import java.time.Duration;
@@ -12,8 +13,8 @@ public final class VmThread {
   private final Worker worker;
   private final Safepoint safepoint = new Safepoint();
 
-  public VmThread(Consumer<Throwable> onFailure) {
-    worker = new Worker("Linger VM Thread", onFailure);
+  public VmThread(RoomGauge room, Consumer<Throwable> onFailure) {
+    worker = new Worker("Linger VM Thread", room, onFailure);
   }
 
   /** Gives the operation's result, or throws what it threw. */

@@ -4,12 +4,14 @@ import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.PrivateFiles;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.Retention;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.jfr.EmissionWriter;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -39,7 +41,11 @@ public final class RecordingWriter {
    * @param id tells this emission from all others
    * @param depth the most frames that a stack keeps
    */
-  public record Contents(Emission emission, long id, List<GcEvent> collections, int depth) {}
+  public record Contents(Emission emission, long id, List<GcEvent> collections, int depth) {
+    public Contents withRetentions(List<Retention> found) {
+      return new Contents(emission.withRetentions(found), id, collections, depth);
+    }
+  }
 
   private RecordingWriter(RandomAccessFile file, Run run) {
     chunk = new Chunk(file, Schema.types());
@@ -54,6 +60,20 @@ public final class RecordingWriter {
       throw new java.nio.file.FileSystemException(
           file.toString(), null, "it is not a regular file");
     }
+    writeAndMove(target, contents, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /**
+   * Like {@link #write(Path, Contents)}, but replaces nothing.
+   *
+   * @throws java.nio.file.FileAlreadyExistsException if there is such a file
+   */
+  public static void create(Path file, Contents contents) throws IOException {
+    writeAndMove(file.toAbsolutePath(), contents);
+  }
+
+  private static void writeAndMove(Path target, Contents contents, CopyOption... how)
+      throws IOException {
     Path temporary = PrivateFiles.createIn(Objects.requireNonNull(target.getParent()));
     try {
       try (RandomAccessFile out = new RandomAccessFile(temporary.toFile(), "rw")) {
@@ -62,7 +82,7 @@ public final class RecordingWriter {
       } catch (UncheckedIOException e) {
         throw Objects.requireNonNull(e.getCause());
       }
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(temporary, target, how);
     } finally {
       Files.deleteIfExists(temporary);
     }

@@ -6,7 +6,6 @@ import dev.linger.events.Category;
 import dev.linger.events.Sample;
 import dev.linger.hook.Hook;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** A sampled object on the Java heap. */
@@ -23,16 +22,15 @@ final class HeapSample extends Tracked implements Survivor {
   HeapSample(Allocation allocation, long heapUsed, long collections) {
     super(
         Category.HEAP,
-        allocation.object().getClass().getName(),
+        allocation.identity().type().getName(),
         allocation.size(),
         allocation.weight(),
         allocation.time(),
         allocation.stack(),
         allocation.thread().getName(),
         Hook.idOf(allocation.thread()));
-    Object object = allocation.object();
-    follow(new WeakReference<>(object), System.identityHashCode(object));
-    length = object.getClass().isArray() ? Array.getLength(object) : -1;
+    follow(WatchedObject.knownBy(allocation.identity()));
+    length = allocation.identity().length();
     sentinel = allocation.sentinel();
     origin = allocation.origin();
     bias = allocation.bias();

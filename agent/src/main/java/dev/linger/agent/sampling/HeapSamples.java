@@ -5,6 +5,7 @@ import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Sample;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Follows heap samples from birth to death. New ones wait in a nursery until a collection or a
@@ -112,8 +113,8 @@ final class HeapSamples {
     int examples = garbage.wanted();
     for (HeapSample sample : nursery) {
       // In this order, a collection between the two questions cannot pass garbage as a survivor.
-      boolean examined = gcWitness.hasExamined(sample);
-      if (sample.isCollected()) {
+      boolean examined = sample.isSeenByCollections() && gcWitness.hasExamined(sample);
+      if (sample.isSeenByCollections() ? sample.isCollected() : sample.isMissed()) {
         nursery.remove(sample);
         source.diedYoung(sample.origin());
         recordLifetime(sample, now);
@@ -139,6 +140,27 @@ final class HeapSamples {
 
   private void recordLifetime(HeapSample sample, long now) {
     distributions.record(Measure.LIFETIME, sample.deathTime(now) - sample.bornAt());
+  }
+
+  /** The weight of the new samples since a time that only a search can tell from garbage. */
+  double weightForSearchesSince(long time) {
+    double weight = 0;
+    for (HeapSample sample : nursery) {
+      weight += sample.bornAt() >= time && !sample.isSeenByCollections() ? sample.weight() : 0;
+    }
+    return weight;
+  }
+
+  /** When those that were born since a time, and that nothing has examined yet, reach a weight. */
+  OptionalLong unexaminedReach(double bytes, long since) {
+    double weight = 0;
+    for (HeapSample sample : nursery) {
+      weight += sample.bornAt() >= since ? sample.weight() : 0;
+      if (weight >= bytes) {
+        return OptionalLong.of(sample.bornAt());
+      }
+    }
+    return OptionalLong.empty();
   }
 
   /** Describes the survivors that were born until {@code time}. */

@@ -2,6 +2,7 @@ package dev.linger.agent.sampling;
 
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
+import dev.linger.agent.source.Identity;
 import dev.linger.events.Emission;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -60,10 +61,11 @@ final class Intake implements AllocationSource.Sink {
 
   /** Runs the slow path once, which loads and links all that it uses. */
   private void warmUp() {
+    Identity identity = Identity.of(new int[0]);
     for (int i = 0; i < 2; i++) {
       sampled(
           new Allocation(
-              new int[0],
+              i == 0 ? identity : identity.withoutObject(),
               1,
               1,
               0,

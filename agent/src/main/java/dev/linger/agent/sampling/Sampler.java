@@ -30,6 +30,9 @@ public final class Sampler {
    */
   private static final long UNOBSERVED_MILLIS = 5_000;
 
+  /** So little that has not been examined changes no verdict. */
+  private static final double NEGLIGIBLE_BYTES = 1 << 20;
+
   private final Clock clock;
   private final AllocationSource source;
   private final Intake intake;
@@ -181,8 +184,16 @@ public final class Sampler {
     return loaders.weightBornSince(time)
         + heap.survivors().weightBornSince(time)
         + (lastObservation > Math.max(time, clock.now() - UNOBSERVED_MILLIS)
-            ? 0
+            ? heap.weightForSearchesSince(time)
             : heap.nursery().weightBornSince(time));
+  }
+
+  /**
+   * The latest moment about which the samples can speak. What was allocated after it may be alive
+   * or dead, and taking it for either could make a leak look level, or garbage look like a leak.
+   */
+  public long knownUntil(long lastSearch) {
+    return heap.unexaminedReach(NEGLIGIBLE_BYTES, lastSearch).orElse(clock.now());
   }
 
   /** How often a collection or a search has told live samples from dead ones. */

@@ -89,6 +89,10 @@ public class Tracked extends QueueEntry {
     object = new WatchedObject(reference, identityHash);
   }
 
+  final void follow(WatchedObject watched) {
+    object = watched;
+  }
+
   /** Null for native memory that no object owns. */
   public final @Nullable WatchedObject object() {
     return object;
@@ -120,6 +124,11 @@ public class Tracked extends QueueEntry {
     }
   }
 
+  /** Takes the site of another decoded sample. */
+  public final void moveToSiteOf(Tracked other) {
+    site = other.site();
+  }
+
   public final boolean isDecoded() {
     return site != null;
   }
@@ -141,6 +150,11 @@ public class Tracked extends QueueEntry {
     return object != null && object.isCollected();
   }
 
+  /** Whether a collection would show that it has died. Otherwise only a search does. */
+  public final boolean isSeenByCollections() {
+    return object == null || object.hasReference();
+  }
+
   final boolean wasUnreachable() {
     return object != null && object.wasUnreachable();
   }
@@ -151,7 +165,9 @@ public class Tracked extends QueueEntry {
         inspection,
         inspection.reached().get(this),
         /* covered= */ inspection.complete() || inspection.missed().contains(this),
-        /* survivedNow= */ bornAt < inspection.collectedAt() && !wasUnreachable());
+        /* survivedNow= */ bornAt < inspection.collectedAt()
+            && isSeenByCollections()
+            && !wasUnreachable());
   }
 
   /**

@@ -1,28 +1,54 @@
 package dev.linger.agent.sampling;
 
 import dev.linger.agent.host.Referents;
+import dev.linger.agent.source.Identity;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
-/** An object that the profiler can recognise and see die, without keeping it alive. */
+/**
+ * An object that the profiler can recognise and see die, without keeping it alive. One that began
+ * without a reference gets it from the first search that finds it. Until then, collections say
+ * nothing about it.
+ */
 public final class WatchedObject {
-  private final WeakReference<Object> weak;
-
-  /** Outlasts the weak reference while the object waits for a finalizer, its own or another's. */
-  private final PhantomReference<Object> phantom;
-
   private final int hash;
+  private volatile Handle handle;
+
+  private sealed interface Handle {}
+
+  /**
+   * The phantom outlasts the other while the object waits for a finalizer, its own or another's.
+   */
+  private record Referenced(WeakReference<Object> weak, PhantomReference<Object> phantom)
+      implements Handle {
+    Referenced(WeakReference<Object> weak) {
+      this(weak, new PhantomReference<>(weak.get(), null));
+    }
+  }
+
+  private record Described(WeakReference<Class<?>> type, int length) implements Handle {}
+
+  private WatchedObject(Handle handle, int hash) {
+    this.handle = handle;
+    this.hash = hash;
+  }
 
   /** Watches what a reference refers to. That object may already have been collected. */
   public WatchedObject(WeakReference<Object> reference, int identityHash) {
-    weak = reference;
-    phantom = new PhantomReference<>(reference.get(), null);
-    hash = identityHash;
+    this(new Referenced(reference), identityHash);
   }
 
   public static WatchedObject of(@Nullable Object object) {
     return new WatchedObject(new WeakReference<>(object), System.identityHashCode(object));
+  }
+
+  static WatchedObject knownBy(Identity identity) {
+    return identity.object() != null
+        ? of(identity.object())
+        : new WatchedObject(
+            new Described(new WeakReference<>(identity.type()), identity.length()),
+            identity.hash());
   }
 
   /** The object's identity hash. */
@@ -30,8 +56,14 @@ public final class WatchedObject {
     return hash;
   }
 
-  public boolean refersTo(Object object) {
-    return phantom.refersTo(object);
+  /** Whether it is this object, which has its hash. If so, it has a reference from now on. */
+  public boolean recognise(Object object) {
+    if (handle instanceof Described described
+        && described.type().refersTo(object.getClass())
+        && described.length() == Identity.lengthOf(object)) {
+      handle = new Referenced(new WeakReference<>(object));
+    }
+    return handle instanceof Referenced references && references.phantom().refersTo(object);
   }
 
   /**
@@ -39,21 +71,33 @@ public final class WatchedObject {
    * through a concurrent marking.
    */
   public @Nullable Class<?> type() {
-    Object object = Referents.of(phantom);
+    Handle current = handle;
+    if (current instanceof Described described) {
+      return described.type().get();
+    }
+    Object object = Referents.of(((Referenced) current).phantom());
     return object == null ? null : object.getClass();
+  }
+
+  boolean hasReference() {
+    return handle instanceof Referenced;
   }
 
   /** It avoids {@code get}, which would keep the object alive through a concurrent marking. */
   boolean isCollected() {
-    return phantom.refersTo(null);
+    return handle instanceof Referenced references && references.phantom().refersTo(null);
   }
 
   /** Whether a collection has found it unreachable, and has kept it at most for a finalizer. */
   boolean wasUnreachable() {
-    return weak.refersTo(null);
+    return handle instanceof Referenced references && references.weak().refersTo(null);
   }
 
   boolean isSameAs(WatchedObject other) {
-    return hash == other.hash && !isCollected() && other.weak.refersTo(weak.get());
+    Object object =
+        hash == other.hash && other.handle instanceof Referenced references
+            ? references.weak().get()
+            : null;
+    return object != null && recognise(object);
   }
 }

@@ -3,7 +3,7 @@ package dev.linger.agent.source;
 import java.lang.ref.WeakReference;
 
 /**
- * One sampled allocation. It refers to its object strongly, so nothing keeps it.
+ * One sampled allocation. It may refer to its object strongly, so nothing keeps it.
  *
  * @param weight the bytes that it stands for
  * @param bias the most by which such weights may be wrong on average, as a share of them
@@ -12,7 +12,7 @@ import java.lang.ref.WeakReference;
  * @param origin a number of the source's choice, by which it hears of the sample's fate
  */
 public record Allocation(
-    Object object,
+    Identity identity,
     long size,
     double weight,
     double bias,

@@ -2,8 +2,8 @@ package dev.linger.agent.source;
 
 /**
  * Limits the bytes of large objects that are sampled. A weak reference keeps such an object from
- * being freed by a young collection on G1 and on generational ZGC, so a program that makes many
- * would fill its old generation with garbage.
+ * being freed by a young collection on G1, so a program that makes many would fill its old
+ * generation with garbage.
  */
 public final class LargeObjectBudget {
   public static final long LARGE = 256 << 10;

@@ -2,6 +2,7 @@ package dev.linger.agent.source;
 
 import dev.linger.agent.host.JvmLog;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.events.OutOfMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,10 +38,13 @@ public final class OutOfMemoryWatch {
   private volatile @Nullable OutOfMemory latest;
 
   /** Starts to listen to the JVM if the C library is loaded. */
-  public OutOfMemoryWatch(boolean hasLibrary) {
+  public OutOfMemoryWatch(boolean hasLibrary, RoomGauge room) {
     // The JVM logs each report that it makes as an error, on the application's standard output.
     listening = hasLibrary && JvmLog.silence("jvmti") && listen(ProfilerThread.class, true) == 0;
     reportsSeen = listening ? reports() : 0;
+    if (listening) {
+      room.countErrorsWith(OutOfMemoryWatch::reports);
+    }
   }
 
   /** Any thread may call this, and it allocates nothing. */

@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.sampling.WatchedObject;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
@@ -26,6 +27,7 @@ record Walked(
     Set<String> cut = Set.of();
     Object target = new Object();
     Runnable meanwhile = () -> {};
+    RoomGauge room = new RoomGauge(1, () -> 1, System::nanoTime);
 
     /** Walks a heap that no collection disturbs. */
     Walked from(Object root) {
@@ -36,36 +38,42 @@ record Walked(
       return walked;
     }
 
+    SearchState newState(SearchArena arena, HeapAccess heap) {
+      Targets targets = new Targets(List.of(), WatchedObject.of(target), heap.headers());
+      return new SearchState(
+          SearchTables.of(arena, heap, cut, targets::includeType), targets, capacity, room);
+    }
+
     Walked once(Object root) {
       HeapAccess heap = ReflectedHeap.access();
       try (SearchArena arena = new SearchArena(64 << 20)) {
-        Targets targets = new Targets(List.of(), WatchedObject.of(target), heap.headers());
-        SearchTables tables = SearchTables.of(arena, heap, cut, targets::includeType);
-        Scanner scanner = new Scanner(tables, targets, capacity);
+        SearchState state = newState(arena, heap);
+
         LongSupplier clock =
             () -> {
               meanwhile.run();
-              return scanner.objects();
+              return state.scanner().objects();
             };
         Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects), () -> false);
-        Walk walk = new Walk(tables, scanner, deadline, 1 << 14);
+        Walk walk = new Walk(state, deadline, 1 << 14);
         walk.addRoot(RootPath.Kind.LOCAL, "the test", root);
         walk.finishStrong();
-        long uncut = scanner.bytes();
-        targets.trust(Targets.Trust.NONE);
+        long uncut = state.scanner().bytes();
+        state.targets().trust(Targets.Trust.NONE);
         walk.finishCut();
-        long retained = scanner.bytes() - uncut;
-        targets.trust(Targets.Trust.FIRST_PATH_ONLY);
+        long retained = state.scanner().bytes() - uncut;
+        state.targets().trust(Targets.Trust.FIRST_PATH_ONLY);
         walk.finishSoft();
         List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
-        PathBuilder paths = new PathBuilder(tables);
+        PathBuilder paths = new PathBuilder(state.tables());
         return new Walked(
-            new ReflectedHeap.Total(scanner.bytes(), scanner.objects()),
-            new HolderTotals(tables, paths, left, Long.MAX_VALUE).holders(Holder.Accuracy.COUNTED),
-            Optional.ofNullable(targets.pathToExtra(paths)),
+            new ReflectedHeap.Total(state.scanner().bytes(), state.scanner().objects()),
+            new HolderTotals(state.tables(), paths, left, Long.MAX_VALUE)
+                .holders(Holder.Accuracy.COUNTED),
+            Optional.ofNullable(state.targets().pathToExtra(paths)),
             retained,
-            !walk.isLate() && scanner.hadRoom(),
-            scanner.lostMarks());
+            !walk.isLate() && state.scanner().hadRoom(),
+            state.scanner().lostMarks());
       } finally {
         Reference.reachabilityFence(root);
       }

@@ -22,7 +22,7 @@ class ProcessGaugesTest {
   }
 
   @Test
-  void memoryLeavesOutFilesAndCountsAPageThatIsMappedThreeTimesOnce() throws IOException {
+  void memoryLeavesOutFiles() throws IOException {
     write(
         "proc/self/status",
         "VmRSS:\t 990000 kB",
@@ -30,9 +30,8 @@ class ProcessGaugesTest {
         "RssFile:\t  40000 kB",
         "RssShmem:\t 900000 kB",
         "Threads:\t31");
-    write("proc/self/smaps_rollup", "Pss:  360000 kB", "Pss_Shmem:     300000 kB");
-
-    assertThat(gauges().status()).isEqualTo(new ProcessGauges.Status(350_000L * 1024, 31));
+    assertThat(gauges().status())
+        .isEqualTo(new ProcessGauges.Status(50_000L * 1024, 900_000L * 1024, 31));
   }
 
   @Test
@@ -70,7 +69,7 @@ class ProcessGaugesTest {
 
   @Test
   void withoutLinuxNothingIsKnown() {
-    assertThat(gauges().status()).isEqualTo(new ProcessGauges.Status(-1, -1));
+    assertThat(gauges().status()).isEqualTo(ProcessGauges.Status.UNKNOWN);
     assertThat(gauges().descriptors()).isEqualTo(-1);
     assertThat(gauges().memoryLimit()).isEqualTo(-1);
   }

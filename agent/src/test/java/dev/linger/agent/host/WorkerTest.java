@@ -10,7 +10,7 @@ class WorkerTest {
   @Test
   void runningOutOfMemoryIsNoFailureEvenWhenWrapped() {
     List<Throwable> failures = new ArrayList<>();
-    Worker worker = new Worker("test", failures::add);
+    Worker worker = new Worker("test", new RoomGauge(), failures::add);
     Error fault = new InternalError(new IllegalStateException());
 
     for (Error error :

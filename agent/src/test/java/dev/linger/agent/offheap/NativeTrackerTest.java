@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.offheap.intake.NativeIntake;
 import dev.linger.events.Category;
 import dev.linger.events.NativeTotal;
@@ -49,6 +50,11 @@ class NativeTrackerTest {
               @Override
               public void requestSync() {
                 vmThread.execute(() -> tracker.sync(0));
+              }
+
+              @Override
+              public RoomGauge room() {
+                return new RoomGauge();
               }
 
               @Override

@@ -3,11 +3,12 @@ package dev.linger.agent.operation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.linger.agent.host.RoomGauge;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class VmThreadTest {
-  private final VmThread vmThread = new VmThread(failure -> {});
+  private final VmThread vmThread = new VmThread(new RoomGauge(), failure -> {});
 
   @Test
   void anOperationThatFailsHandsOverItsExceptionAndEndsTheSafepoint() {

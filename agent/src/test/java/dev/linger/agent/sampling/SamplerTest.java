@@ -12,6 +12,7 @@ import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
+import dev.linger.agent.source.Identity;
 import dev.linger.agent.source.Survivor;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
@@ -86,7 +87,7 @@ class SamplerTest {
       requireNonNull(source.sink)
           .sampled(
               new Allocation(
-                  object,
+                  Identity.of(object),
                   32,
                   WEIGHT,
                   0,

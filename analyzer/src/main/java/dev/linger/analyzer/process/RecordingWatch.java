@@ -25,7 +25,10 @@ final class RecordingWatch {
     this.before = matches("\\d+");
   }
 
-  /** The new and changed files in which {@code %p} matches the pattern {@code pid}. */
+  /**
+   * The new and changed files in which {@code %p} matches the pattern {@code pid}. The agent puts a
+   * number behind a pid whose file another JVM has written.
+   */
   List<Path> written(String pid) throws IOException {
     Map<Path, FileTime> now = matches(pid);
     now.entrySet().removeAll(before.entrySet());
@@ -40,7 +43,7 @@ final class RecordingWatch {
     Pattern pattern =
         Pattern.compile(
             Pattern.quote(name.toString())
-                .replace("%p", "\\E" + pid + "\\Q")
+                .replace("%p", "\\E" + pid + "(?:-\\d+)?\\Q")
                 .replace("%t", "\\E[\\w:.+-]+\\Q"));
     Map<Path, FileTime> found = new TreeMap<>();
     Files.walkFileTree(

@@ -1,5 +1,6 @@
 package dev.linger.bench.paths;
 
+import dev.linger.it.harness.StallMeter;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.linger.LeakProfiler;
 import dev.linger.programs.Gauges;

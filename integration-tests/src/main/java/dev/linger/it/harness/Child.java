@@ -97,7 +97,11 @@ public final class Child implements AutoCloseable {
     return await("");
   }
 
-  /** Closes standard input and waits for the process to end. */
+  public boolean endsWithin(Duration patience) {
+    try { return process.waitFor(patience.toMillis(), MILLISECONDS); } catch (InterruptedException e) { throw interrupted(e); }
+  }
+
+/** Closes standard input and waits for the process to end. */
   public Outcome finish() {
     try {
       process.getOutputStream().close();

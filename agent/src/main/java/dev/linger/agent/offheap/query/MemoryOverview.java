@@ -74,7 +74,7 @@ record MemoryOverview(
     OptionalLong nmt = gauges.committedByNmt();
     return new MemoryOverview(
         inventory.totals(),
-        gauges.process().status().memory(),
+        gauges.resident(gauges.process().status()),
         gauges.residentHeap(),
         nmt.orElseGet(gauges::committedPools),
         nmt.isPresent(),

@@ -48,8 +48,7 @@ public interface HookTable {
    * One sample.
    *
    * @param address a descriptor's number, or where the memory starts
-   * @param caller an address in the native code that asked for it
-   * @param frames the Java stack, which is empty on a native thread
+   * @param frames the Java stack, which is empty on a native thread and where it could not be taken
    */
   record Entry(
       Kind kind,
@@ -57,9 +56,13 @@ public interface HookTable {
       long size,
       long weight,
       long ageMillis,
-      long caller,
+      boolean onJavaThread,
       String thread,
-      List<String> frames) {}
+      List<String> frames) {
+    Entry withoutStack() {
+      return new Entry(kind, address, size, weight, ageMillis, onJavaThread, thread, List.of());
+    }
+  }
 
   /** The mean bytes between samples, or 0 for none, and the credit left before that lengthens. */
   record Rate(int interval, int credit) {}
@@ -82,6 +85,9 @@ public interface HookTable {
   /** Empty if the sample has been released meanwhile. */
   Optional<Entry> read(int slot, int serial);
 
+  /** An address in the native code that asked for a sample, or 0 if that is not to be tracked. */
+  long caller(int slot, int serial);
+
   /** The start of the name of the thread that last released a sample in this slot. */
   String releaser(int slot);
 
@@ -97,6 +103,6 @@ public interface HookTable {
 
   boolean isOpen(int descriptor);
 
-  /** Stops sampling. The hooks stay, and only pass their calls on. */
+  /** Stops sampling, and takes the hooks out. */
   void close();
 }

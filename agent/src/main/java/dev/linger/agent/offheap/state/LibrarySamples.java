@@ -2,6 +2,7 @@ package dev.linger.agent.offheap.state;
 
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.Paced;
+import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.offheap.intake.NativeSample;
 import dev.linger.agent.offheap.state.HookTable.Entry;
 import dev.linger.agent.offheap.state.HookTable.Kind;
@@ -45,30 +46,10 @@ final class LibrarySamples {
   private final Map<Resource, Part> parts = new EnumMap<>(Resource.class);
   private final int[] serials = new int[HookTable.SLOTS];
   private final int[] known = new int[HookTable.SLOTS];
-  private final Map<Integer, Live> live = new HashMap<>();
+  private final Map<Integer, LibraryBlock> live = new HashMap<>();
   private long libraries = -1;
 
   private record Part(NativeSamples samples, LibraryHookBudget budget) {}
-
-  private static final class Live {
-    final NativeSample sample;
-    final Kind kind;
-    final long address;
-
-    /** The Java code that asked for it, or nothing on a native thread. */
-    final String caller;
-
-    long size;
-    double residentShare = 1;
-
-    Live(NativeSample sample, Entry entry, String caller) {
-      this.sample = sample;
-      this.kind = entry.kind();
-      this.address = entry.address();
-      this.caller = caller;
-      this.size = entry.size();
-    }
-  }
 
   /** Starts sampling. {@code onUnhooked} hears of a resource that it gives up, and the library. */
   LibrarySamples(
@@ -140,10 +121,10 @@ final class LibrarySamples {
     table.serials(serials);
     for (int slot = 0; slot < serials.length; slot++) {
       if (serials[slot] != known[slot]) {
-        Live gone = live.remove(slot);
+        LibraryBlock gone = live.remove(slot);
         if (gone != null) {
-          cleaned.released(gone.caller, table.releaser(slot));
           released(gone);
+          cleaned.released(gone.javaCaller(), table.releaser(slot));
         }
         Entry entry = serials[slot] == 0 ? null : table.read(slot, serials[slot]).orElse(null);
         boolean waits = entry != null && entry.ageMillis() < leastAgeMillis;
@@ -155,57 +136,39 @@ final class LibrarySamples {
     }
   }
 
-  private void released(Live gone) {
+  private void released(LibraryBlock gone) {
     Part part = parts.get(gone.kind.resource());
     if (part != null) {
+      gone.borrowStack(live.values());
       part.samples().freed(gone.sample);
     }
   }
 
   private void admit(int slot, Entry entry) {
-    Resource resource = entry.kind().resource();
-    Part part = parts.get(resource);
-    if (part == null || entry.size() == 0 || Stacks.isOwn(entry.frames()) || isZlibStream(entry)) {
-      table.drop(slot, known[slot]);
-      return;
+    Part part = parts.get(entry.kind().resource());
+    boolean own = entry.thread().startsWith(ProfilerThread.PREFIX) || Stacks.isOwn(entry.frames());
+    long caller = part == null || entry.size() == 0 || own ? 0 : table.caller(slot, known[slot]);
+    if (part != null && caller != 0) {
+      LibraryBlock block =
+          new LibraryBlock(
+              withStacks.getAsBoolean() ? entry : entry.withoutStack(),
+              caller,
+              nativeFrames.of(caller),
+              clock.now());
+      if (block.sample.decode(sites)) {
+        live.put(slot, block);
+        part.samples().add(block.sample, null);
+        return;
+      }
     }
-    String caller = nativeFrames.of(entry.caller());
-    List<String> stack = new ArrayList<>();
-    stack.add(caller);
-    if (withStacks.getAsBoolean()) {
-      stack.addAll(entry.frames());
-    }
-    NativeSample sample =
-        new NativeSample(
-            resource.category,
-            resource == Resource.MEMORY
-                ? NativeFrames.library(caller)
-                : entry.kind().descriptorType,
-            entry.size(),
-            (double) entry.weight(),
-            Math.max(0, clock.now() - entry.ageMillis()),
-            () -> stack,
-            entry.thread());
-    if (sample.decode(sites)) {
-      live.put(
-          slot, new Live(sample, entry, entry.frames().isEmpty() ? "" : sample.site().family()));
-      part.samples().add(sample, null);
-    } else {
-      table.drop(slot, known[slot]);
-    }
-  }
-
-  /** Those have a category of their own. Without a C++ runtime, the hooks cannot tell them. */
-  private static boolean isZlibStream(Entry entry) {
-    String top = entry.frames().isEmpty() ? "" : entry.frames().get(0);
-    return top.startsWith("java.util.zip.Deflater.") || top.startsWith("java.util.zip.Inflater.");
+    table.drop(slot, known[slot]);
   }
 
   private void dropEvicted() {
     live.entrySet()
         .removeIf(
             slot -> {
-              Live held = slot.getValue();
+              LibraryBlock held = slot.getValue();
               boolean gone = held.sample.isEvicted() || !parts.containsKey(held.kind.resource());
               if (gone) {
                 table.drop(slot.getKey(), known[slot.getKey()]);
@@ -222,7 +185,7 @@ final class LibrarySamples {
     live.entrySet()
         .removeIf(
             slot -> {
-              Live held = slot.getValue();
+              LibraryBlock held = slot.getValue();
               int serial = known[slot.getKey()];
               if (held.kind == Kind.MAPPING) {
                 table.read(slot.getKey(), serial).ifPresent(entry -> measure(held, entry));
@@ -237,7 +200,7 @@ final class LibrarySamples {
             });
   }
 
-  private void measure(Live mapping, Entry entry) {
+  private void measure(LibraryBlock mapping, Entry entry) {
     mapping.size = Math.max(1, entry.size());
     mapping.sample.resize(mapping.size);
     mapping.residentShare =
@@ -258,7 +221,7 @@ final class LibrarySamples {
     double blocks = 0;
     double mappings = 0;
     double descriptors = 0;
-    for (Live held : live.values()) {
+    for (LibraryBlock held : live.values()) {
       double weight = held.sample.isEvicted() ? 0 : held.sample.weight();
       if (held.kind == Kind.BLOCK) {
         blocks += weight;
@@ -278,17 +241,18 @@ final class LibrarySamples {
 
   /** The samples born until {@code time}. */
   List<Sample> snapshot(long time, CleanedCallers.Collections collections) {
-    IdentityHashMap<NativeSample, Live> bySample = new IdentityHashMap<>();
+    IdentityHashMap<NativeSample, LibraryBlock> bySample = new IdentityHashMap<>();
     live.values().forEach(held -> bySample.put(held.sample, held));
     List<Sample> samples = new ArrayList<>();
     for (Part part : parts.values()) {
       for (NativeSample sample : part.samples().live()) {
-        Live held = Objects.requireNonNull(bySample.get(sample));
+        LibraryBlock held = Objects.requireNonNull(bySample.get(sample));
         if (sample.bornAt() <= time) {
+          held.borrowStack(live.values());
           Sample.Liveness liveness =
-              held.caller.isEmpty()
+              held.javaCaller().isEmpty()
                   ? Sample.Liveness.PROVEN
-                  : cleaned.liveness(held.caller, sample.bornAt(), collections);
+                  : cleaned.liveness(held.javaCaller(), sample.bornAt(), collections);
           samples.add(sample.toSample(liveness, time, held.residentShare));
         }
       }
@@ -306,7 +270,7 @@ final class LibrarySamples {
     double count = 0;
     double bytes = 0;
     double committed = 0;
-    for (Live held : live.values()) {
+    for (LibraryBlock held : live.values()) {
       if (held.kind.resource() == resource
           && parts.containsKey(resource)
           && !held.sample.isEvicted()) {

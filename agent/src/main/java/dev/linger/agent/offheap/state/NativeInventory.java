@@ -1,6 +1,5 @@
 package dev.linger.agent.offheap.state;
 
-import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.offheap.intake.NativeSample;
 import dev.linger.agent.offheap.state.HookTable.Resource;
 import dev.linger.agent.sampling.Tracked;
@@ -33,7 +32,7 @@ public final class NativeInventory {
   private final Blocks buffers;
   private final AddressSpace memory;
   private final AddressSpace stacks;
-  private @Nullable Residency residency;
+  private final Residency residency = new Residency();
 
   /**
    * The tracked amounts.
@@ -118,14 +117,6 @@ public final class NativeInventory {
     return blocks.bytes(category) + buffers.bytes(category);
   }
 
-  /** Asks the operating system only once, and only if there is a region to ask about. */
-  private Residency residency() {
-    if (residency == null) {
-      residency = new Residency(ProcessGauges.mappings());
-    }
-    return residency;
-  }
-
   public List<NativeTotal> totals() {
     Map<Category, NativeTotal> totals = new EnumMap<>(Category.class);
     for (Category category : Category.values()) {
@@ -152,7 +143,7 @@ public final class NativeInventory {
       Category category = region.site().category();
       totals.merge(
           category,
-          new NativeTotal(category, 1, region.size(), region.committed(), residency().of(region)),
+          new NativeTotal(category, 1, region.size(), region.committed(), residency.of(region)),
           NativeInventory::sum);
     }
     return List.copyOf(totals.values());
@@ -190,7 +181,7 @@ public final class NativeInventory {
                 long resident =
                     region == null || !sample.category().isVirtual()
                         ? Emission.UNKNOWN
-                        : residency().of(region);
+                        : residency.of(region);
                 if (region != null && resident >= 0) {
                   shares.put(sample, (double) resident / (double) region.size());
                 }

@@ -5,7 +5,9 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
+import dev.linger.agent.source.Identity;
 import dev.linger.agent.source.ThrowableStack;
+import dev.linger.agent.source.WeakReferenceRule;
 import dev.linger.hook.HookAllocation;
 import dev.linger.hook.HookAllocationSink;
 import java.lang.instrument.Instrumentation;
@@ -25,6 +27,7 @@ final class Countdowns implements HookAllocationSink {
   private final Instrumentation instrumentation;
   private final Clock clock;
   private final Throttle throttle;
+  private final WeakReferenceRule references = new WeakReferenceRule();
   private final AllocationSource.Sink sink;
 
   Countdowns(
@@ -68,8 +71,11 @@ final class Countdowns implements HookAllocationSink {
 
   private Allocation describe(Object object, int point, double chance, long now) {
     long size = instrumentation.getObjectSize(object);
+    Identity identity = Identity.of(object);
     return new Allocation(
-        object,
+        references.allows(object, size, (double) size / chance)
+            ? identity
+            : identity.withoutObject(),
         size,
         (double) size / chance,
         0,

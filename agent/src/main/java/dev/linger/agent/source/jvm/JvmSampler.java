@@ -15,14 +15,16 @@ final class JvmSampler {
   static final int REFERENCES = 2;
 
   // The indexes of its figures. It stands for ONE_IN events, and COST is nanoseconds of CPU, or -1
-  // if that includes naming new frames.
+  // if that includes naming new frames. Unless HASH is 0, OBJECT is only the class of the object.
   static final int SIZE = 0;
   static final int INTERVAL = 1;
   static final int ONE_IN = 2;
   static final int NANO_TIME = 3;
   static final int COST = 4;
   static final int PAUSES_SINCE = 5;
-  static final int FIGURES = 6;
+  static final int HASH = 6;
+  static final int LENGTH = 7;
+  static final int FIGURES = 8;
 
   private JvmSampler() {}
 
@@ -42,6 +44,11 @@ final class JvmSampler {
 
   /** Keeps one in so many samples of objects of at least this size. */
   static native void thinLarge(long size, long oneIn);
+
+  /**
+   * Knows any object but a byte array up to this size by its hash, unless it is the largest long.
+   */
+  static native void referOnlyToByteArrays(long largest);
 
   /** The bytes of the large objects that the JVM has reported since the last call. */
   static native long takeLargeBytes();

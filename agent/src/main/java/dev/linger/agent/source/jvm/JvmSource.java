@@ -5,14 +5,17 @@ import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.agent.source.CapturedStack;
 import dev.linger.agent.source.ClassFilter;
 import dev.linger.agent.source.FrameTable;
+import dev.linger.agent.source.Identity;
 import dev.linger.agent.source.LargeObjectBudget;
 import dev.linger.agent.source.Stacks;
 import dev.linger.agent.source.Survivor;
+import dev.linger.agent.source.WeakReferenceRule;
 import dev.linger.events.Run;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
@@ -25,6 +28,7 @@ public final class JvmSource implements AllocationSource {
   private static final double UNMEASURED_NANOS = 1_500;
 
   private static final int SAMPLES_REMEMBERED = 64;
+  private static final int SAMPLES_PER_CHECK_OF_ROOM = 64;
 
   /**
    * A thread notices a new interval, or a new start, only at its next sample. So the JVM's own
@@ -36,6 +40,8 @@ public final class JvmSource implements AllocationSource {
   private final int depth;
   private final ClassFilter filter;
   private final String reason;
+  private final RoomGauge room;
+  private final WeakReferenceRule referenceRule = new WeakReferenceRule();
   private final FrameTable frameTable = new FrameTable();
   private final IntervalControl control = new IntervalControl(JvmSampler.processCpuNanos());
   private final LargeObjectBudget large = new LargeObjectBudget(Runtime.getRuntime().maxMemory());
@@ -50,7 +56,8 @@ public final class JvmSource implements AllocationSource {
   private @Nullable Sink sink;
   private @Nullable Clock clock;
 
-  private JvmSource(Options options, String reason) {
+  private JvmSource(Options options, RoomGauge room, String reason) {
+    this.room = room;
     this.automatic = options.interval().isEmpty();
     this.interval = (int) options.interval().orElse(IntervalControl.FINEST);
     this.depth = options.depth();
@@ -66,7 +73,8 @@ public final class JvmSource implements AllocationSource {
    * @param reason what its status gives as the reason why it runs
    * @throws IllegalStateException with the cause in the user's words, if it cannot be had
    */
-  public static JvmSource open(Options options, NativeLibrary library, String reason) {
+  public static JvmSource open(
+      Options options, NativeLibrary library, RoomGauge room, String reason) {
     if (!library.load(options.libraryDir())) {
       throw new IllegalStateException(library.problem().orElseThrow());
     }
@@ -77,7 +85,7 @@ public final class JvmSource implements AllocationSource {
               ? "another profiler holds the JVM's allocation sampler"
               : "the JVM refused its allocation sampler with JVMTI error " + error);
     }
-    return new JvmSource(options, reason);
+    return new JvmSource(options, room, reason);
   }
 
   @Override
@@ -103,7 +111,11 @@ public final class JvmSource implements AllocationSource {
     long now = clock.now();
     long nanoTime = System.nanoTime();
     try {
-      for (int count; (count = JvmSampler.next(references, figures, frames)) >= 0; ) {
+      // Those for which the heap has no room wait in the C library for the next call.
+      for (int taken = 1, count;
+          (taken % SAMPLES_PER_CHECK_OF_ROOM != 0 || room.hasRoom())
+              && (count = JvmSampler.next(references, figures, frames)) >= 0;
+          taken++) {
         if (references[JvmSampler.THREAD] instanceof ProfilerThread own) {
           JvmSampler.ignore(own);
         } else if (references[JvmSampler.THREAD] instanceof Thread thread) {
@@ -143,9 +155,14 @@ public final class JvmSource implements AllocationSource {
     double largestBias = bias.of(size, weight, drawnWith);
     Object object = references[JvmSampler.OBJECT];
     if (object != null && isIncluded(count)) {
+      int hash = (int) figures[JvmSampler.HASH];
+      Identity identity =
+          hash == 0
+              ? Identity.of(object)
+              : new Identity(null, (Class<?>) object, hash, (int) figures[JvmSampler.LENGTH]);
       receiver.sampled(
           new Allocation(
-              object, size, weight, largestBias, thread, time, stack(count), witness, 0));
+              identity, size, weight, largestBias, thread, time, stack(count), witness, 0));
     }
   }
 
@@ -190,6 +207,7 @@ public final class JvmSource implements AllocationSource {
   private void applyInterval() {
     oneIn = (interval - 1) / LONGEST_JVM_INTERVAL + 1;
     JvmSampler.setInterval(interval / oneIn, oneIn);
+    JvmSampler.referOnlyToByteArrays(referenceRule.largestByteArray(interval));
   }
 
   @Override

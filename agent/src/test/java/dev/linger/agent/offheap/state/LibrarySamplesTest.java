@@ -21,12 +21,14 @@ import org.junit.jupiter.api.Test;
 class LibrarySamplesTest {
   private static final List<String> JAVA = List.of("org.db.Jni.open", "com.shop.Orders.find:3");
 
+  private long nanos;
+  private final Clock clock = new Clock(() -> nanos, () -> 0);
   private final Table table = new Table();
   private final List<String> unhooked = new ArrayList<>();
   private final LibrarySamples samples =
       new LibrarySamples(
           table,
-          new Clock(),
+          clock,
           new Sites(64),
           () -> true,
           (resource, library) -> unhooked.add(resource + " in " + library));
@@ -37,11 +39,18 @@ class LibrarySamplesTest {
     final Map<Resource, Rate> rates = new EnumMap<>(Resource.class);
     final Map<Resource, String> unhooked = new EnumMap<>(Resource.class);
 
+    final Map<Integer, Long> callers = new HashMap<>();
     String releaser = "main";
 
     void put(int slot, Kind kind, long size, long weight, List<String> frames) {
       serials[slot]++;
-      entries.put(slot, new Entry(kind, slot, size, weight, 1_000, 1, "worker", frames));
+      entries.put(
+          slot, new Entry(kind, slot, size, weight, 1_000, !frames.isEmpty(), "worker", frames));
+    }
+
+    void putOfJavaThread(int slot, long ageMillis, List<String> frames) {
+      serials[slot]++;
+      entries.put(slot, new Entry(Kind.BLOCK, slot, slot, slot, ageMillis, true, "worker", frames));
     }
 
     @Override
@@ -72,6 +81,11 @@ class LibrarySamplesTest {
     @Override
     public Optional<Entry> read(int slot, int serial) {
       return Optional.ofNullable(entries.get(slot));
+    }
+
+    @Override
+    public long caller(int slot, int serial) {
+      return callers.getOrDefault(slot, 1L);
     }
 
     @Override
@@ -167,17 +181,56 @@ class LibrarySamplesTest {
   void aMappingCountsForWhatIsLeftOfItAndInMemory() {
     table.put(1, Kind.MAPPING, 40_000, 40_000, JAVA);
     samples.poll();
-    table.entries.put(1, new Entry(Kind.MAPPING, 1, 8_000, 8_000, 0, 1, "worker", JAVA));
+    table.entries.put(1, new Entry(Kind.MAPPING, 1, 8_000, 8_000, 0, true, "worker", JAVA));
 
     assertThat(snapshot(0)).singleElement().extracting(Sample::weight).isEqualTo(8_000L);
     assertThat(samples.levels().mappings()).isEqualTo(2_000);
   }
 
   @Test
-  void zlibStreamsAreLeftToTheirOwnCategory() {
-    table.put(1, Kind.BLOCK, 65_536, 65_536, List.of("java.util.zip.Deflater.init"));
+  void whatALibraryThatIsLeftOutAllocatesThroughARuntimeIsDropped() {
+    table.put(1, Kind.BLOCK, 65_536, 65_536, JAVA);
+    table.callers.put(1, 0L);
 
     assertThat(snapshot(0)).isEmpty();
+    assertThat(table.entries).isEmpty();
+  }
+
+  @Test
+  void aJavaThreadsBlockWithoutAStackGetsThatOfTheLiveBlockClosestInAge() {
+    nanos = 60_000_000_000L;
+    List<String> other = List.of("org.db.Jni.open", "com.shop.Stock.count:8");
+    table.putOfJavaThread(1, 30_000, List.of());
+    table.putOfJavaThread(2, 1_000, List.of());
+    samples.poll();
+    table.putOfJavaThread(3, 29_000, JAVA);
+    table.putOfJavaThread(4, 2_000, other);
+    table.put(5, Kind.BLOCK, 5, 5, List.of());
+
+    assertThat(snapshot(0))
+        .extracting(sample -> sample.size() + " " + sample.site().caller())
+        .containsExactlyInAnyOrder(
+            "1 com.shop.Orders.find:3",
+            "2 com.shop.Stock.count:8",
+            "3 com.shop.Orders.find:3",
+            "4 com.shop.Stock.count:8",
+            "5 libdb.so!open");
+  }
+
+  /**
+   * Otherwise a site would get the births of such blocks and not their deaths, and seem to grow.
+   */
+  @Test
+  void itsDeathCountsForTheSameSite() {
+    table.putOfJavaThread(1, 1_000, List.of());
+    table.putOfJavaThread(2, 1_000, JAVA);
+    samples.poll();
+    table.entries.remove(1);
+    samples.poll();
+
+    assertThat(samples.turnover(60_000))
+        .singleElement()
+        .satisfies(row -> assertThat(row.site().stack()).containsAll(JAVA));
   }
 
   @Test

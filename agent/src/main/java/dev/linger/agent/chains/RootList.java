@@ -1,0 +1,151 @@
+package dev.linger.agent.chains;
+
+import java.util.function.BooleanSupplier;
+import dev.linger.agent.host.ProfilerThread;
+import dev.linger.events.RootPath;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every thread's local variables and the JNI references, as the JVM listed them in one pause. The C
+ * library keeps them as weak references, until this is closed.
+ */
+final class RootList implements AutoCloseable {
+  /** The stacks that have not been listed by then are left out. */
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(50);
+
+  private static final int MOST_PLACES = 2048;
+
+  // What the library takes and gives as a thread's group. Real groups count from zero.
+  private static final int IGNORED = -1;
+  private static final int UNLISTED = -2;
+  private static final int JNI_GLOBAL = -3;
+  private static final int VIRTUAL = -4;
+
+  /** Threads whose names differ only in numbers. The JVM tells roots apart only by group. */
+  private record Group(int index, String description, @Nullable Thread onlyThread) {}
+
+  /** Takes the roots, one at a time. */
+  interface Visitor {
+    /** The thread is the one whose local it is, where that is known. */
+void visit(RootPath.Kind kind, String description, Object value, @Nullable Thread thread);
+  }
+
+  private final List<Group> groups;
+
+  // A place is a method in a group of threads.
+  private final int[] placeGroups = new int[MOST_PLACES];
+  private final @Nullable String[] placeMethods = new String[MOST_PLACES];
+  private long address;
+
+  private RootList(List<Group> groups) {
+    this.groups = groups;
+  }
+
+  /** Pauses the application. Empty if the JVM refuses, or could not keep the pause short. */
+  static Optional<RootList> take(Object[] virtualThreads) {
+    List<Thread> threads = ProfilerThread.liveThreads();
+    int[] groupOf = new int[threads.size()];
+    Map<String, Group> groups = new LinkedHashMap<>();
+    for (int i = 0; i < groupOf.length; i++) {
+      Thread thread = threads.get(i);
+      groupOf[i] = thread instanceof ProfilerThread ? IGNORED : join(groups, thread).index();
+    }
+    RootList list = new RootList(new ArrayList<>(groups.values()));
+    list.address =
+        take(
+            threads.toArray(),
+            groupOf,
+            virtualThreads,
+            LONGEST_PAUSE.toNanos(),
+            list.placeGroups,
+            list.placeMethods);
+    return list.address == 0 ? Optional.empty() : Optional.of(list);
+  }
+
+  private static Group join(Map<String, Group> groups, Thread thread) {
+    String own = "thread \"" + thread.getName() + "\"";
+String alike = RootPath.holderName(own);
+    Group known = groups.get(alike);
+    Group group =
+        known == null
+            ? new Group(groups.size(), own, thread)
+            : new Group(known.index(), alike, null);
+    groups.put(alike, group);
+    return group;
+  }
+
+  /** Whether the pause ended before all roots were listed. */
+  boolean wasCut() {
+    return wasCut(address);
+  }
+
+  /** Visits those that have not been collected since. It holds none of them while it asks. */
+  void visit(Visitor visitor, BooleanSupplier goesOn) {
+    for (int i = 0, place; (place = placeOf(address, i)) >= 0 && goesOn.getAsBoolean(); i++) {
+      visit(visitor, place, valueOf(address, i));
+    }
+  }
+
+  private void visit(Visitor visitor, int place, @Nullable Object value) {
+    // The finalizer thread has one entry in hand, which leads to all the others.
+    if (value == null || value.getClass() == Finalizers.TYPE) { return; }
+String type = Types.nameOf(value.getClass());
+    int index = placeGroups[place];
+    if (index == JNI_GLOBAL) {
+      visitor.visit(RootPath.Kind.JNI, "a JNI global reference to " + type, value, null);
+return;
+    }
+    Group group =
+        switch (index) {
+          case UNLISTED -> new Group(index, "a thread", null);
+          case VIRTUAL -> new Group(index, RootPath.VIRTUAL_THREAD, null);
+          default -> groups.get(index);
+        };
+    String description =
+        "local " + type + where(placeMethods[place]) + " of " + group.description();
+    visitor.visit(RootPath.Kind.LOCAL, description, value, group.onlyThread());
+  }
+
+  /** Takes a class's signature and a method's name, as in {@code Lcom/shop/Cart;add}. */
+  private static String where(@Nullable String method) {
+    if (method == null) {
+      return "";
+    }
+    int end = method.lastIndexOf(';');
+    int hidden = method.indexOf('.');
+    return " in "
+        + method.substring(1, hidden < 0 ? end : hidden).replace('/', '.')
+        + "."
+        + method.substring(end + 1);
+  }
+
+  @Override
+  public void close() {
+    free(address);
+    address = 0;
+  }
+
+  /** Gives the address of the list, or 0. The virtual threads are listed from the last one back. */
+  private static native long take(
+      Object[] threads,
+      int[] groupOf,
+      Object[] virtualThreads,
+      long nanos,
+      int[] placeGroups,
+      @Nullable String[] placeMethods);
+
+  private static native boolean wasCut(long address);
+
+  /** The place of a root, or -1 after the last. */
+  private static native int placeOf(long address, int index);
+
+  private static native @Nullable Object valueOf(long address, int index);
+
+  private static native void free(long address);
+}

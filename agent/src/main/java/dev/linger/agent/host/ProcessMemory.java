@@ -1,0 +1,105 @@
+package dev.linger.agent.host;
+
+import dev.linger.events.Emission;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.File;
+import java.io.FileReader;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * This process's address space, as Linux shows it. It leaves {@code smaps} alone: while the kernel
+ * walks all the page tables for that, the application can neither map nor unmap memory.
+ */
+public final class ProcessMemory implements Closeable {
+  private static final int PAGES_AT_ONCE = 512;
+
+  /** A larger range is estimated from so many stretches, evenly spread. */
+  private static final int MOST_STRETCHES = 32;
+
+  private final RandomAccessFile file;
+
+  /** One mapping. The name of an anonymous one is empty. */
+  public record Mapping(long start, long end, String permissions, String name) {}
+
+  private ProcessMemory(String name) throws IOException {
+    file = new RandomAccessFile(name, "r");
+  }
+
+  /** Opens the memory for {@link #read}, which then fails where a plain read would crash. */
+  public static ProcessMemory open() throws IOException {
+    return new ProcessMemory("/proc/self/mem");
+  }
+
+  /** So many words from an address on. */
+  public long[] read(long address, int count) throws IOException {
+    byte[] bytes = new byte[count * Long.BYTES];
+    file.seek(address);
+    file.readFully(bytes);
+    long[] words = new long[count];
+    ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer().get(words);
+    return words;
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+
+  /** Every mapping, in the order of their addresses. None but on Linux. */
+  public static List<Mapping> mappings() {
+    List<Mapping> mappings = new ArrayList<>();
+    File maps = new File("/proc/self/maps");
+    if (!maps.canRead()) {
+      return mappings;
+    }
+    try (BufferedReader lines =
+        new BufferedReader(new FileReader(maps, StandardCharsets.ISO_8859_1))) {
+      for (String line; (line = lines.readLine()) != null; ) {
+        String[] columns = line.split(" ", 6);
+        int dash = columns[0].indexOf('-');
+        mappings.add(
+            new Mapping(
+                Long.parseUnsignedLong(columns[0], 0, dash, 16),
+                Long.parseUnsignedLong(columns[0], dash + 1, columns[0].length(), 16),
+                columns[1],
+                columns.length < 6 ? "" : columns[5].strip()));
+      }
+      return mappings;
+    } catch (IOException e) {
+      return List.of();
+    }
+  }
+
+  /** The bytes of a range that are in physical memory, or -1. */
+  public static long resident(long start, long end) {
+    String name = "/proc/self/pagemap";
+    if (!new File(name).canRead()) {
+      return Emission.UNKNOWN;
+    }
+    int page = Unsafe.getUnsafe().pageSize();
+    long pages = (end - start + page - 1) / page;
+    long stride = Math.max(PAGES_AT_ONCE, pages / MOST_STRETCHES);
+    long seen = 0;
+    long present = 0;
+    try (ProcessMemory table = new ProcessMemory(name)) {
+      for (long first = 0; first < pages; first += stride) {
+        int count = (int) Math.min(PAGES_AT_ONCE, pages - first);
+        for (long entry : table.read((start / page + first) * Long.BYTES, count)) {
+          present += entry >>> (Long.SIZE - 1);
+        }
+        seen += count;
+      }
+    } catch (IOException e) {
+      return Emission.UNKNOWN;
+    }
+    return Math.round((double) (end - start) * (double) present / (double) Math.max(1, seen));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.linger.agent.offheap.state;
+
+import dev.linger.agent.offheap.intake.NativeSample;
+import dev.linger.agent.offheap.state.HookTable.Entry;
+import dev.linger.agent.offheap.state.HookTable.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A sampled block, mapping or descriptor of a native library that has not been released. */
+final class LibraryBlock {
+  private static final int UNRELATED = Integer.MAX_VALUE;
+
+  final NativeSample sample;
+  final Kind kind;
+  final long address;
+  long size;
+  double residentShare = 1;
+
+  private final long caller;
+  private final String frame;
+  private final String thread;
+  private final boolean onJavaThread;
+
+  private final boolean hasOwnStack;
+
+  /** Takes an entry whose stack is empty if stacks are not wanted, and its caller with the name. */
+  LibraryBlock(Entry entry, long caller, String frame, long now) {
+    this.kind = entry.kind();
+    this.address = entry.address();
+    this.size = entry.size();
+    this.caller = caller;
+    this.frame = frame;
+    this.thread = entry.thread();
+    this.onJavaThread = entry.onJavaThread();
+    this.hasOwnStack = !entry.frames().isEmpty();
+    List<String> stack = new ArrayList<>(List.of(frame));
+    stack.addAll(entry.frames());
+    HookTable.Resource resource = kind.resource();
+    sample =
+        new NativeSample(
+            resource.category,
+            resource == HookTable.Resource.MEMORY
+                ? NativeFrames.library(frame)
+                : kind.descriptorType,
+            size,
+            (double) entry.weight(),
+            Math.max(0, now - entry.ageMillis()),
+            () -> stack,
+            thread);
+  }
+
+  /** The Java code that asked for it, or nothing on a native thread. */
+  String javaCaller() {
+    return onJavaThread ? sample.site().family() : "";
+  }
+
+  /**
+   * Gives it the stack of another live block, if it is a Java thread's and has none of its own. The
+   * thread may have been in a critical downcall, or the stack was not taken in time. Among the
+   * blocks of the same native code, the one that is closest in age has most likely lasted for the
+   * same reason.
+   */
+  void borrowStack(Iterable<LibraryBlock> live) {
+    if (hasOwnStack || !onJavaThread) {
+      return;
+    }
+    LibraryBlock best = null;
+    int bestDistance = UNRELATED - 1;
+    long bestGap = Long.MAX_VALUE;
+    for (LibraryBlock other : live) {
+      int distance = other.hasOwnStack && other.kind == kind ? distanceTo(other) : UNRELATED;
+      long gap = Math.abs(other.sample.bornAt() - sample.bornAt());
+      if (distance < bestDistance || (distance == bestDistance && gap < bestGap)) {
+        best = other;
+        bestDistance = distance;
+        bestGap = gap;
+      }
+    }
+    if (best != null) {
+      sample.moveToSiteOf(best.sample);
+    }
+  }
+
+  private int distanceTo(LibraryBlock other) {
+    if (caller == other.caller) {
+      return thread.equals(other.thread) ? 0 : 1;
+    }
+    return frame.equals(other.frame) && thread.equals(other.thread) ? 2 : UNRELATED;
+  }
+}

@@ -1,0 +1,91 @@
+#include "stack_request.c"
+
+#include "check.h"
+
+/* Stands for the JVM's object for a thread. */
+static struct {
+  uintptr_t vtable;
+  int32_t state;
+} java = {0xCAFE, THREAD_IN_NATIVE};
+
+static _Atomic int answered;
+
+static void *answer_all(void *unused) {
+  for (struct stack_request request; stack_request_await(&request);) {
+    /* A request that was withdrawn meanwhile may have the next one's slot. */
+    if (stack_request_end(&request)) {
+      CHECK(request.java_thread == (uintptr_t)&java && request.block.slot == (int)request.block.serial + 1);
+      answered++;
+    }
+  }
+  return unused;
+}
+
+static void ask(uint32_t serial, bool is_scratch) {
+  stack_request_ask(stack_request_java_thread(), (struct block_id){(int)serial + 1, serial}, is_scratch);
+}
+
+static void *has_no_java_thread(void *other) {
+  CHECK(stack_request_java_thread() == 0);
+  CHECK(pthread_setspecific(thread_key, &other) == 0 && stack_request_java_thread() == 0);
+  return NULL;
+}
+
+static void only_a_thread_of_the_same_class_counts_as_a_java_thread(void) {
+  pthread_t other;
+  CHECK(stack_request_java_thread() == (uintptr_t)&java);
+  CHECK(pthread_create(&other, NULL, has_no_java_thread, NULL) == 0 && pthread_join(other, NULL) == 0);
+}
+
+static void a_request_that_nobody_answers_is_withdrawn_and_a_late_answer_is_refused(void) {
+  ask(1, false);
+  CHECK(ticket == FREE && paid_at > 0);
+  CHECK(!stack_request_end(&(struct stack_request){(uintptr_t)&java, {2, 1}}));
+}
+
+static void a_thread_that_is_not_in_native_code_does_not_wait(void) {
+  paid_at = 0;
+  java.state = THREAD_IN_NATIVE + 4;
+  ask(3, false);
+  java.state = THREAD_IN_NATIVE;
+  CHECK(paid_at == 0);
+}
+
+static void scratch_memory_leaves_most_of_the_budget_to_other_blocks(void) {
+  int64_t half_spent = clock_nanos(CLOCK_MONOTONIC) + SAVED_NANOS * 9 / 10;
+  paid_at = half_spent;
+  ask(5, true);
+  CHECK(paid_at == half_spent);
+  ask(7, false);
+  CHECK(paid_at > half_spent);
+  paid_at = INT64_MAX;
+  ask(9, false);
+  CHECK(paid_at == INT64_MAX);
+}
+
+static void requests_are_answered_until_they_are_closed(void) {
+  pthread_t taker;
+  CHECK(pthread_create(&taker, NULL, answer_all, NULL) == 0);
+  for (uint32_t serial = 11; answered < 1000; serial += 2) {
+    paid_at = 0;
+    ask(serial, false);
+  }
+  stack_request_close();
+  CHECK(pthread_join(taker, NULL) == 0);
+  paid_at = 0;
+  ask(1, false);
+  CHECK(paid_at == 0);
+}
+
+int main(void) {
+  pthread_key_t key;
+  CHECK(!stack_request_open((uintptr_t)&java, sizeof java.vtable));
+  CHECK(pthread_key_create(&key, NULL) == 0 && pthread_setspecific(key, &java) == 0);
+  CHECK(stack_request_open((uintptr_t)&java, sizeof java.vtable));
+  only_a_thread_of_the_same_class_counts_as_a_java_thread();
+  a_request_that_nobody_answers_is_withdrawn_and_a_late_answer_is_refused();
+  a_thread_that_is_not_in_native_code_does_not_wait();
+  scratch_memory_leaves_most_of_the_budget_to_other_blocks();
+  requests_are_answered_until_they_are_closed();
+  return 0;
+}
