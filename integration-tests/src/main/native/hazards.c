@@ -151,6 +151,13 @@ METHOD(jlongArray, mallinfo) {
   return array;
 }
 
+METHOD(jstring, hookedFunctions) {
+  static const char *const names[] = {"", "free", "close", "free close"};
+  bool memory = (void *)free != dlsym(RTLD_DEFAULT, "free");
+  bool descriptors = (void *)close != dlsym(RTLD_DEFAULT, "close");
+  return (*jni)->NewStringUTF(jni, names[memory + 2 * descriptors]);
+}
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 METHOD(void, deadlock) {

@@ -44,7 +44,9 @@ final class JvmRoots {
         .visit(
             (kind, description, value, thread) -> {
               remember(locals, thread, description, value);
-              walk.offerRoot(kind, description, value); }, walk::makeRoom);
+              walk.offerRoot(kind, description, value);
+            },
+            walk::makeRoom);
     remembered = locals;
     return list.get().wasCut() ? Coverage.SOME : Coverage.ALL;
   }

@@ -1,6 +1,5 @@
 package dev.linger.agent.chains;
 
-import java.util.function.BooleanSupplier;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.events.RootPath;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ final class RootList implements AutoCloseable {
   /** Takes the roots, one at a time. */
   interface Visitor {
     /** The thread is the one whose local it is, where that is known. */
-void visit(RootPath.Kind kind, String description, Object value, @Nullable Thread thread);
+    void visit(RootPath.Kind kind, String description, Object value, @Nullable Thread thread);
   }
 
   private final List<Group> groups;
@@ -70,7 +70,7 @@ void visit(RootPath.Kind kind, String description, Object value, @Nullable Threa
 
   private static Group join(Map<String, Group> groups, Thread thread) {
     String own = "thread \"" + thread.getName() + "\"";
-String alike = RootPath.holderName(own);
+    String alike = RootPath.holderName(own);
     Group known = groups.get(alike);
     Group group =
         known == null
@@ -94,12 +94,14 @@ String alike = RootPath.holderName(own);
 
   private void visit(Visitor visitor, int place, @Nullable Object value) {
     // The finalizer thread has one entry in hand, which leads to all the others.
-    if (value == null || value.getClass() == Finalizers.TYPE) { return; }
-String type = Types.nameOf(value.getClass());
+    if (value == null || value.getClass() == Finalizers.TYPE) {
+      return;
+    }
+    String type = Types.nameOf(value.getClass());
     int index = placeGroups[place];
     if (index == JNI_GLOBAL) {
       visitor.visit(RootPath.Kind.JNI, "a JNI global reference to " + type, value, null);
-return;
+      return;
     }
     Group group =
         switch (index) {

@@ -54,9 +54,11 @@ public final class RootSearch {
     }
 
     /** Whether it began, and was then given up because the heap ran out. */
-public boolean gaveWay() { return outcome == Run.Search.OUT_OF_SPACE && scanned == 0 && nanos > 0; }
+    public boolean gaveWay() {
+      return outcome == Run.Search.OUT_OF_SPACE && scanned == 0 && nanos > 0;
+    }
 
-public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
+    public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
       return new Result(
           outcome, paths, pathToObject, sums, retainedBytes, conditions, scanned, allNanos);
     }

@@ -1,22 +1,24 @@
 package dev.linger.agent.chains;
 
-import java.lang.ref.WeakReference;
 import dev.linger.agent.host.RoomGauge;
 import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything through which a search refers to the application's objects and classes.
  *
  * <p>One node that waits to be scanned can keep a whole tree that the application has dropped. So
- * while the heap is running out, the search stands still and holds all of this only softly. The JVM then frees it, and what it leads to, rather than fail an allocation, and the search gives it up by itself if collections make no room. For that to work, no method
- * may have one of the parts or an object of the application in a variable while it calls {@link #giveWay}.
+ * while the heap is running out, the search stands still and holds all of this only softly. The JVM
+ * then frees it, and what it leads to, rather than fail an allocation, and the search gives it up
+ * by itself if collections make no room. For that to work, no method may have one of the parts or
+ * an object of the application in a variable while it calls {@link #giveWay}.
  */
 final class SearchState {
   /** After so many collections that have made no room, what the search holds may be the cause. */
-private static final int MOST_VAIN_COLLECTIONS = 2;
+  private static final int MOST_VAIN_COLLECTIONS = 2;
 
-private final RoomGauge room;
+  private final RoomGauge room;
   private final SoftReference<Parts> softly;
   private @Nullable Parts strongly;
 

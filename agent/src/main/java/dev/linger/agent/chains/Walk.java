@@ -76,7 +76,7 @@ final class Walk {
     scanner().offer(object, null, PathTrie.NONE, state.tables().edges().root(kind, description));
   }
 
-boolean addPermanent(Class<?> type) {
+  boolean addPermanent(Class<?> type) {
     scanner()
         .offerPermanent(
             type,
@@ -226,7 +226,7 @@ boolean addPermanent(Class<?> type) {
   }
 
   /** Scans until there is room for another root, and tells whether the walk goes on. */
-boolean makeRoom() {
+  boolean makeRoom() {
     while (staysOpen() && (scanner().work.isCrowded() || scanner().links.isCrowded())) {
       step();
     }

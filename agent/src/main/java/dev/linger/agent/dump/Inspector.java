@@ -132,8 +132,10 @@ public final class Inspector {
       Consumer<RecordingWriter.Contents> safe) {
     Emission emission = contents.emission();
     List<Suspect> suspects = searches.canGoOn() ? Assessor.assess(emission).suspects() : List.of();
-    if (suspects.isEmpty()) { return contents; }
-safe.accept(contents);
+    if (suspects.isEmpty()) {
+      return contents;
+    }
+    safe.accept(contents);
     if (emission.run().trigger() == Run.Trigger.PRESSURE) {
       searcher.allowHurry();
     }

@@ -67,7 +67,9 @@ final class SearchSequence {
             new Query.Locals(request.locals(), situation.probed(), this::isUnexplained),
             Set.of());
     found = find(query);
-    while (found.gaveWay() && request.isAwaited() && hasTimeForAnother()) { found = find(query); }
+    while (found.gaveWay() && request.isAwaited() && hasTimeForAnother()) {
+      found = find(query);
+    }
     if (found.outcome() == Run.Search.COMPLETE && wasDisturbed() && hasTimeForAnother()) {
       RootSearch.Result first = found;
       RootSearch.Result second = find(query);

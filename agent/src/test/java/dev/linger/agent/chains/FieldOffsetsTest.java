@@ -3,6 +3,11 @@ package dev.linger.agent.chains;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.agent.instrument.ClassCatalog;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import jdk.internal.misc.Unsafe;
 import org.junit.jupiter.api.Test;
 
 class FieldOffsetsTest {
@@ -27,7 +32,32 @@ class FieldOffsetsTest {
 
   @Test
   void theTestOfStaticFieldsFailsIfTheyCannotBeFound() {
-    assertThat(new FieldOffsets(type -> "STYPE/").canReadStatics()).isTrue();
+    assertThat(ReflectedHeap.access().fields().canReadStatics()).isTrue();
+    assertThat(new FieldOffsets(type -> "STYPE/").canReadStatics()).isFalse();
     assertThat(new FieldOffsets(type -> null).canReadStatics()).isFalse();
+  }
+
+  @Test
+  void staticFieldsAreWhereReflectionSaysInEveryClassOfJavaUtil() throws Exception {
+    FieldOffsets fields = ReflectedHeap.access().fields();
+    int checked = 0;
+    try (Stream<Path> files = Files.walk(Path.of(URI.create("jrt:/java.base/java/util")))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        String name = file.toString().replaceAll(".*/java.base/|\\.class$", "").replace('/', '.');
+        Class<?> type = Class.forName(name, false, null);
+        for (FieldOffsets.Field field : fields.ofClass(type)) {
+          assertThat((long) field.offset())
+              .as("%s.%s", name, field.name())
+              .isEqualTo(Unsafe.getUnsafe().staticFieldOffset(type.getDeclaredField(field.name())));
+          checked++;
+        }
+      }
+    }
+    assertThat(checked).isGreaterThan(100);
+  }
+
+  @Test
+  void aStaticReferenceKeepsItsPlaceWhateverItsName() {
+    assertThat(JvmFields.references("sJ a/sL a/sL b/")).isEqualTo("Sa/Sb/");
   }
 }

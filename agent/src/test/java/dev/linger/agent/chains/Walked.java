@@ -49,10 +49,16 @@ record Walked(
       try (SearchArena arena = new SearchArena(64 << 20)) {
         SearchState state = newState(arena, heap);
 
+        long[] met = {0};
         LongSupplier clock =
             () -> {
               meanwhile.run();
-              return state.scanner().objects();
+              try {
+                met[0] = state.scanner().objects();
+              } catch (SearchState.Freed e) {
+                // No objects are met while it gives way.
+              }
+              return met[0];
             };
         Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects), () -> false);
         Walk walk = new Walk(state, deadline, 1 << 14);

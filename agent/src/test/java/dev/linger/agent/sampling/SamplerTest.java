@@ -34,6 +34,7 @@ class SamplerTest {
 
   private long millis;
   private long collections;
+  private boolean withReferences = true;
   private final List<Object> kept = new ArrayList<>();
   private final ManualSource source = new ManualSource();
   private final Sampler sampler =
@@ -87,7 +88,7 @@ class SamplerTest {
       requireNonNull(source.sink)
           .sampled(
               new Allocation(
-                  Identity.of(object),
+                  withReferences ? Identity.of(object) : Identity.of(object).withoutObject(),
                   32,
                   WEIGHT,
                   0,
@@ -219,5 +220,43 @@ class SamplerTest {
     collect();
 
     assertThat(sampler.survivors()).isZero();
+  }
+
+  @Test
+  void aSampleWithoutAReferenceIsNoSurvivorUntilASearchRecognisesItsObject() {
+    withReferences = false;
+    allocate(5);
+    collect();
+    assertThat(snapshot().objects()).isEmpty();
+    assertThat(sampler.weightBornSince(0)).isEqualTo(5 * WEIGHT);
+
+    for (int i = 0; i < 2; i++) {
+      WatchedObject watched = requireNonNull(sampler.targets().get(i).object());
+      assertThat(watched.recognise(new byte[17])).isFalse();
+      assertThat(watched.recognise(kept.get(i))).isTrue();
+    }
+    searchAndReach(2);
+
+    assertThat(snapshot().objects()).hasSize(2).allMatch(Sample::isLive);
+    assertThat(source.diedYoung).isEqualTo(3);
+    kept.clear();
+    collect();
+    assertThat(snapshot().objects()).isEmpty();
+  }
+
+  @Test
+  void theSamplesSpeakOnlyForTheTimeThatACollectionOrASearchHasExamined() {
+    allocate(10);
+    millis += 5_000;
+    assertThat(sampler.knownUntil(0)).isEqualTo(millis);
+
+    allocate(2_000);
+    long allocated = millis;
+    millis += 5_000;
+
+    assertThat(sampler.knownUntil(0)).isBetween(5_000L, allocated);
+    assertThat(sampler.knownUntil(allocated + 1)).isEqualTo(millis);
+    collect();
+    assertThat(sampler.knownUntil(0)).isEqualTo(millis);
   }
 }

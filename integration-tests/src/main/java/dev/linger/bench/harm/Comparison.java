@@ -17,7 +17,10 @@ public record Comparison(Outcome plain, Outcome watched) {
   public static List<String> output(Outcome outcome) {
     return (outcome.out() + outcome.err())
         .lines()
-        .filter(line -> !line.matches("(cpu|stall)Millis=\\d+|\\[linger] (leak of|malloc is not tracked).*"))
+        .filter(
+            line ->
+                !line.matches(
+                    "(cpu|stall)Millis=\\d+|\\[linger] (leak of|malloc is not tracked).*"))
         .toList();
   }
 
@@ -28,7 +31,8 @@ public record Comparison(Outcome plain, Outcome watched) {
   /** What it took too much of, given that both runs ended alike. */
   List<String> excess() {
     List<String> excess = new ArrayList<>();
-    if ((double) watched.number("cpuMillis") > MOST_CPU_RATIO * (double) plain.number("cpuMillis") + FIXED_CPU_MILLIS) {
+    if ((double) watched.number("cpuMillis")
+        > MOST_CPU_RATIO * (double) plain.number("cpuMillis") + FIXED_CPU_MILLIS) {
       excess.add("CPU time");
     }
     if (watched.number("stallMillis") > plain.number("stallMillis") + MOST_ADDED_STALL_MILLIS) {

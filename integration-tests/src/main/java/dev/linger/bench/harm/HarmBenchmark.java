@@ -36,7 +36,10 @@ public final class HarmBenchmark {
     OptionSpec<Integer> rounds = command.numbers("rounds", "How often to run each program", 1);
     OptionSpec<String> only = command.texts("only", "The programs whose names start with this", "");
     OptionSet options = command.parse(args);
-    List<HostileHost> hosts = HostileHost.all().stream().filter(host -> host.name().startsWith(options.valueOf(only))).toList();
+    List<HostileHost> hosts =
+        HostileHost.all().stream()
+            .filter(host -> host.name().startsWith(options.valueOf(only)))
+            .toList();
     if (hosts.isEmpty()) {
       throw CommandLine.refuse("no such program among " + HostileHost.all());
     }
@@ -49,7 +52,14 @@ public final class HarmBenchmark {
         HostileHost host = hosts.get(i);
         List<Jdk> jdks = command.jdks(options).stream().filter(host::runsOn).toList();
         if (jdks.isEmpty() || !host.isInstalled()) {
-          System.out.printf(ROW, host, "", "", "", "not run: it needs " + (jdks.isEmpty() ? "JDK " + host.oldestJdk() : host.preload().orElseThrow()));
+          System.out.printf(
+              ROW,
+              host,
+              "",
+              "",
+              "",
+              "not run: it needs "
+                  + (jdks.isEmpty() ? "JDK " + host.oldestJdk() : host.preload().orElseThrow()));
         } else {
           harmless &= benchmark.isHarmless(host, jdks.get((round + i) % jdks.size()));
         }
@@ -75,8 +85,12 @@ public final class HarmBenchmark {
         return false;
       }
       List<String> excess = runs.excess();
-      String verdict = excess.isEmpty() ? "" : (timing == TIMINGS ? "HARM: " : "timed again: ") + String.join(", ", excess);
-      System.out.printf(ROW, host, jdk, both(runs, "cpuMillis"), both(runs, "stallMillis"), verdict);
+      String verdict =
+          excess.isEmpty()
+              ? ""
+              : (timing == TIMINGS ? "HARM: " : "timed again: ") + String.join(", ", excess);
+      System.out.printf(
+          ROW, host, jdk, both(runs, "cpuMillis"), both(runs, "stallMillis"), verdict);
       if (excess.isEmpty() || timing == TIMINGS) {
         return excess.isEmpty();
       }

@@ -1,8 +1,8 @@
 package dev.linger.bench.paths;
 
-import dev.linger.it.harness.StallMeter;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.linger.LeakProfiler;
+import dev.linger.it.harness.StallMeter;
 import dev.linger.programs.Gauges;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

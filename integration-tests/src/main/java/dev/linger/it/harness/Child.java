@@ -98,10 +98,14 @@ public final class Child implements AutoCloseable {
   }
 
   public boolean endsWithin(Duration patience) {
-    try { return process.waitFor(patience.toMillis(), MILLISECONDS); } catch (InterruptedException e) { throw interrupted(e); }
+    try {
+      return process.waitFor(patience.toMillis(), MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
   }
 
-/** Closes standard input and waits for the process to end. */
+  /** Closes standard input and waits for the process to end. */
   public Outcome finish() {
     try {
       process.getOutputStream().close();

@@ -26,6 +26,7 @@ public enum Preload {
   }
 
   public Jvm into(Jvm jvm) {
-    return jvm.environment("LD_PRELOAD", file().orElseThrow().toString()).environment("MALLOC_CHECK_", "3");
+    return jvm.environment("LD_PRELOAD", file().orElseThrow().toString())
+        .environment("MALLOC_CHECK_", "3");
   }
 }

@@ -1,8 +1,8 @@
 package dev.linger.it.harness;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** An application thread that wakes every millisecond, and notes the longest it had to wait. */
@@ -28,10 +28,12 @@ public final class StallMeter {
 
   /** Counts a wait of another thread. It allocates nothing, since the heap may be full. */
   public void note(long nanos) {
-    for (long known; (known = longest.get()) < nanos && !longest.compareAndSet(known, nanos); ) { Thread.onSpinWait(); }
+    for (long known; (known = longest.get()) < nanos && !longest.compareAndSet(known, nanos); ) {
+      Thread.onSpinWait();
+    }
   }
 
-private void tick() {
+  private void tick() {
     long last = System.nanoTime();
     ticking.countDown();
     while (running) {

@@ -37,7 +37,8 @@ public final class CriticalDowncalls {
     }
   }
 
-  private static MethodHandle downcall(String name, boolean critical) throws ReflectiveOperationException {
+  private static MethodHandle downcall(String name, boolean critical)
+      throws ReflectiveOperationException {
     Class<?> lookup = Class.forName(FOREIGN + "SymbolLookup");
     Class<?> linker = Class.forName(FOREIGN + "Linker");
     Class<?> option = Class.forName(FOREIGN + "Linker$Option");
@@ -47,10 +48,17 @@ public final class CriticalDowncalls {
     if (critical) {
       Array.set(options, 0, option.getMethod("critical", boolean.class).invoke(null, false));
     }
-    Object found = lookup.getMethod("find", String.class).invoke(lookup.getMethod("loaderLookup").invoke(null), name);
+    Object found =
+        lookup
+            .getMethod("find", String.class)
+            .invoke(lookup.getMethod("loaderLookup").invoke(null), name);
     return (MethodHandle)
         linker
-            .getMethod("downcallHandle", Class.forName(FOREIGN + "MemorySegment"), descriptor, options.getClass())
+            .getMethod(
+                "downcallHandle",
+                Class.forName(FOREIGN + "MemorySegment"),
+                descriptor,
+                options.getClass())
             .invoke(
                 linker.getMethod("nativeLinker").invoke(null),
                 ((Optional<?>) found).orElseThrow(),

@@ -14,12 +14,12 @@ public final class Hazards {
   private Hazards() {}
 
   /** Loads a library with {@code RTLD_DEEPBIND}, or without, and gives its handle. */
-  static native long load(String path, boolean deepBind);
+  public static native long load(String path, boolean deepBind);
 
   /** Calls a function without arguments, in a library that {@link #load} gave. */
-static native void call(long handle, String function);
+  static native void call(long handle, String function);
 
-/** Whether the initialiser of the slow library is running, under the dynamic linker's lock. */
+  /** Whether the initialiser of the slow library is running, under the dynamic linker's lock. */
   static native boolean isInitialising();
 
   /** Does nothing, but has to be linked at its first call. */
@@ -40,12 +40,15 @@ static native void call(long handle, String function);
   static native void mapAndUnmap(int times);
 
   /** Leaves so many free blocks in the current thread's arena, none beside another. */
-  static native void fragment(int holes);
+  public static native void fragment(int holes);
 
   static native void allocateAndFree(int bytes);
 
   /** What {@code mallinfo2} says is in use, and what it says is free. */
   public static native long[] mallinfo();
+
+  /** Which of {@code free} and {@code close} lead elsewhere than to the real functions. */
+  public static native String hookedFunctions();
 
   /** Takes a lock twice. */
   static native void deadlock();

@@ -33,6 +33,7 @@ public final class HeapUse {
 
   static volatile @Nullable Object kept;
 
+  @SuppressWarnings("UnusedVariable") // Only the collector reads its fields.
   private static final class Node {
     final @Nullable Node parent;
     final Node[] children;
@@ -68,7 +69,9 @@ public final class HeapUse {
     }
   }
 
-  /** A tree takes 3 MB, so if they lasted, a major cycle would be needed for every hundred or so. */
+  /**
+   * A tree takes 3 MB, so if they lasted, a major cycle would be needed for every hundred or so.
+   */
   private static void makeLinkedGarbage() {
     for (int i = 0; i < 3_000; i++) {
       kept = new Node(null, 6);

@@ -1,6 +1,8 @@
 package dev.linger.programs.hostile;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
+import dev.linger.LeakProfiler;
 import dev.linger.it.harness.StallMeter;
 import dev.linger.programs.Workload;
 import java.lang.management.ManagementFactory;
@@ -11,7 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Runs a hostile program's work, and prints its CPU time, its longest stall and {@code done}. */
 final class Measured {
-  private static final OperatingSystemMXBean SYSTEM = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+  private static final OperatingSystemMXBean SYSTEM =
+      (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
   private static final long QUIET_MILLIS = 100;
 
   private static final StallMeter STALLS = new StallMeter();
@@ -24,7 +27,9 @@ final class Measured {
 
   /** Waits first until the JVM and any agent have finished starting. */
   static void onceQuiet(Work work) throws Throwable {
-    for (long before = Long.MIN_VALUE, now; (now = cpuMillis()) > before + QUIET_MILLIS / 5; before = now) {
+    for (long before = Long.MIN_VALUE, now;
+        (now = cpuMillis()) > before + QUIET_MILLIS / 5;
+        before = now) {
       Thread.sleep(QUIET_MILLIS);
     }
     atOnce(work);
@@ -71,11 +76,21 @@ final class Measured {
         });
   }
 
-  /** Has Linger search the heap and write a recording, if it is there. */
+  /**
+   * Has Linger search the heap and write a recording, if it is there. That must leave escape
+   * analysis on.
+   */
   static void dumpIfWatched() {
     if (Class.forName(Object.class.getModule(), "java.lang.LingerHook") != null) {
-      dev.linger.LeakProfiler.dump(Path.of("requested.jfr"));
+      LeakProfiler.dump(Path.of("requested.jfr"));
+      expect(escapeAnalysis().equals("true"));
     }
+  }
+
+  private static String escapeAnalysis() {
+    return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+        .getVMOption("DoEscapeAnalysis")
+        .getValue();
   }
 
   static void expect(boolean condition) {

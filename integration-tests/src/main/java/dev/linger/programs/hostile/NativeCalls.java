@@ -17,7 +17,7 @@ public final class NativeCalls {
     FORKED_CHILD(NativeCalls::inChildren),
     /** A library that binds to the C library's allocator, although another is preloaded. */
     DEEP_BINDING(() -> inLibrary(true, "measure_blocks")),
-/** A library that binds to a preloaded allocator, although {@code dlsym} does not find that. */
+    /** A library that binds to a preloaded allocator, although {@code dlsym} does not find that. */
     LAZY_BINDING(() -> inLibrary(false, "free_copies")),
     MANY_MAPPINGS(() -> Hazards.mapAndUnmap(300_000)),
     FRAGMENTED_ARENA(NativeCalls::inFragmentedArena),
@@ -96,7 +96,8 @@ public final class NativeCalls {
 
   /** Linking a native method makes Linger look at new libraries. */
   private static void inLibrary(boolean deepBind, String function) {
-    long library = Hazards.load(Hazards.LIBRARY.resolveSibling("libcopies.so").toString(), deepBind);
+    long library =
+        Hazards.load(Hazards.LIBRARY.resolveSibling("libcopies.so").toString(), deepBind);
     Hazards.call(library, function);
   }
 

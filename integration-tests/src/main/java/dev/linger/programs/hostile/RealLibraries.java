@@ -55,7 +55,8 @@ public final class RealLibraries {
 
   private static void rocksDb() throws Exception {
     RocksDB.loadLibrary();
-    try (RocksDB store = RocksDB.open(Files.createTempDirectory(Path.of("."), "store").toString())) {
+    try (RocksDB store =
+        RocksDB.open(Files.createTempDirectory(Path.of("."), "store").toString())) {
       for (int i = 0; i < 3_000; i++) {
         byte[] key = Integer.toString(i).getBytes(UTF_8);
         store.put(key, TEXT);
@@ -101,7 +102,8 @@ public final class RealLibraries {
             .sync()
             .channel();
     for (int i = 0; i < 200; i++) {
-      try (Socket client = new Socket(loopback, ((InetSocketAddress) server.localAddress()).getPort())) {
+      try (Socket client =
+          new Socket(loopback, ((InetSocketAddress) server.localAddress()).getPort())) {
         client.getOutputStream().write(TEXT);
         expect(Arrays.equals(client.getInputStream().readNBytes(TEXT.length), TEXT));
       }

@@ -17,6 +17,7 @@ public final class ShortOfStack {
     Measured.onceQuiet(() -> descend(names));
   }
 
+  @SuppressWarnings("InfiniteRecursion")
   private static void descend(String[] names) throws ClassNotFoundException {
     try {
       descend(names);

@@ -3,6 +3,8 @@ package dev.linger.it.hardening;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.linger.bench.leaks.Catalog;
+import dev.linger.bench.leaks.Trial;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
@@ -10,6 +12,7 @@ import dev.linger.it.harness.Setup;
 import dev.linger.programs.hardening.EarlyExhaustion;
 import dev.linger.programs.hardening.NearlyFull;
 import dev.linger.programs.hardening.ShortLivedGiants;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -63,9 +66,12 @@ class FullHeapIT extends WithHost {
     assertThat(Host.read(host.recording()).objects()).isNotEmpty();
   }
 
-  /** Sampled, each array would wait for an old collection, and sixteen of them fill the heap. */
+  /**
+   * With a weak reference, each array would wait for an old collection, and sixteen of them fill
+   * the heap.
+   */
   @ParameterizedTest
-  @ValueSource(strings = {"jvm", "bytecode", "jvm,interval=512k"})
+  @ValueSource(strings = {"jvm", "bytecode", "jvm,interval=512k", "bytecode,interval=512k"})
   void largeArraysThatDieYoungSeldomReachTheOldGeneration(String sampler) {
     assumeTrue(Jdk.newest().feature() >= 23, "no JDK here has generational ZGC by default");
 
@@ -76,8 +82,25 @@ class FullHeapIT extends WithHost {
             .run();
 
     assertThat(outcome.orFail().value("running")).isEqualTo("true");
-    // If all 1,000 were sampled, there would be over 60. A slow machine earns a few more samples.
-    assertThat(outcome.number("oldCollections")).isLessThan(20);
+    // If all 1,000 were kept, there would be over 60.
+    assertThat(outcome.number("oldCollections")).isLessThan(10);
+  }
+
+  /** Its samples have no references there, so only searches can show them alive. */
+  @ParameterizedTest
+  @ValueSource(strings = {"jvm", "bytecode"})
+  void aLeakOnGenerationalZgcStillHasItsStackAndSize(String sampler) {
+    assumeTrue(Jdk.newest().feature() >= 23, "no JDK here has generational ZGC by default");
+
+    Trial trial =
+        Trial.run(
+            Catalog.named("UndoChain"),
+            Jdk.newest(),
+            host.recording(),
+            List.of("-XX:+UseZGC"),
+            List.of("sampler=" + sampler));
+
+    assertThat(trial.faults()).as("%s", trial).isEmpty();
   }
 
   private Jvm withDefaults(Setup setup, Class<?> program) {

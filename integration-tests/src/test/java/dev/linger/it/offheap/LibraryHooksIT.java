@@ -7,12 +7,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.linger.bench.malloc.AsyncProfilerLibrary;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
+import dev.linger.events.Pool;
 import dev.linger.events.Sample;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Preload;
 import dev.linger.it.harness.Report;
 import dev.linger.programs.offheap.Indexer;
 import dev.linger.programs.offheap.NativeCache;
@@ -22,7 +24,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -131,6 +132,35 @@ class LibraryHooksIT {
     assertThat(bytes("end", s -> s.site().type().equals("libworkshop.so"))).isZero();
   }
 
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void hooksGiveVirtualThreadsTheirStacksAndAreTakenOutAtTheStop(Jdk jdk) {
+    Outcome outcome = Jvm.of(jdk, HookedState.class).agent().in(folder).run().orFail();
+
+    assertThat(outcome.value("running")).isEqualTo("free close");
+    assertThat(outcome.value("stopped")).isEmpty();
+    if (jdk.feature() >= 21) {
+      assertThat(bytes("stacks", s -> s.site().stack().toString().contains("keepOnVirtualThread")))
+          .isCloseTo(10_000_000L, withinPercentage(10));
+    }
+    // The JVM's compilers take and give back some megabytes meanwhile, so the sum is closer.
+    long inUse = firstLevel(Pool.Kind.MALLOC);
+    long free = firstLevel(Pool.Kind.MALLOC_FREE);
+    assertThat(inUse + free)
+        .isCloseTo(outcome.number("inUse") + outcome.number("free"), withinPercentage(10));
+    assertThat(inUse).isCloseTo(outcome.number("inUse"), withinPercentage(25));
+    assertThat(free).isGreaterThan(0);
+  }
+
+  private long firstLevel(Pool.Kind kind) {
+    return emission("pools").pools().stream()
+        .filter(pool -> pool.kind() == kind)
+        .findFirst()
+        .orElseThrow()
+        .levels()
+        .get(0);
+  }
+
   @Test
   void freesThatAnotherToolHasHookedTurnMallocOffAndShowNoLeak() throws IOException {
     Path recording = folder.resolve("out.jfr");
@@ -149,6 +179,22 @@ class LibraryHooksIT {
     assertThat(bytes("out", s -> true)).isZero();
     assertThat(emission("out").run().blindSpots())
         .anyMatch(spot -> spot.startsWith("malloc is not tracked"));
+  }
+
+  @Test
+  void whereMallocIsNotTrackedNoLibraryHasHooksForIt() {
+    assumeTrue(Preload.JEMALLOC.file().isPresent(), "jemalloc is not installed");
+
+    Outcome outcome =
+        withJemalloc(Jvm.of(Jdk.current(), ForeignAllocator.class))
+            .agent()
+            .in(folder)
+            .run()
+            .orFail();
+
+    assertThat(outcome.value("before")).isEqualTo("free close");
+    assertThat(outcome.err()).contains("malloc is not tracked: libcopies.so");
+    assertThat(outcome.value("after")).isEqualTo("close");
   }
 
   @Tag("slow")
@@ -170,13 +216,8 @@ class LibraryHooksIT {
   }
 
   private static Jvm withJemalloc(Jvm jvm) {
-    List<Path> found =
-        Stream.of("x86_64", "aarch64")
-            .map(processor -> Path.of("/usr/lib/" + processor + "-linux-gnu/libjemalloc.so.2"))
-            .filter(Files::exists)
-            .toList();
-    assumeTrue(!found.isEmpty(), "jemalloc is not installed");
-    return jvm.environment("LD_PRELOAD", found.get(0).toString());
+    assumeTrue(Preload.JEMALLOC.file().isPresent(), "jemalloc is not installed");
+    return Preload.JEMALLOC.into(jvm);
   }
 
   private Emission emission(String name) {

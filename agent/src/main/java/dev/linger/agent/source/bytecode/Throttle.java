@@ -64,9 +64,11 @@ final class Throttle {
   double expired(int point, long nominal, double expiryChance) {
     bytes[point] += (float) ((double) nominal / expiryChance);
     objects[point] += (float) (1 / expiryChance);
-
+    if (!automatic) {
+      return expiryChance;
+    }
     double chance =
-        !automatic || intervals[point] == 0
+        intervals[point] == 0
             ? expiryChance
             : Math.min(expiryChance, chance(nominal, intervals[point]));
     if (nominal < LargeObjectBudget.LARGE) {
@@ -118,15 +120,14 @@ final class Throttle {
         shares += share(point, now);
       }
     }
-    largeOneIn = large.update(now, largeBytes);
-    largeBytes = 0;
     if (automatic) {
       double budget = SAMPLES_PER_SECOND + HEAD_START * Math.exp((double) -now / HEAD_START_MILLIS);
       if (dense) {
         budget = Math.max(budget, Math.min(MOST_WHILE_DENSE, byteRate / DENSE_INTERVAL));
       }
       interval = Math.max(FINEST, byteRate / Math.max(EXPIRIES_PER_SECOND, budget * 1.5));
-
+      largeOneIn = large.update(now, largeBytes);
+      largeBytes = 0;
       for (int point = 0; point < HookAllocation.POINTS; point++) {
         if (byteRates[point] != 0) {
           intervals[point] = (float) (byteRates[point] / (budget * share(point, now) / shares));
