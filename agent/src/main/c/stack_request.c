@@ -12,9 +12,12 @@
 
 enum { THREAD_IN_NATIVE = 4, MOST_KEYS = 1024, WAIT_PRIVATE = 128, WAKE_PRIVATE = 129 };
 
-/* All threads together wait for a two-hundredth of the time, and can save up 30 ms of that. */
-enum { LONGEST_WAIT_NANOS = 1000000, NANOS_PER_WAITED = 200 };
-#define SAVED_NANOS (INT64_C(30000000) * NANOS_PER_WAITED)
+/*
+ * An answer takes a tenth of a millisecond, and on a busy machine some turns of its scheduler. All
+ * threads together wait for a two-hundredth of the time, and can save up 45 ms of that.
+ */
+enum { LONGEST_WAIT_NANOS = 15000000, NANOS_PER_WAITED = 200 };
+#define SAVED_NANOS (INT64_C(45000000) * NANOS_PER_WAITED)
 
 /* The ticket is one of these, or else the serial of the block that is asked for, which is odd. */
 enum { FREE = 0, WRITING = 2, CLOSED = 4 };

@@ -1,6 +1,6 @@
 /*
  * How a hook gets a Java stack without entering the JVM. It asks a thread of Linger's, and waits
- * for a millisecond at most. The stack of a thread in native code does not change, and the JVM can
+ * for 15 ms at most. The stack of a thread in native code does not change, and the JVM can
  * read it without that thread's help. One request is open at a time.
  */
 #ifndef LINGER_STACK_REQUEST_H

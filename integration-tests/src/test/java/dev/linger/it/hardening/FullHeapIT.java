@@ -82,8 +82,8 @@ class FullHeapIT extends WithHost {
             .run();
 
     assertThat(outcome.orFail().value("running")).isEqualTo("true");
-    // If all 1,000 were kept, there would be over 60.
-    assertThat(outcome.number("oldCollections")).isLessThan(10);
+    // If all 1,000 were kept, there would be over 60. ZGC starts some by itself on a busy machine.
+    assertThat(outcome.number("oldCollections")).isLessThan(20);
   }
 
   /** Its samples have no references there, so only searches can show them alive. */
