@@ -29,6 +29,14 @@ static _Atomic int asked_slot;
 /* When the waits so far will have been paid for. */
 static _Atomic int64_t paid_at;
 
+/*
+ * Code that has had a stack lately leaves half of the saved time to code that has not. Otherwise
+ * the first of several calls that always come together would get all of it.
+ */
+enum { ORIGIN_BITS = 10 };
+#define KNOWN_NANOS INT64_C(10000000000)
+static _Atomic int64_t known_until[1 << ORIGIN_BITS];
+
 /* HotSpot keeps each of its threads under one key. Those that run Java code share one C++ class. */
 static pthread_key_t thread_key;
 static size_t state_in_thread;
@@ -76,11 +84,12 @@ uintptr_t stack_request_java_thread(void) {
   return thread != NULL && *thread == vtable ? (uintptr_t)thread : 0;
 }
 
-void stack_request_ask(uintptr_t java_thread, struct block_id block, bool is_scratch) {
+void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t origin, bool is_scratch) {
   int64_t start = clock_nanos(CLOCK_MONOTONIC);
   int64_t paid = atomic_load(&paid_at);
-  if (paid - start > (is_scratch ? SAVED_NANOS / 8 : SAVED_NANOS) ||
-      !is_in_native(java_thread, state_in_thread) || !pass_ticket(FREE, WRITING)) {
+  _Atomic int64_t *known = &known_until[(uint64_t)origin * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ORIGIN_BITS)];
+  int64_t most = is_scratch ? SAVED_NANOS / 8 : start < atomic_load(known) ? SAVED_NANOS / 2 : SAVED_NANOS;
+  if (paid - start > most || !is_in_native(java_thread, state_in_thread) || !pass_ticket(FREE, WRITING)) {
     return;
   }
   atomic_store(&asking_thread, java_thread);
@@ -92,7 +101,9 @@ void stack_request_ask(uintptr_t java_thread, struct block_id block, bool is_scr
            atomic_load(&ticket) == block.serial) {
       wait_briefly(block.serial, waited);
     }
-    pass_ticket(block.serial, FREE);
+    if (!pass_ticket(block.serial, FREE)) {
+      atomic_store(known, start + KNOWN_NANOS);
+    }
     /* Any more was spent waiting for a processor. */
     waited = waited < LONGEST_WAIT_NANOS ? waited : LONGEST_WAIT_NANOS;
     atomic_store(&paid_at, (paid > start ? paid : start) + waited * NANOS_PER_WAITED);

@@ -22,7 +22,7 @@ static void *answer_all(void *unused) {
 }
 
 static void ask(uint32_t serial, bool is_scratch) {
-  stack_request_ask(stack_request_java_thread(), (struct block_id){(int)serial + 1, serial}, is_scratch);
+  stack_request_ask(stack_request_java_thread(), (struct block_id){(int)serial + 1, serial}, 0, is_scratch);
 }
 
 static void *has_no_java_thread(void *other) {
@@ -63,6 +63,15 @@ static void scratch_memory_leaves_most_of_the_budget_to_other_blocks(void) {
   CHECK(paid_at == INT64_MAX);
 }
 
+static void code_that_has_had_a_stack_leaves_time_to_code_that_has_not(void) {
+  int64_t mostly_spent = clock_nanos(CLOCK_MONOTONIC) + SAVED_NANOS * 9 / 10;
+  paid_at = mostly_spent;
+  ask(1, false);
+  CHECK(paid_at == mostly_spent);
+  stack_request_ask(stack_request_java_thread(), (struct block_id){4, 3}, 0x1234, false);
+  CHECK(paid_at > mostly_spent);
+}
+
 static void requests_are_answered_until_they_are_closed(void) {
   pthread_t taker;
   CHECK(pthread_create(&taker, NULL, answer_all, NULL) == 0);
@@ -70,6 +79,7 @@ static void requests_are_answered_until_they_are_closed(void) {
     paid_at = 0;
     ask(serial, false);
   }
+  code_that_has_had_a_stack_leaves_time_to_code_that_has_not();
   stack_request_close();
   CHECK(pthread_join(taker, NULL) == 0);
   paid_at = 0;
