@@ -10,6 +10,10 @@ import java.util.List;
 final class LibraryBlock {
   private static final int UNRELATED = Integer.MAX_VALUE;
 
+  // Samples thin out as they age, so the same time is this long, or this share of the age.
+  private static final long SAME_TIME_MILLIS = 100;
+  private static final long AGES_PER_SAME_TIME = 20;
+
   final NativeSample sample;
   final Kind kind;
   final long address;
@@ -58,9 +62,10 @@ final class LibraryBlock {
    * Gives it the stack of another live block, if it is a Java thread's and has none of its own. The
    * thread may have been in a critical downcall, or the stack was not taken in time. Among the
    * blocks of the same native code, the one that is closest in age has most likely lasted for the
-   * same reason.
+   * same reason. Code that runs only in critical downcalls has no such block. It goes with what its
+   * thread took from the same library at about the same time.
    */
-  void borrowStack(Iterable<LibraryBlock> live) {
+  void borrowStack(Iterable<LibraryBlock> live, long now) {
     if (hasOwnStack || !onJavaThread) {
       return;
     }
@@ -68,8 +73,11 @@ final class LibraryBlock {
     int bestDistance = UNRELATED - 1;
     long bestGap = Long.MAX_VALUE;
     for (LibraryBlock other : live) {
-      int distance = other.hasOwnStack && other.kind == kind ? distanceTo(other) : UNRELATED;
       long gap = Math.abs(other.sample.bornAt() - sample.bornAt());
+      boolean sameTime =
+          gap <= Math.max(SAME_TIME_MILLIS, (now - sample.bornAt()) / AGES_PER_SAME_TIME);
+      int distance =
+          other.hasOwnStack && other.kind == kind ? distanceTo(other, sameTime) : UNRELATED;
       if (distance < bestDistance || (distance == bestDistance && gap < bestGap)) {
         best = other;
         bestDistance = distance;
@@ -81,10 +89,16 @@ final class LibraryBlock {
     }
   }
 
-  private int distanceTo(LibraryBlock other) {
+  private int distanceTo(LibraryBlock other, boolean sameTime) {
     if (caller == other.caller) {
       return thread.equals(other.thread) ? 0 : 1;
     }
-    return frame.equals(other.frame) && thread.equals(other.thread) ? 2 : UNRELATED;
+    if (!thread.equals(other.thread)) {
+      return UNRELATED;
+    }
+    if (frame.equals(other.frame)) {
+      return 2;
+    }
+    return sameTime && sample.site().type().equals(other.sample.site().type()) ? 3 : UNRELATED;
   }
 }

@@ -139,7 +139,7 @@ final class LibrarySamples {
   private void released(LibraryBlock gone) {
     Part part = parts.get(gone.kind.resource());
     if (part != null) {
-      gone.borrowStack(live.values());
+      gone.borrowStack(live.values(), clock.now());
       part.samples().freed(gone.sample);
     }
   }
@@ -248,7 +248,7 @@ final class LibrarySamples {
       for (NativeSample sample : part.samples().live()) {
         LibraryBlock held = Objects.requireNonNull(bySample.get(sample));
         if (sample.bornAt() <= time) {
-          held.borrowStack(live.values());
+          held.borrowStack(live.values(), clock.now());
           Sample.Liveness liveness =
               held.javaCaller().isEmpty()
                   ? Sample.Liveness.PROVEN

@@ -103,7 +103,7 @@ class LibrarySamplesTest {
 
     @Override
     public String describe(long caller) {
-      return "libdb.so!open";
+      return caller == 1 ? "libdb.so!open" : "libdb.so!read";
     }
 
     @Override
@@ -215,6 +215,20 @@ class LibrarySamplesTest {
             "3 com.shop.Orders.find:3",
             "4 com.shop.Stock.count:8",
             "5 libdb.so!open");
+  }
+
+  @Test
+  void codeThatNeverHasAStackGoesWithWhatItsThreadTookFromTheLibraryAtTheSameTime() {
+    nanos = 60_000_000_000L;
+    table.putOfJavaThread(1, 30_010, JAVA);
+    table.putOfJavaThread(2, 30_000, List.of());
+    table.putOfJavaThread(3, 10_000, List.of());
+    table.callers.putAll(Map.of(2, 2L, 3, 2L));
+
+    assertThat(snapshot(0))
+        .extracting(sample -> sample.size() + " " + sample.site().caller())
+        .containsExactlyInAnyOrder(
+            "1 com.shop.Orders.find:3", "2 com.shop.Orders.find:3", "3 libdb.so!read");
   }
 
   /**
