@@ -14,10 +14,22 @@ enum { THREAD_IN_NATIVE = 4, MOST_KEYS = 1024, WAIT_PRIVATE = 128, WAKE_PRIVATE 
 
 /*
  * An answer takes a tenth of a millisecond, and on a busy machine some turns of its scheduler. All
- * threads together wait for a two-hundredth of the time, and can save up 45 ms of that.
+ * threads together wait for a two-hundredth of the time, and can save up 30 ms of that. Code that
+ * has had no stack lately has a twentieth to itself. Otherwise the first of several calls that
+ * always come together could get all the time, and the others never a stack.
  */
-enum { LONGEST_WAIT_NANOS = 15000000, NANOS_PER_WAITED = 200 };
-#define SAVED_NANOS (INT64_C(45000000) * NANOS_PER_WAITED)
+enum { LONGEST_WAIT_NANOS = 15000000, SAVED_NANOS = 30000000, ORIGIN_BITS = 10 };
+#define KNOWN_NANOS INT64_C(10000000000)
+
+struct budget {
+  const int64_t nanos_per_waited;
+  /* When the waits so far will have been paid for. */
+  _Atomic int64_t paid_at;
+};
+
+static struct budget for_known = {200, 0};
+static struct budget for_new = {20, 0};
+static _Atomic int64_t known_until[1 << ORIGIN_BITS];
 
 /* The ticket is one of these, or else the serial of the block that is asked for, which is odd. */
 enum { FREE = 0, WRITING = 2, CLOSED = 4 };
@@ -25,17 +37,6 @@ enum { FREE = 0, WRITING = 2, CLOSED = 4 };
 static _Atomic uint32_t ticket = CLOSED;
 static _Atomic uintptr_t asking_thread;
 static _Atomic int asked_slot;
-
-/* When the waits so far will have been paid for. */
-static _Atomic int64_t paid_at;
-
-/*
- * Code that has had a stack lately leaves half of the saved time to code that has not. Otherwise
- * the first of several calls that always come together would get all of it.
- */
-enum { ORIGIN_BITS = 10 };
-#define KNOWN_NANOS INT64_C(10000000000)
-static _Atomic int64_t known_until[1 << ORIGIN_BITS];
 
 /* HotSpot keeps each of its threads under one key. Those that run Java code share one C++ class. */
 static pthread_key_t thread_key;
@@ -86,10 +87,11 @@ uintptr_t stack_request_java_thread(void) {
 
 void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t origin, bool is_scratch) {
   int64_t start = clock_nanos(CLOCK_MONOTONIC);
-  int64_t paid = atomic_load(&paid_at);
   _Atomic int64_t *known = &known_until[(uint64_t)origin * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ORIGIN_BITS)];
-  int64_t most = is_scratch ? SAVED_NANOS / 8 : start < atomic_load(known) ? SAVED_NANOS / 2 : SAVED_NANOS;
-  if (paid - start > most || !is_in_native(java_thread, state_in_thread) || !pass_ticket(FREE, WRITING)) {
+  struct budget *budget = is_scratch || start < atomic_load(known) ? &for_known : &for_new;
+  int64_t paid = atomic_load(&budget->paid_at);
+  if (paid - start > budget->nanos_per_waited * (is_scratch ? SAVED_NANOS / 8 : SAVED_NANOS) ||
+      !is_in_native(java_thread, state_in_thread) || !pass_ticket(FREE, WRITING)) {
     return;
   }
   atomic_store(&asking_thread, java_thread);
@@ -106,7 +108,7 @@ void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t o
     }
     /* Any more was spent waiting for a processor. */
     waited = waited < LONGEST_WAIT_NANOS ? waited : LONGEST_WAIT_NANOS;
-    atomic_store(&paid_at, (paid > start ? paid : start) + waited * NANOS_PER_WAITED);
+    atomic_store(&budget->paid_at, (paid > start ? paid : start) + waited * budget->nanos_per_waited);
   }
 }
 

@@ -39,52 +39,50 @@ static void only_a_thread_of_the_same_class_counts_as_a_java_thread(void) {
 
 static void a_request_that_nobody_answers_is_withdrawn_and_a_late_answer_is_refused(void) {
   ask(1, false);
-  CHECK(ticket == FREE && paid_at > 0);
+  CHECK(ticket == FREE && for_new.paid_at > 0);
   CHECK(!stack_request_end(&(struct stack_request){(uintptr_t)&java, {2, 1}}));
 }
 
 static void a_thread_that_is_not_in_native_code_does_not_wait(void) {
-  paid_at = 0;
+  for_new.paid_at = 0;
   java.state = THREAD_IN_NATIVE + 4;
   ask(3, false);
   java.state = THREAD_IN_NATIVE;
-  CHECK(paid_at == 0);
+  CHECK(for_new.paid_at == 0);
 }
 
 static void scratch_memory_leaves_most_of_the_budget_to_other_blocks(void) {
-  int64_t half_spent = clock_nanos(CLOCK_MONOTONIC) + SAVED_NANOS * 9 / 10;
-  paid_at = half_spent;
+  int64_t mostly_spent = clock_nanos(CLOCK_MONOTONIC) + for_known.nanos_per_waited * SAVED_NANOS * 9 / 10;
+  for_known.paid_at = mostly_spent;
   ask(5, true);
-  CHECK(paid_at == half_spent);
+  CHECK(for_known.paid_at == mostly_spent);
   ask(7, false);
-  CHECK(paid_at > half_spent);
-  paid_at = INT64_MAX;
-  ask(9, false);
-  CHECK(paid_at == INT64_MAX);
+  CHECK(for_known.paid_at > mostly_spent);
 }
 
 static void code_that_has_had_a_stack_leaves_time_to_code_that_has_not(void) {
-  int64_t mostly_spent = clock_nanos(CLOCK_MONOTONIC) + SAVED_NANOS * 9 / 10;
-  paid_at = mostly_spent;
+  for_known.paid_at = INT64_MAX;
+  for_new.paid_at = 0;
   ask(1, false);
-  CHECK(paid_at == mostly_spent);
+  CHECK(for_known.paid_at == INT64_MAX && for_new.paid_at == 0);
   stack_request_ask(stack_request_java_thread(), (struct block_id){4, 3}, 0x1234, false);
-  CHECK(paid_at > mostly_spent);
+  CHECK(for_new.paid_at > 0);
 }
 
 static void requests_are_answered_until_they_are_closed(void) {
   pthread_t taker;
   CHECK(pthread_create(&taker, NULL, answer_all, NULL) == 0);
   for (uint32_t serial = 11; answered < 1000; serial += 2) {
-    paid_at = 0;
+    for_known.paid_at = for_new.paid_at = 0;
     ask(serial, false);
   }
+  scratch_memory_leaves_most_of_the_budget_to_other_blocks();
   code_that_has_had_a_stack_leaves_time_to_code_that_has_not();
   stack_request_close();
   CHECK(pthread_join(taker, NULL) == 0);
-  paid_at = 0;
+  for_known.paid_at = for_new.paid_at = 0;
   ask(1, false);
-  CHECK(paid_at == 0);
+  CHECK(for_known.paid_at == 0 && for_new.paid_at == 0);
 }
 
 int main(void) {
@@ -95,7 +93,6 @@ int main(void) {
   only_a_thread_of_the_same_class_counts_as_a_java_thread();
   a_request_that_nobody_answers_is_withdrawn_and_a_late_answer_is_refused();
   a_thread_that_is_not_in_native_code_does_not_wait();
-  scratch_memory_leaves_most_of_the_budget_to_other_blocks();
   requests_are_answered_until_they_are_closed();
   return 0;
 }
