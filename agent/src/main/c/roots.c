@@ -26,10 +26,12 @@ enum { TAGS_AT_ONCE = 64 };
 
 enum { REFERENCES_PER_CLOCK_READING = 32, MOST_LOCAL_REFERENCES = 1 << 16 };
 
-/* A method in a group of threads. */
+/* A method in a group of threads, and how many of those have been seen in it. */
 struct place {
   jint group;
   jmethodID method;
+  jint threads;
+  jlong last_thread;
 };
 
 struct root {
@@ -105,12 +107,13 @@ static jint place_of(struct list *list, jint group, jmethodID method) {
   if (list->place_count == MOST_PLACES) {
     return PLACE_OF_OVERFLOW;
   }
-  list->places[list->place_count] = (struct place){group, method};
+  list->places[list->place_count] = (struct place){.group = group, .method = method};
   return list->place_count++;
 }
 
 /* A stack is reported from its top, so the outermost method that holds an object is kept. */
-static void tag_local(struct list *list, jlong thread_tag, jmethodID method, jlong *tag) {
+static void tag_local(struct list *list, jlong thread_tag, jlong thread, jmethodID method,
+                      jlong *tag) {
   jint group = list->in_virtual_threads ? VIRTUAL
                : thread_tag >= 0        ? UNLISTED
                                         : (jint)(FIRST_GROUP_TAG - thread_tag);
@@ -118,6 +121,9 @@ static void tag_local(struct list *list, jlong thread_tag, jmethodID method, jlo
                            (*tag > 0 && list->places[*tag - 1].group == VIRTUAL))) {
     list->tagged += *tag == 0;
     *tag = 1 + place_of(list, group, method);
+    struct place *place = &list->places[*tag - 1];
+    place->threads += place->last_thread != thread;
+    place->last_thread = thread;
   }
 }
 
@@ -133,10 +139,12 @@ static jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapRef
   }
   switch (kind) {
   case JVMTI_HEAP_REFERENCE_STACK_LOCAL:
-    tag_local(list, info->stack_local.thread_tag, info->stack_local.method, tag);
+    tag_local(list, info->stack_local.thread_tag, info->stack_local.thread_id,
+                info->stack_local.method, tag);
     return 0;
   case JVMTI_HEAP_REFERENCE_JNI_LOCAL:
-    tag_local(list, info->jni_local.thread_tag, info->jni_local.method, tag);
+    tag_local(list, info->jni_local.thread_tag, info->jni_local.thread_id, info->jni_local.method,
+                tag);
     return 0;
   case JVMTI_HEAP_REFERENCE_JNI_GLOBAL:
     if (*tag == 0) {
@@ -277,6 +285,10 @@ METHOD(jlong, take)
 
 METHOD(jboolean, wasCut)(UNUSED JNIEnv *jni, UNUSED jclass type, jlong address) {
   return list_at(address)->cut;
+}
+
+METHOD(jint, threadsIn)(UNUSED JNIEnv *jni, UNUSED jclass type, jlong address, jint place) {
+  return list_at(address)->places[place].threads;
 }
 
 METHOD(jint, placeOf)(UNUSED JNIEnv *jni, UNUSED jclass type, jlong address, jint index) {

@@ -22,6 +22,7 @@ class ArchitectureTest {
           .importPackages("dev.linger");
   private static final List<String> STEPS =
       List.of(
+          "policy",
           "host",
           "instrument",
           "source",
@@ -83,7 +84,7 @@ class ArchitectureTest {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           assertThat(Files.readAllLines(file))
               .as("%s", file)
-              .noneMatch(line -> line.matches(".*events\\.verdict\\.(?!Units;).*"));
+              .noneMatch(line -> line.matches(".*events\\.verdict\\.(?!common\\.Units;).*"));
         }
       }
     }

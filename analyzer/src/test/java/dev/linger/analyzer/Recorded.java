@@ -229,7 +229,7 @@ public final class Recorded {
     // A tenth of the heap is in holders too small to list, and the search missed a further fifth.
     HeapTotal total =
         new HeapTotal(
-            elapsed, found * 10 / 9, 50_000, estimated, found * 25 / 18, true, true, false);
+            elapsed, found * 10 / 9, 50_000, estimated, found * 25 / 18, true, true, false, false);
     return new Emission(
         run,
         objects,
@@ -246,13 +246,14 @@ public final class Recorded {
         holders.isEmpty() ? List.of() : List.of(total),
         List.of(),
         retentions,
+        List.of(),
         List.of());
   }
 
   private Generation generation(int index) {
     long time = elapsed * index / 20;
     long heap = objects.stream().filter(s -> s.bornAt() <= time).count() * SAMPLE_WEIGHT;
-    return new Generation(time, index, index, heap, heap, 9 << 20, 900, 8192, -1, -1);
+    return new Generation(time, index, index, heap, heap, 9 << 20, 900, 8192, -1, -1, -1, -1);
   }
 
   public Path writeTo(Path file) throws IOException {

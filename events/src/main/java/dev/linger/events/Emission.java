@@ -27,44 +27,14 @@ public record Emission(
     @Name("linger.HeapTotal") @Label("Heap Total") List<HeapTotal> heapTotals,
     @Name("linger.HolderHistory") @Label("Holder History") List<HolderHistory> holderHistories,
     @Name("linger.Retention") @Label("Retention") List<Retention> retentions,
-    @Name("linger.OutOfMemory") @Label("Out of Memory") List<OutOfMemory> outOfMemory) {
-
-  /** Makes one with the components of format version 1. */
-  public Emission(
-      Run run,
-      List<Sample> objects,
-      List<Sample> loaders,
-      List<Sample> blocks,
-      List<Sample> garbage,
-      List<Turnover> turnover,
-      List<Generation> generations,
-      List<NativeTotal> nativeTotals,
-      List<Distribution> distributions,
-      List<Suspect> findings) {
-    this(
-        run,
-        objects,
-        loaders,
-        blocks,
-        garbage,
-        turnover,
-        generations,
-        nativeTotals,
-        distributions,
-        findings,
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of());
-  }
+    @Name("linger.OutOfMemory") @Label("Out of Memory") List<OutOfMemory> outOfMemory,
+    @Name("linger.Cost") @Label("Cost of Searches") List<Cost> costs) {
 
   /**
    * Raised only by a change that an older reader would misread. Added events, fields and enum
    * constants do not raise it.
    */
-  public static final int FORMAT_VERSION = 2;
+  public static final int FORMAT_VERSION = 3;
 
   /** Stands for a figure that is not known. */
   public static final long UNKNOWN = -1;
@@ -96,7 +66,8 @@ public record Emission(
         heapTotals,
         holderHistories,
         found,
-        outOfMemory);
+        outOfMemory,
+        costs);
   }
 
   /** Heap objects, class loaders and native blocks together. */

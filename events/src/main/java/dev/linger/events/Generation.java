@@ -12,6 +12,8 @@ import jdk.jfr.Timespan;
  * @param resident anonymous and shared memory, each page once. Format version 1 has {@code VmRSS}.
  * @param unexplained resident size less the heap, the JVM's own and tracked native memory
  * @param allocated the bytes that have been allocated on the heap since sampling started
+ * @param committedMetaspace what the limit on metaspace applies to. Each class loader leaves some
+ *     unused.
  */
 public record Generation(
     @Label("Time") @Timespan(Timespan.MILLISECONDS) long time,
@@ -24,31 +26,5 @@ public record Generation(
     @Label("Tracked Native Memory") @DataAmount long nativeBytes,
     @Label("Resident Size") @DataAmount long resident,
     @Label("Unexplained Resident Size") @DataAmount long unexplained,
-    @Label("Allocated") @DataAmount long allocated) {
-
-  /** Makes one with the components of format version 1. */
-  public Generation(
-      long time,
-      long collections,
-      long observations,
-      long heapAfterCollection,
-      long sampledHeap,
-      long metaspace,
-      long loadedClasses,
-      long nativeBytes,
-      long resident,
-      long unexplained) {
-    this(
-        time,
-        collections,
-        observations,
-        heapAfterCollection,
-        sampledHeap,
-        metaspace,
-        loadedClasses,
-        nativeBytes,
-        resident,
-        unexplained,
-        Emission.UNKNOWN);
-  }
-}
+    @Label("Allocated") @DataAmount long allocated,
+    @Label("Committed Metaspace") @DataAmount long committedMetaspace) {}

@@ -13,6 +13,8 @@ import jdk.jfr.Timespan;
  * @param collected whether a full collection came just before, so that this figure has no garbage
  * @param complete whether the search visited all that its roots lead to
  * @param exactRoots whether it had the JVM's list of local variables and JNI references
+ * @param moved whether a collection moved so many objects meanwhile that some may have counted
+ *     twice
  */
 public record HeapTotal(
     @Label("Elapsed") @Timespan(Timespan.MILLISECONDS) long time,
@@ -22,4 +24,5 @@ public record HeapTotal(
     @Label("Heap Used") @DataAmount long heapUsed,
     @Label("After Full Collection") boolean collected,
     @Label("Complete") boolean complete,
-    @Label("Exact Roots") boolean exactRoots) {}
+    @Label("Exact Roots") boolean exactRoots,
+    @Label("Objects Moved") boolean moved) {}

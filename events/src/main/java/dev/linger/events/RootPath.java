@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 
@@ -44,6 +45,9 @@ public record RootPath(
   /** A class with no more objects than this is part of a program's structure, and not its data. */
   public static final int FEW = 8;
 
+  private static final Pattern NUMBERS =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\d+");
+
   /**
    * The index of the step that holds the path's end, or -1 if its root does. A path runs from
    * objects of which there are few, such as a service, to objects of which there are many, such as
@@ -73,15 +77,14 @@ public record RootPath(
   /** What a root is called as a holder. A thread's name loses its numbers, so a pool is one. */
   public static String holderName(String root) {
     int thread = root.indexOf('"');
-    StringBuilder name = new StringBuilder();
-    for (int i = 0; i < root.length(); i++) {
-      if (thread < 0 || i < thread || !Character.isDigit(root.charAt(i))) {
-        name.append(root.charAt(i));
-      } else if (!Character.isDigit(root.charAt(i - 1))) {
-        name.append('#');
-      }
-    }
-    return name.toString();
+    return thread < 0
+        ? root
+        : root.substring(0, thread).concat(withoutNumbers(root.substring(thread)));
+  }
+
+  /** Makes the names of one pool's threads alike, whether a counter or a UUID tells them apart. */
+  public static String withoutNumbers(String name) {
+    return NUMBERS.matcher(name).replaceAll("#");
   }
 
   /** Whether its root or one of its steps has this holder's name. */

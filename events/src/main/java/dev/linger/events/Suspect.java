@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *     heap and in metaspace
  * @param entries the size of the collection that the holder refers to
  * @param sites its largest sites, largest first, with their live bytes in {@code siteBytes}
+ * @param parts its holders, the largest first, if it has more than one
  */
 public record Suspect(
     @Label("Site") Site site,
@@ -51,60 +52,8 @@ public record Suspect(
     @Label("Library") String library,
     @Label("Entries") long entries,
     @Label("Sites") List<Site> sites,
-    @Label("Bytes by Site") List<Long> siteBytes) {
-
-  /** Makes one with the components of format version 1. */
-  public Suspect(
-      Site site,
-      @Nullable RootPath path,
-      String fingerprint,
-      long liveBytes,
-      long liveBytesLow,
-      long liveBytesHigh,
-      long reservedBytes,
-      boolean lowerBound,
-      long growthBytesPerSecond,
-      long secondsUntilFull,
-      String limit,
-      long loaders,
-      long classes,
-      long metaspaceBytes,
-      long growingSince,
-      long foundAt,
-      Run.Trigger foundBy,
-      List<String> evidence,
-      List<Long> curve,
-      boolean withdrawn) {
-    this(
-        site,
-        path,
-        fingerprint,
-        liveBytes,
-        liveBytesLow,
-        liveBytesHigh,
-        reservedBytes,
-        lowerBound,
-        growthBytesPerSecond,
-        secondsUntilFull,
-        limit,
-        loaders,
-        classes,
-        metaspaceBytes,
-        growingSince,
-        foundAt,
-        foundBy,
-        evidence,
-        curve,
-        withdrawn,
-        "",
-        List.of(),
-        Emission.UNKNOWN,
-        Emission.UNKNOWN,
-        "",
-        Emission.UNKNOWN,
-        List.of(),
-        List.of());
-  }
+    @Label("Bytes by Site") List<Long> siteBytes,
+    @Label("Parts") List<Part> parts) {
 
   public Suspect withdraw() {
     return new Suspect(
@@ -135,6 +84,7 @@ public record Suspect(
         library,
         entries,
         sites,
-        siteBytes);
+        siteBytes,
+        parts);
   }
 }

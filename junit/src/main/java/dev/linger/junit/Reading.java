@@ -4,14 +4,11 @@ import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
-import dev.linger.events.verdict.Curve;
-import dev.linger.events.verdict.Growth;
+import dev.linger.events.verdict.common.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -34,8 +31,8 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> exactBy
   }
 
   /**
-   * What passes the test for {@link Growth}, with repetitions as its clock. The fastest comes
-   * first.
+   * What rose by more than its sampling error in the last round, and at a like pace in the round
+   * before. The fastest comes first.
    */
   static List<GrowingSite> leaks(List<Reading> readings) {
     List<Map<Source, List<LiveSite>>> levels = readings.stream().map(Reading::bySource).toList();
@@ -45,25 +42,20 @@ record Reading(long repetitions, List<LiveSite> sites, Map<String, Long> exactBy
         .get(last)
         .forEach(
             (source, sites) -> {
-              NavigableMap<Long, Curve.Level> curve = new TreeMap<>();
-              for (int i = 0; i <= last; i++) {
-                Size size = size(levels.get(i), source);
-                curve.put(
-                    readings.get(i).repetitions,
-                    Curve.Level.reading((double) size.bytes(), size.variance()));
-              }
-              Growth growth =
-                  Growth.of(Curve.ofReadings(curve), curve.firstKey(), curve.lastKey(), 0);
-              long rise =
-                  size(levels.get(last), source).bytes()
-                      - size(levels.get(last - 1), source).bytes();
+              Size first = size(levels.get(0), source);
+              Size middle = size(levels.get(last - 1), source);
+              Size end = size(levels.get(last), source);
               Reading previous = readings.get(last - 1);
               Reading latest = readings.get(last);
-              if (growth.shape().isRising() && latest.bearsOut(source, rise, previous)) {
-                leaks.add(
-                    new GrowingSite(
-                        sites.get(0),
-                        (double) rise / (double) (latest.repetitions - previous.repetitions)));
+              long rise = end.bytes() - middle.bytes();
+              double pace = (double) rise / (double) (latest.repetitions - previous.repetitions);
+              double paceBefore =
+                  (double) (middle.bytes() - first.bytes())
+                      / (double) (previous.repetitions - readings.get(0).repetitions);
+              if (rise > Limits.STANDARD_ERRORS * Math.sqrt(middle.variance() + end.variance())
+                  && paceBefore * Limits.MARGIN >= pace
+                  && latest.bearsOut(source, rise, previous)) {
+                leaks.add(new GrowingSite(sites.get(0), pace));
               }
             });
     leaks.sort(Comparator.comparingDouble(GrowingSite::bytesPerRepetition).reversed());

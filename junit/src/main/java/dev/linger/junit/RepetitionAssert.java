@@ -3,7 +3,7 @@ package dev.linger.junit;
 import dev.linger.analyzer.format.Ink;
 import dev.linger.analyzer.format.TextReport;
 import dev.linger.events.Site;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.assertj.core.api.AbstractAssert;

@@ -7,7 +7,7 @@ import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
-import dev.linger.events.verdict.Estimate;
+import dev.linger.events.verdict.common.Estimate;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -64,6 +64,11 @@ final class CollectionSizes {
     return inherited == METHOD ? NONE : inherited;
   }
 
+  /** The same for any class. */
+  static int locate(Class<?> type) {
+    return locate(type, type.getSuperclass() == null ? NONE : locate(type.getSuperclass()));
+  }
+
   static int read(Object collection, int located) {
     if (located != METHOD) {
       return UNSAFE.getInt(collection, located);

@@ -102,12 +102,18 @@ final class Edges {
     return role(edge).isNamed();
   }
 
+  /** Whether it can be read again from the object that it starts at, by its offset. */
+  boolean isField(int edge) {
+    Step.Role role = role(edge);
+    return role == Step.Role.STATIC || role == Step.Role.FIELD || role == Step.Role.INSIDE;
+  }
+
   /** The number of the class that declares it. */
   int owner(int edge) {
     return (keys.get(edge) & 15) == ROOT ? -1 : (int) (keys.get(edge) >>> 36);
   }
 
-  private int offset(int edge) {
+  int offset(int edge) {
     return (int) (keys.get(edge) >>> 4);
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds up the shapes of a walk by holder. It applies the rule of {@link RootPath#holderStep} to the
@@ -33,13 +34,16 @@ final class HolderTotals {
   private final OffHeapLongs heldBytes;
 
   private final LongMap keys;
+  private final Map<Integer, Double> unlisted;
   private final Map<String, Integer> rootsByName = new HashMap<>();
   private final Map<Integer, Integer> firstOfRoots = new HashMap<>();
 
   /** By shape: the bytes and objects that the rest of its wide arrays is estimated to hold. */
   private final Map<Integer, double[]> estimates = new HashMap<>();
 
+  private final Map<Integer, Holder> described = new HashMap<>();
   private final Set<String> finished = new HashSet<>();
+  private final Set<Holder> cutShort = new HashSet<>();
   private long estimatedBytes;
   private long estimatedObjects;
 
@@ -59,10 +63,19 @@ final class HolderTotals {
     boolean unfinished;
   }
 
-  /** The estimates for {@code unfinished} arrays are scaled down to fit in {@code room} bytes. */
-  HolderTotals(SearchTables tables, PathBuilder paths, List<WideArray> unfinished, long room) {
+  /**
+   * The estimates for {@code unfinished} arrays and for {@link UnlistedLocals} are scaled down to
+   * fit in {@code room} bytes.
+   */
+  HolderTotals(
+      SearchTables tables,
+      PathBuilder paths,
+      List<WideArray> unfinished,
+      Map<Integer, Double> unlisted,
+      long room) {
     this.tables = tables;
     this.paths = paths;
+    this.unlisted = unlisted;
     shapes = tables.shapes();
     edges = tables.edges();
     holderShapes = new OffHeapLongs(tables.arena(), shapes.count());
@@ -90,23 +103,41 @@ final class HolderTotals {
     return finished;
   }
 
+  /** Those of the {@link #holders} of which an unknown part is missing. */
+  Set<Holder> cutShort(boolean all) {
+    return all ? new HashSet<>(described.values()) : cutShort;
+  }
+
   private void estimate(List<WideArray> unfinished, long room) {
     double total = 0;
     for (WideArray array : unfinished) {
       total += array.isSampled() ? array.bytesLeft() : 0;
     }
+    for (Map.Entry<Integer, Double> more : unlisted.entrySet()) {
+      total += (double) shapes.bytes(more.getKey()) * more.getValue();
+    }
     double scale = Math.min(1, (double) Math.max(0, room) / Math.max(1, total));
+    unlisted.forEach(
+        (shape, more) ->
+            addEstimate(
+                shape,
+                (double) shapes.bytes(shape) * more * scale,
+                (double) shapes.objects(shape) * more * scale));
     for (WideArray array : unfinished) {
       if (array.isSampled() && !array.isDone()) {
-        double[] more = estimates.computeIfAbsent(array.shape, shape -> new double[2]);
-        more[0] += array.bytesLeft() * scale;
-        more[1] += array.objectsLeft() * scale;
-        estimatedBytes += Math.round(array.bytesLeft() * scale);
-        estimatedObjects += Math.round(array.objectsLeft() * scale);
+        addEstimate(array.shape, array.bytesLeft() * scale, array.objectsLeft() * scale);
       } else if (!array.isDone()) {
         shapes.flag(array.shape, PathTrie.UNFINISHED);
       }
     }
+  }
+
+  private void addEstimate(int shape, double bytes, double objects) {
+    double[] more = estimates.computeIfAbsent(shape, none -> new double[2]);
+    more[0] += bytes;
+    more[1] += objects;
+    estimatedBytes += Math.round(bytes);
+    estimatedObjects += Math.round(objects);
   }
 
   private boolean isHolder(int shape) {
@@ -156,8 +187,9 @@ final class HolderTotals {
    * The largest holders, largest first.
    *
    * @param best what can be said of a holder that was walked to its end
+   * @param moved whether objects may have been counted twice, so that no size is a lower bound
    */
-  List<Holder> holders(Holder.Accuracy best) {
+  List<Holder> holders(Holder.Accuracy best, boolean moved) {
     Map<Integer, Sum> sums = largest();
     for (int shape = 0; shape < shapes.count(); shape++) {
       Sum sum = sums.get(keyOf(shape));
@@ -167,15 +199,25 @@ final class HolderTotals {
     }
     List<Holder> holders = new ArrayList<>();
     Set<String> unfinished = new HashSet<>();
-    for (Sum sum : sums.values()) {
-      Holder holder = describe(sum, best);
+    for (Map.Entry<Integer, Sum> entry : sums.entrySet()) {
+      Sum sum = entry.getValue();
+      Holder holder = describe(sum, best, moved);
       holders.add(holder);
+      described.put(entry.getKey(), holder);
+      if (sum.unfinished && !sum.estimated) {
+        cutShort.add(holder);
+      }
       (sum.estimated || sum.unfinished ? unfinished : finished).add(holder.name());
     }
     finished.removeAll(unfinished);
     holders.sort(
         Comparator.comparingLong(Holder::liveBytes).reversed().thenComparing(Holder::name));
     return holders;
+  }
+
+  /** The one of the {@link #holders} whose entries are those of a shape's collections, if any. */
+  @Nullable Holder holderOfCollection(int shape) {
+    return isOwnCollection(shape, holderShape(shape)) ? described.get(keyOf(shape)) : null;
   }
 
   private Map<Integer, Sum> largest() {
@@ -213,7 +255,7 @@ final class HolderTotals {
     long[] ofType = sum.byType.computeIfAbsent(shapes.type(shape), type -> new long[4]);
     ofType[0] += shapes.bytes(shape);
     ofType[1] += shapes.objects(shape);
-    if (isBelowEstimate(shape)) {
+    if (unlisted.containsKey(shape) || isBelowEstimate(shape)) {
       ofType[2] += shapes.bytes(shape);
       ofType[3] += shapes.objects(shape);
       sum.sampledBytes += shapes.bytes(shape);
@@ -249,7 +291,7 @@ final class HolderTotals {
     return true;
   }
 
-  private Holder describe(Sum sum, Holder.Accuracy best) {
+  private Holder describe(Sum sum, Holder.Accuracy best, boolean moved) {
     // What is estimated is taken to be of the same types as what was counted below the arrays.
     double scale = sum.moreBytes / (double) Math.max(1, sum.sampledBytes);
     for (long[] type : sum.byType.values()) {
@@ -276,7 +318,7 @@ final class HolderTotals {
         sum.bytes + Math.round(sum.moreBytes),
         sum.objects + Math.round(sum.moreObjects),
         sum.entries,
-        sum.estimated ? Holder.Accuracy.ESTIMATED : unscaled,
+        sum.estimated || moved ? Holder.Accuracy.ESTIMATED : unscaled,
         types,
         typeBytes,
         typeObjects);

@@ -4,6 +4,7 @@ import dev.linger.agent.sampling.LocalProbes;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,11 @@ final class JvmRoots {
             walk::makeRoom);
     remembered = locals;
     return list.get().wasCut() ? Coverage.SOME : Coverage.ALL;
+  }
+
+  /** See {@link RootList#partlyListed}. */
+  Map<String, RootList.Share> partlyListed() {
+    return list.map(RootList::partlyListed).orElse(Map.of());
   }
 
   /** Frees the list. The next search that needs one asks the JVM again. */

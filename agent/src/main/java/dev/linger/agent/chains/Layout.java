@@ -31,6 +31,9 @@ final class Layout {
   int elementBytes;
   boolean variesInSize;
 
+  /** Where a piece of a virtual thread's stack keeps its length, or 0. */
+  int stackWords;
+
   /** The edge to an array's elements. */
   int elements;
 

@@ -80,8 +80,8 @@ final class Layouts {
     layout.kind = kindOf(type, parent.kind);
     layout.shallow = parent.shallow && layout.kind == Layout.Kind.PLAIN;
     layout.sizeField = CollectionSizes.locate(type, parent.sizeField);
-    layout.variesInSize =
-        type == Class.class || type.getName().equals("jdk.internal.vm.StackChunk");
+    layout.variesInSize = type == Class.class;
+    layout.stackWords = Sizes.stackWordsOffset(type);
     Step.Role role = isInside(type) ? Step.Role.INSIDE : Step.Role.FIELD;
     List<FieldOffsets.Field> own = fields.ofInstances(type);
     int[] pairs = new int[2 * own.size() + parent.fields.length];

@@ -7,7 +7,7 @@ import java.util.function.ToLongFunction;
 
 /**
  * The objects that a search has met, as one bit for each 16 bytes of heap. That is 0.8% of the heap
- * in use, and writes nothing into the objects.
+ * in use, or twice that with compact headers, and writes nothing into the objects.
  *
  * <p>A collection may move objects meanwhile, and put others in their place. Collectors empty whole
  * regions, so each block of addresses remembers one of its objects as a witness. If the witness has
@@ -15,19 +15,17 @@ import java.util.function.ToLongFunction;
  * none is passed over.
  */
 final class Marks {
-  /** Two objects of at least this size never begin within the same 16 bytes. */
-  static final int SMALLEST_OBJECT = 16;
-
   /** No collector has regions smaller than 256 KB. */
   private static final int BLOCK_BITS = 18;
-
-  private static final int WORDS = (1 << BLOCK_BITS) / SMALLEST_OBJECT / Long.SIZE;
 
   // A block's row: where its witness was, how many bits are set, and the bits.
   private static final int WITNESS = 0;
   private static final int COUNT = 1;
   private static final int BITS = 2;
-  private static final int ROW = BITS + WORDS;
+
+  private final int granuleBits;
+  private final int words;
+  private final int rowLength;
 
   private final ToLongFunction<Object> addresses;
   private final LongMap blocks;
@@ -40,7 +38,11 @@ final class Marks {
   private int latestBlock;
   private long lost;
 
-  Marks(SearchArena arena, ToLongFunction<Object> addresses) {
+  /** Two objects never begin within the size of the smallest, which is a power of two. */
+  Marks(SearchArena arena, ToLongFunction<Object> addresses, long smallestObject) {
+    granuleBits = Long.numberOfTrailingZeros(smallestObject);
+    words = (1 << (BLOCK_BITS - granuleBits)) / Long.SIZE;
+    rowLength = BITS + words;
     this.addresses = addresses;
     blocks = new LongMap(arena);
     rows = new OffHeapLongs(arena, 0);
@@ -53,9 +55,9 @@ final class Marks {
     if (key != latestKey) {
       enter(key, object, address);
     }
-    long row = (long) latestBlock * ROW;
-    long word = row + BITS + ((address >>> 10) & (WORDS - 1));
-    long bit = 1L << (address >>> 4);
+    long row = (long) latestBlock * rowLength;
+    long word = row + BITS + ((address >>> granuleBits >>> 6) & (words - 1));
+    long bit = 1L << (address >>> granuleBits);
     if ((rows.get(word) & bit) != 0) {
       if (!hasMoved(latestBlock)) {
         return false;
@@ -71,8 +73,11 @@ final class Marks {
     long address = addresses.applyAsLong(object);
     int block = blocks.get(address >>> BLOCK_BITS);
     return block != LongMap.ABSENT
-        && (rows.get((long) block * ROW + BITS + ((address >>> 10) & (WORDS - 1)))
-                & (1L << (address >>> 4)))
+        && (rows.get(
+                    (long) block * rowLength
+                        + BITS
+                        + ((address >>> granuleBits >>> 6) & (words - 1)))
+                & (1L << (address >>> granuleBits)))
             != 0
         && !hasMoved(block);
   }
@@ -81,7 +86,7 @@ final class Marks {
   long lost() {
     long sum = lost;
     for (int block = 0; block < witnesses.size(); block++) {
-      sum += hasMoved(block) ? rows.get((long) block * ROW + COUNT) : 0;
+      sum += hasMoved(block) ? rows.get((long) block * rowLength + COUNT) : 0;
     }
     return sum;
   }
@@ -90,9 +95,9 @@ final class Marks {
     int block = blocks.get(key);
     if (block == LongMap.ABSENT) {
       block = witnesses.size();
-      rows.ensure((block + 1L) * ROW);
+      rows.ensure((block + 1L) * rowLength);
       witnesses.add(new WeakReference<>(object));
-      rows.set((long) block * ROW + WITNESS, address);
+      rows.set((long) block * rowLength + WITNESS, address);
       blocks.put(key, block);
     } else if (hasMoved(block)) {
       reset(block, object, address);
@@ -104,13 +109,13 @@ final class Marks {
   private boolean hasMoved(int block) {
     Object witness = witnesses.get(block).get();
     return witness == null
-        || addresses.applyAsLong(witness) != rows.get((long) block * ROW + WITNESS);
+        || addresses.applyAsLong(witness) != rows.get((long) block * rowLength + WITNESS);
   }
 
   private void reset(int block, Object witness, long address) {
-    long row = (long) block * ROW;
+    long row = (long) block * rowLength;
     lost += rows.get(row + COUNT);
-    for (int i = COUNT; i < ROW; i++) {
+    for (int i = COUNT; i < rowLength; i++) {
       rows.set(row + i, 0);
     }
     rows.set(row + WITNESS, address);

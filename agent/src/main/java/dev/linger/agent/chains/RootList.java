@@ -4,6 +4,7 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.events.RootPath;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,10 @@ final class RootList implements AutoCloseable {
   private static final int VIRTUAL = -4;
 
   /** Threads whose names differ only in numbers. The JVM tells roots apart only by group. */
-  private record Group(int index, String description, @Nullable Thread onlyThread) {}
+  private record Group(int index, String description, @Nullable Thread onlyThread, int threads) {}
+
+  /** How many threads of a group a pause has listed before it ended, and how many there are. */
+  record Share(int listed, int threads) {}
 
   /** Takes the roots, one at a time. */
   interface Visitor {
@@ -37,13 +41,15 @@ final class RootList implements AutoCloseable {
   }
 
   private final List<Group> groups;
+  private final int virtualThreads;
 
   // A place is a method in a group of threads.
   private final int[] placeGroups = new int[MOST_PLACES];
   private final @Nullable String[] placeMethods = new String[MOST_PLACES];
   private long address;
 
-  private RootList(List<Group> groups) {
+  private RootList(List<Group> groups, int virtualThreads) {
+    this.virtualThreads = virtualThreads;
     this.groups = groups;
   }
 
@@ -56,7 +62,7 @@ final class RootList implements AutoCloseable {
       Thread thread = threads.get(i);
       groupOf[i] = thread instanceof ProfilerThread ? IGNORED : join(groups, thread).index();
     }
-    RootList list = new RootList(new ArrayList<>(groups.values()));
+    RootList list = new RootList(new ArrayList<>(groups.values()), virtualThreads.length);
     list.address =
         take(
             threads.toArray(),
@@ -74,8 +80,8 @@ final class RootList implements AutoCloseable {
     Group known = groups.get(alike);
     Group group =
         known == null
-            ? new Group(groups.size(), own, thread)
-            : new Group(known.index(), alike, null);
+            ? new Group(groups.size(), own, thread, 1)
+            : new Group(known.index(), alike, null, known.threads() + 1);
     groups.put(alike, group);
     return group;
   }
@@ -103,15 +109,35 @@ final class RootList implements AutoCloseable {
       visitor.visit(RootPath.Kind.JNI, "a JNI global reference to " + type, value, null);
       return;
     }
-    Group group =
-        switch (index) {
-          case UNLISTED -> new Group(index, "a thread", null);
-          case VIRTUAL -> new Group(index, RootPath.VIRTUAL_THREAD, null);
-          default -> groups.get(index);
-        };
+    Group group = group(index);
     String description =
         "local " + type + where(placeMethods[place]) + " of " + group.description();
     visitor.visit(RootPath.Kind.LOCAL, description, value, group.onlyThread());
+  }
+
+  private Group group(int index) {
+    return switch (index) {
+      case UNLISTED, JNI_GLOBAL -> new Group(index, "a thread", null, 0);
+      case VIRTUAL -> new Group(index, RootPath.VIRTUAL_THREAD, null, virtualThreads);
+      default -> groups.get(index);
+    };
+  }
+
+  /** By the end of their roots' descriptions, the groups of which some threads were not listed. */
+  Map<String, Share> partlyListed() {
+    Map<String, Share> shares = new HashMap<>();
+    for (int place = 0; place < MOST_PLACES && wasCut(); place++) {
+      int listed = threadsIn(address, place);
+      if (listed > 0) {
+        Group group = group(placeGroups[place]);
+        shares.merge(
+            " of ".concat(group.description()),
+            new Share(listed, group.threads()),
+            (a, b) -> a.listed() > b.listed() ? a : b);
+      }
+    }
+    shares.values().removeIf(share -> share.listed() >= share.threads());
+    return shares;
   }
 
   /** Takes a class's signature and a method's name, as in {@code Lcom/shop/Cart;add}. */
@@ -143,6 +169,8 @@ final class RootList implements AutoCloseable {
       @Nullable String[] placeMethods);
 
   private static native boolean wasCut(long address);
+
+  private static native int threadsIn(long address, int place);
 
   /** The place of a root, or -1 after the last. */
   private static native int placeOf(long address, int index);

@@ -68,6 +68,8 @@ public final class RootSearch {
    * The largest holders, and the sums over all. See {@link dev.linger.events.HeapTotal}.
    *
    * @param finished the names of those that were walked to their end
+   * @param cutShort those of which an unknown part is missing
+   * @param collections the fields through which a holder's entries can be counted again
    */
   public record Sums(
       List<Holder> holders,
@@ -75,8 +77,10 @@ public final class RootSearch {
       long objects,
       long estimatedBytes,
       long heapUsed,
-      Set<String> finished) {
-    static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0, Set.of());
+      Set<String> finished,
+      Set<Holder> cutShort,
+      Map<Holder, List<CollectionField>> collections) {
+    public static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0, Set.of(), Set.of(), Map.of());
   }
 
   /**
@@ -86,7 +90,14 @@ public final class RootSearch {
    * @param usedLocals whether only locals or JNI references led to some target
    * @param moved the share of the objects that a collection moved after they had been met
    */
-  public record Conditions(boolean exactRoots, boolean usedLocals, double moved) {}
+  public record Conditions(boolean exactRoots, boolean usedLocals, double moved) {
+    /** Sizes are called estimates if more than this share of the objects lost their marks. */
+    private static final double TOLERABLY_MOVED = 0.02;
+
+    public boolean hasMoved() {
+      return moved > TOLERABLY_MOVED;
+    }
+  }
 
   /**
    * Tests how this JVM can be read, and says in one line if it cannot.

@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.Referents;
+import dev.linger.events.RootPath;
 import dev.linger.events.Step;
 import java.lang.ref.Reference;
 import java.util.ArrayDeque;
@@ -39,6 +40,8 @@ final class Scanner {
 
   /** Wide arrays that the walk has not taken over yet. */
   final Deque<WideArray> wideArrays = new ArrayDeque<>();
+
+  final CollectionFields collections = new CollectionFields();
 
   /** The references along edges that are cut. */
   private final Deque<Postponed> cut = new ArrayDeque<>();
@@ -91,6 +94,10 @@ final class Scanner {
 
   long objects() {
     return objects;
+  }
+
+  boolean hasMet(Object object) {
+    return marks.contains(object);
   }
 
   long lostMarks() {
@@ -168,10 +175,8 @@ final class Scanner {
     if (sampling && shapes.has(shapes.extend(parent, edge, layout.id), PathTrie.LONG)) {
       return;
     }
-    long size = sizes.of(object, layout);
-    // Only a compact header with no fields is smaller. It can have no mark, and so is not counted.
-    if (size >= Marks.SMALLEST_OBJECT ? marks.add(object) : layout.leadsToClass) {
-      admit(object, referrer, crossing, size);
+    if (marks.add(object)) {
+      admit(object, referrer, crossing, sizes.of(object, layout));
     }
   }
 
@@ -185,7 +190,7 @@ final class Scanner {
     boolean linked = PathTrie.folds(crossing.transition) && isLong(shape);
     count(shape, size);
     if (layout.sizeField != CollectionSizes.NONE && !PathTrie.folds(crossing.transition)) {
-      shapes.countEntries(shape, CollectionSizes.read(object, layout.sizeField));
+      countEntries(shape, CollectionSizes.read(object, layout.sizeField), referrer, crossing.edge);
     }
     if (owed > 0 && dropped != null && dropped.contains(object)) {
       owed--;
@@ -204,6 +209,16 @@ final class Scanner {
     if (layout.leadsToClass) {
       layout.leadsToClass = false;
       offer(layout.type, object, shape, edges.of(layout.id, 0, Step.Role.IMPLICIT));
+    }
+  }
+
+  private void countEntries(int shape, int entries, @Nullable Object owner, int edge) {
+    shapes.countEntries(shape, entries);
+    if (owner != null
+        && shapes.objects(shape) <= RootPath.FEW
+        && !shapes.has(shape, PathTrie.SOFT)
+        && edges.isField(edge)) {
+      collections.add(shape, entries, owner, edges.offset(edge));
     }
   }
 
@@ -256,7 +271,7 @@ final class Scanner {
     if (layout.kind == Layout.Kind.PLAIN) {
       scanFields(object, frontier.referrer(), layout, shape);
     } else if (layout.kind == Layout.Kind.REFERENCE_ARRAY) {
-      scanArray((Object[]) object, shape, frontier.cursor());
+      scanArray((Object[]) object, frontier.referrer(), shape, frontier.cursor());
     } else {
       scanSpecial(object, layout, shape);
     }
@@ -280,20 +295,36 @@ final class Scanner {
     }
   }
 
-  private void scanArray(Object[] array, int shape, int from) {
+  private void scanArray(Object[] array, @Nullable Object owner, int shape, int from) {
     if (from == 0
         && array.length > LONGEST_NARROW
         && array.length * shapes.objects(shape) >= WIDE
         && roomForWideArrays > 0
         && !sampling) {
       roomForWideArrays--;
-      wideArrays.add(new WideArray(array, shape));
+      // The step of a shape that others fold into may not be the one by which the array was met.
+      int edge = shapes.edge(shape);
+      boolean inField = owner != null && edges.isField(edge) && declares(owner, edge);
+      wideArrays.add(
+          new WideArray(array, shape, inField ? owner : null, inField ? edges.offset(edge) : 0));
       return;
     }
     if (array.length - from > WideArray.SLICE) {
       work.add(array, null, shape, from + WideArray.SLICE);
     }
     scanSlice(array, shape, from);
+  }
+
+  private boolean declares(Object owner, int edge) {
+    Class<?> type = tables.types().get(edges.owner(edge));
+    return edges.role(edge) == Step.Role.STATIC
+        ? owner == type
+        : type.isInstance(owner) && type != Reference.class;
+  }
+
+  /** Takes note that the rest of a shape's objects cannot be reached any more. */
+  void lose(int shape) {
+    shapes.flag(shape, PathTrie.UNFINISHED);
   }
 
   void scanSlice(Object[] array, int shape, int from) {

@@ -8,9 +8,9 @@ import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * leaked loader's path names what pins it and not its own statics.
  */
 final class Search {
-  /** Sizes are called estimates if more than this share of the objects lost their marks. */
-  private static final double TOLERABLY_MOVED = 0.02;
-
   private final Query query;
   private final Deadline deadline;
   private final @Nullable JvmRoots jvmRoots;
@@ -147,6 +144,13 @@ final class Search {
     while (!state.scanner().virtualThreads.isEmpty()) {
       threads.add(state.scanner().virtualThreads.take());
     }
+    ThreadContainers.forEachVirtualThread(
+        state.tables().fields(),
+        thread -> {
+          if (!state.scanner().hasMet(thread)) {
+            threads.add(thread);
+          }
+        });
     Collections.rotate(threads, (int) SplitMix.mix(System.nanoTime()));
     return threads.toArray();
   }
@@ -173,24 +177,32 @@ final class Search {
     PathBuilder paths = new PathBuilder(state.tables());
     double moved =
         (double) state.scanner().lostMarks() / (double) Math.max(1, state.scanner().objects());
+    RootSearch.Conditions conditions =
+        new RootSearch.Conditions(
+            locals == JvmRoots.Coverage.ALL && !walk.isLate(), usedLocals, moved);
     RootSearch.Sums sums = RootSearch.Sums.NONE;
     if (query.goal() == Query.Goal.HOLDERS) {
-      if (locals == JvmRoots.Coverage.SOME) {
-        flagLocalsUnfinished();
-      }
+      Map<Integer, Double> unlisted =
+          jvmRoots == null || locals != JvmRoots.Coverage.SOME
+              ? Map.of()
+              : UnlistedLocals.of(state.tables(), jvmRoots.partlyListed());
       HolderTotals tally =
-          new HolderTotals(state.tables(), paths, unfinished, heapUsed - state.scanner().bytes());
-      Holder.Accuracy best =
-          moved > TOLERABLY_MOVED ? Holder.Accuracy.ESTIMATED : Holder.Accuracy.COUNTED;
+          new HolderTotals(
+              state.tables(), paths, unfinished, unlisted, heapUsed - state.scanner().bytes());
       boolean partial = lostSome || !walk.hasSeenSkeleton();
+      List<Holder> holders =
+          tally.holders(
+              partial ? Holder.Accuracy.AT_LEAST : Holder.Accuracy.COUNTED, conditions.hasMoved());
       sums =
           new RootSearch.Sums(
-              tally.holders(partial ? Holder.Accuracy.AT_LEAST : best),
+              holders,
               state.scanner().bytes() + tally.estimatedBytes(),
               state.scanner().objects() + tally.estimatedObjects(),
               tally.estimatedBytes(),
               heapUsed,
-              partial ? Set.of() : tally.finished());
+              partial ? Set.of() : tally.finished(),
+              tally.cutShort(partial),
+              state.scanner().collections.byHolder(tally::holderOfCollection));
     }
     return new RootSearch.Result(
         outcome,
@@ -198,25 +210,8 @@ final class Search {
         state.targets().pathToExtra(paths),
         sums,
         state.scanner().bytes() - bytesBeforeCut,
-        new RootSearch.Conditions(
-            locals == JvmRoots.Coverage.ALL && !walk.isLate(), usedLocals, moved),
+        conditions,
         state.scanner().objects(),
         deadline.elapsed());
-  }
-
-  /** Threads that were not listed may hold more of the same. A shape comes after its parent. */
-  private void flagLocalsUnfinished() {
-    PathTrie shapes = state.tables().shapes();
-    BitSet belowLocals = new BitSet();
-    for (int shape = 0; shape < shapes.count(); shape++) {
-      Edges.Root root = state.tables().edges().asRoot(shapes.edge(shape));
-      int parent = shapes.parent(shape);
-      if (root == null
-          ? parent != PathTrie.NONE && belowLocals.get(parent)
-          : root.kind() == RootPath.Kind.LOCAL) {
-        belowLocals.set(shape);
-        shapes.flag(shape, PathTrie.UNFINISHED);
-      }
-    }
   }
 }

@@ -29,6 +29,6 @@ record SearchTables(
   }
 
   Marks newMarks() {
-    return new Marks(arena, heap.addresses()::of);
+    return new Marks(arena, heap.addresses()::of, heap.sizes().smallest());
   }
 }

@@ -7,6 +7,8 @@ import jdk.internal.misc.Unsafe;
 
 /** How many bytes objects take. The JVM is asked once for each class, and arrays are computed. */
 final class Sizes {
+  private static final long STACK_CHUNK_HEADER = 48;
+
   private final ToLongFunction<Object> jvm;
   private final long alignment;
 
@@ -20,10 +22,27 @@ final class Sizes {
     alignment = step;
   }
 
+  static int stackWordsOffset(Class<?> type) {
+    return type.getName().equals("jdk.internal.vm.StackChunk")
+        ? (int) Unsafe.getUnsafe().objectFieldOffset(type, "size")
+        : 0;
+  }
+
+  /** The size of the smallest object, or 16 if that is less. */
+  long smallest() {
+    return Math.min(16, jvm.applyAsLong(new Object()));
+  }
+
   long of(Object object, Layout layout) {
     if (layout.elementBytes != 0) {
       long used = layout.bytes + (long) Array.getLength(object) * layout.elementBytes;
       return (used + alignment - 1) & -alignment;
+    }
+    if (layout.stackWords != 0) {
+      // Compiled code gives the size of its fields alone. A bitmap with two bits for each word
+      // follows the stack.
+      long words = Unsafe.getUnsafe().getInt(object, layout.stackWords);
+      return STACK_CHUNK_HEADER + (words + (words + 31) / 32) * Long.BYTES;
     }
     if (layout.bytes == 0 || layout.variesInSize) {
       layout.bytes = jvm.applyAsLong(object);

@@ -1,6 +1,8 @@
 package dev.linger.agent.chains;
 
 import java.lang.ref.WeakReference;
+import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A long array of references that is scanned in slices. They are taken a golden section apart, so
@@ -10,15 +12,23 @@ final class WideArray {
   static final int SLICE = 64;
 
   private static final int FEWEST_SAMPLED = 4;
+  private static final int MOST_COPIES = 16;
   private static final double GOLDEN_SECTION = 0.6180339887498949;
 
   final int shape;
 
   /** Weak, since it may wait for seconds, and the application may need the memory sooner. */
-  private final WeakReference<Object[]> elements;
+  private WeakReference<Object[]> elements;
 
-  private final int slices;
-  private final int stride;
+  /**
+   * With its offset, the field in which a copy may take the array's place. Null if it is in none.
+   */
+  private final @Nullable WeakReference<Object> owner;
+
+  private final int offset;
+  private int copies;
+  private int slices;
+  private int stride;
   private int done;
   private Sample sample = new Sample();
   private Sample next = new Sample();
@@ -37,10 +47,17 @@ final class WideArray {
     }
   }
 
-  WideArray(Object[] elements, int shape) {
-    this.elements = new WeakReference<>(elements);
+  WideArray(Object[] elements, int shape, @Nullable Object owner, int offset) {
     this.shape = shape;
-    slices = (elements.length - 1) / SLICE + 1;
+    this.owner = owner == null ? null : new WeakReference<>(owner);
+    this.offset = offset;
+    begin(elements);
+  }
+
+  private void begin(Object[] array) {
+    elements = new WeakReference<>(array);
+    done = 0;
+    slices = Math.max(0, array.length - 1) / SLICE + 1;
     int step = Math.max(1, (int) (slices * GOLDEN_SECTION));
     while (!areCoprime(step, slices)) {
       step++;
@@ -60,8 +77,22 @@ final class WideArray {
     Object[] array = elements.get();
     if (array == null) {
       done = slices;
+      followCopy(scanner);
     } else {
       scanner.scanSlice(array, shape, (int) ((long) done++ * stride % slices) * SLICE);
+    }
+  }
+
+  /**
+   * The elements of an array that has been collected may live on in a copy, as in a list that grew.
+   */
+  private void followCopy(Scanner scanner) {
+    Object holder = owner == null ? null : owner.get();
+    if (owner == null || ++copies > MOST_COPIES) {
+      scanner.lose(shape);
+    } else if (holder != null
+        && Unsafe.getUnsafe().getReference(holder, offset) instanceof Object[] copy) {
+      begin(copy);
     }
   }
 

@@ -4,8 +4,11 @@ import dev.linger.Options;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
+import dev.linger.agent.policy.CheckpointSchedule;
+import dev.linger.agent.policy.SearchPolicy;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.Cost;
 import dev.linger.events.Emission;
 import dev.linger.events.Retention;
 import dev.linger.events.Run;
@@ -32,11 +35,13 @@ public final class Dumper {
   private final RecordingFiles files;
   private final Findings findings;
   private final PressureWatch pressure = new PressureWatch();
-  private final InspectionSchedule schedule = new InspectionSchedule();
+  private final SearchPolicy policy = new SearchPolicy(System.nanoTime());
+  private final SearchPolicy.Signs signs = new Signs();
   private final HolderLog holders = new HolderLog();
   private final CheckpointSchedule checkpoints;
   private List<Retention> otherHolders = List.of();
   private long nextPeriodic;
+
   private boolean exited;
 
   /** Takes the recordings that this JVM has written, and adds its own to them. */
@@ -73,6 +78,7 @@ public final class Dumper {
     if (exited) {
       return;
     }
+    holders.count(now);
     if (pressure.isRising(now, profile, host.gauges().get())) {
       if (!checkpoints.isAnyWritten()) {
         writeCheckpoint();
@@ -91,13 +97,19 @@ public final class Dumper {
       long taken = System.nanoTime() - start;
       long period = options.dumpEvery().toNanos();
       nextPeriodic = start + Math.max(period, taken + Math.min(period, taken));
-    } else if (schedule.isDue(now, situation())) {
-      inspect(Request.of(Run.Trigger.WATCH, options))
+    } else {
+      policy
+          .due(now, signs)
+          .flatMap(purpose -> inspect(Request.of(Run.Trigger.WATCH, options), purpose))
           .filter(
               inspection ->
                   inspection.showsNewLeak() || checkpoints.wantsSearchWritten(wallMillis()))
           .ifPresent(inspection -> write(inspection.contents()));
     }
+    profile
+        .sampler()
+        .source()
+        .sampleDensely(policy.isInvestigating() ? SearchPolicy.DENSE_SAMPLING : 0);
     if (checkpoints.isDue(wallMillis()) && host.room().hasRoom()) {
       writeCheckpoint();
     }
@@ -109,7 +121,7 @@ public final class Dumper {
 
   private void writeCheckpoint() {
     inspector
-        .checkpoint(profile, findings.all(), holders)
+        .checkpoint(profile, earlier())
         .ifPresent(contents -> write(contents.withRetentions(otherHolders)));
   }
 
@@ -126,32 +138,50 @@ public final class Dumper {
     }
   }
 
-  private InspectionSchedule.Situation situation() {
-    return new InspectionSchedule.Situation(
-        profile.options().dumpEvery().isZero()
-            ? Long.MAX_VALUE
-            : (nextPeriodic - System.nanoTime()) / 1_000_000,
-        profile.latest().heapAfterCollection(),
-        findings.isAnyStanding(),
-        this::survivorsSince);
+  private final class Signs implements SearchPolicy.Signs {
+    @Override
+    public double survivorsSince(long since) {
+      return host.vmThread()
+              .execute(
+                  safepoint ->
+                      safepoint.profile().map(p -> p.sampler().weightBornSince(since)).orElse(0.0))
+          + profile.tracker().map(tracker -> tracker.weightBornSince(since)).orElse(0.0);
+    }
+
+    @Override
+    public double countedGrowthBeside(SearchPolicy.Answer answer) {
+      return holders.growthSinceSearch(answer::covers);
+    }
+
+    @Override
+    public long liveHeap() {
+      return profile.latest().heapAfterCollection();
+    }
+
+    @Override
+    public long untilDump() {
+      return profile.options().dumpEvery().isZero()
+          ? Long.MAX_VALUE
+          : (nextPeriodic - System.nanoTime()) / 1_000_000;
+    }
   }
 
-  private double survivorsSince(long since) {
-    return host.vmThread()
-            .execute(
-                safepoint ->
-                    safepoint.profile().map(p -> p.sampler().weightBornSince(since)).orElse(0.0))
-        + profile.tracker().map(tracker -> tracker.weightBornSince(since)).orElse(0.0);
+  private Inspector.Earlier earlier() {
+    return new Inspector.Earlier(findings.all(), holders, policy.costs());
   }
 
   private record Inspection(RecordingWriter.Contents contents, boolean showsNewLeak) {}
 
   private Optional<Inspection> inspect(Request request) {
+    return inspect(request, Cost.Purpose.DUMP);
+  }
+
+  private Optional<Inspection> inspect(Request request, Cost.Purpose purpose) {
     long start = System.nanoTime();
     long cpuStart = JvmGauges.currentThreadCpuMillis();
     Optional<Inspection> inspection =
         inspector
-            .inspect(profile, request, findings.all(), holders, this::writeDraft)
+            .inspect(profile, request, earlier(), this::writeDraft)
             .map(
                 contents ->
                     new Inspection(contents, findings.update(contents.emission(), files.file())));
@@ -159,11 +189,11 @@ public final class Dumper {
     long cost = JvmGauges.currentThreadCpuMillis() - cpuStart;
     Optional<Run> run = inspection.map(done -> done.contents().emission().run());
     long began = run.map(Run::elapsed).orElse(now);
-    schedule.inspected(began, now, request.trigger() == Run.Trigger.WATCH ? cost : 0);
+    policy.searched(purpose, began, now, cost, findings.answer());
     host.log()
         .debug(
             "looked for "
-                + request.trigger()
+                + (purpose == Cost.Purpose.DUMP ? request.trigger() : purpose)
                 + " at "
                 + began
                 + " ms, in "
@@ -223,8 +253,7 @@ public final class Dumper {
         inspector.inspect(
             profile,
             new Request(Run.Trigger.EXIT, cutoff, collect, false, time, locals),
-            findings.all(),
-            holders,
+            earlier(),
             this::writeDraft);
     contents.ifPresent(this::write);
     contents.ifPresent(written -> findings.update(written.emission(), files.file()));

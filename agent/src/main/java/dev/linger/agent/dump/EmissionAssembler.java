@@ -15,7 +15,6 @@ import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
-import dev.linger.events.Suspect;
 import dev.linger.events.Turnover;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,8 +46,7 @@ final class EmissionAssembler {
       Reachability reachability,
       RootSearch.Result found,
       Emit.Snapshot snapshot,
-      List<Suspect> findings,
-      HolderLog log) {
+      Inspector.Earlier earlier) {
     JvmGauges gauges = host.gauges().get();
     NativeTracker.Snapshot offHeap =
         profile
@@ -103,13 +101,14 @@ final class EmissionAssembler {
             snapshot.generations(),
             offHeap.totals(),
             snapshot.distributions(),
-            findings,
+            earlier.findings(),
             found.sums().holders(),
             snapshot.pools(),
-            log.totals(),
-            log.histories(),
+            earlier.log().totals(),
+            earlier.log().histories(),
             List.of(),
-            snapshot.outOfMemory());
+            snapshot.outOfMemory(),
+            earlier.costs());
     return new RecordingWriter.Contents(
         emission, nextId(), snapshot.collections(), profile.options().depth());
   }
@@ -163,6 +162,7 @@ final class EmissionAssembler {
             List.of(),
             log.totals(),
             log.histories(),
+            List.of(),
             List.of(),
             List.of());
     return new RecordingWriter.Contents(emission, nextId(), List.of(), options.depth());

@@ -1,10 +1,12 @@
 package dev.linger.agent.dump;
 
+import dev.linger.agent.policy.SearchPolicy;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
+import dev.linger.events.verdict.judge.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,6 +29,7 @@ final class Findings {
   private final Map<String, Suspect> found = new LinkedHashMap<>();
 
   private Set<String> standing = Set.of();
+  private SearchPolicy.Answer answer = new SearchPolicy.Answer(Set.of(), Set.of());
   private volatile LatestVerdict latest = LatestVerdict.NONE;
 
   Findings(Consumer<String> log) {
@@ -35,6 +38,21 @@ final class Findings {
 
   List<Suspect> all() {
     return List.copyOf(found.values());
+  }
+
+  /** What the last inspection has shown. */
+  SearchPolicy.Answer answer() {
+    return answer;
+  }
+
+  /** The holders of some growth, or its fingerprint if it has none. */
+  private static Set<String> holdersOf(List<Suspect> growth) {
+    Set<String> holders = new HashSet<>();
+    for (Suspect suspect : growth) {
+      holders.add(suspect.holder().isEmpty() ? suspect.fingerprint() : suspect.holder());
+      suspect.parts().forEach(part -> holders.add(part.holder()));
+    }
+    return holders;
   }
 
   boolean isAnyStanding() {
@@ -53,6 +71,11 @@ final class Findings {
 
   boolean update(Run run, Assessment assessment, Path file) {
     latest = LatestVerdict.of(run, assessment);
+    Set<String> doubts = holdersOf(assessment.undecided());
+    if (assessment.verdict() == Verdict.INCONCLUSIVE && doubts.isEmpty()) {
+      doubts.add("the run itself");
+    }
+    answer = new SearchPolicy.Answer(holdersOf(assessment.suspects()), doubts);
     Set<String> now = new HashSet<>();
     for (Suspect suspect : assessment.suspects()) {
       String key = suspect.fingerprint();

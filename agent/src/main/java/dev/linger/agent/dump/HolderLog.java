@@ -6,11 +6,12 @@ import dev.linger.events.Holder;
 import dev.linger.events.HolderHistory;
 import dev.linger.events.Run;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The holders' sizes across the searches of one profile, in bounded memory. The gaps between the
@@ -20,18 +21,15 @@ final class HolderLog {
   static final int MOST_SEARCHES = 48;
   static final int MOST_HOLDERS = 128;
 
-  private static final long NOT_KNOWN = -1;
+  /** Entries are counted at gaps of this share of the run, up to a second. */
+  private static final long COUNTS_PER_RUN = 100;
+
+  private static final long LONGEST_COUNT_GAP = 1_000;
 
   private final List<HeapTotal> totals = new ArrayList<>();
-
-  /** By name, a size for each of the totals. */
-  private final Map<String, long[]> sizes = new LinkedHashMap<>();
-
-  private final Map<String, Entries> entries = new HashMap<>();
-
+  private final Map<String, HolderTrack> tracks = new LinkedHashMap<>();
   private RootSearch.Result latest = RootSearch.Result.OFF;
-
-  private record Entries(long count, long lastGain) {}
+  private long nextCount;
 
   /** Adds what a search has counted, if anything. */
   void add(long time, RootSearch.Result found, boolean afterCollection) {
@@ -47,58 +45,63 @@ final class HolderLog {
               sums.heapUsed(),
               afterCollection,
               found.outcome() == Run.Search.COMPLETE,
-              found.conditions().exactRoots()),
-          sums.holders());
+              found.conditions().exactRoots(),
+              found.conditions().hasMoved()),
+          sums);
     }
   }
 
-  void add(HeapTotal total, List<Holder> holders) {
+  void add(HeapTotal total, RootSearch.Sums sums) {
     if (totals.size() == MOST_SEARCHES) {
-      forgetSearch(leastNeeded(total.time()));
+      long time = totals.remove(leastNeeded(total.time())).time();
+      tracks.values().forEach(track -> track.forget(time));
     }
-    Map<String, Long> now = new HashMap<>();
-    for (Holder holder : holders) {
+    totals.add(total);
+    Set<HolderTrack> unlisted = new HashSet<>(tracks.values());
+    long smallest = Long.MAX_VALUE;
+    for (Holder holder : sums.holders()) {
+      smallest = Math.min(smallest, holder.liveBytes());
       if (!holder.path().soft()) {
-        long bytes = holder.accuracy() == Holder.Accuracy.AT_LEAST ? NOT_KNOWN : holder.liveBytes();
-        now.merge(holder.name(), bytes, (a, b) -> Math.min(a, b) < 0 ? NOT_KNOWN : a + b);
-      }
-    }
-    for (String name : now.keySet()) {
-      if (!sizes.containsKey(name)) {
-        long[] unknown = new long[MOST_SEARCHES];
-        Arrays.fill(unknown, NOT_KNOWN);
-        sizes.put(name, unknown);
+        HolderTrack track =
+            tracks.computeIfAbsent(HolderTrack.keyOf(holder), key -> new HolderTrack(holder));
+        unlisted.remove(track);
+        track.listed(total.time(), holder, sums.collections().getOrDefault(holder, List.of()));
+        if (!sums.cutShort().contains(holder)) {
+          track.sized(total.time(), holder.liveBytes());
+        }
       }
     }
     // One that a complete search does not list has shrunk below the smallest, or has gone.
-    long smallest = Long.MAX_VALUE;
-    for (Holder holder : holders) {
-      smallest = Math.min(smallest, holder.liveBytes());
-    }
-    long unlisted = holders.size() < RootSearch.MOST_HOLDERS ? 0 : smallest;
-    for (Map.Entry<String, long[]> history : sizes.entrySet()) {
-      boolean gone = total.complete() && peak(history.getValue()) > 2 * unlisted;
-      history.getValue()[totals.size()] =
-          now.getOrDefault(history.getKey(), gone ? unlisted : NOT_KNOWN);
-    }
-    totals.add(total);
-    countEntries(total.time(), holders);
-    forgetSmallest();
-    entries.keySet().retainAll(sizes.keySet());
-  }
-
-  private void countEntries(long time, List<Holder> holders) {
-    Map<String, Long> counts = new HashMap<>();
-    for (Holder holder : holders) {
-      if (!holder.path().soft() && holder.entries() >= 0) {
-        counts.merge(holder.name(), holder.entries(), Long::sum);
+    long below = sums.holders().size() < RootSearch.MOST_HOLDERS ? 0 : smallest;
+    for (HolderTrack track : unlisted) {
+      if (total.complete() && track.peak() > 2 * below) {
+        track.sized(total.time(), below);
       }
     }
-    for (Map.Entry<String, Long> now : counts.entrySet()) {
-      Entries before = entries.get(now.getKey());
-      long lastGain = before == null || now.getValue() > before.count() ? time : before.lastGain();
-      entries.put(now.getKey(), new Entries(now.getValue(), lastGain));
+    tracks.values().forEach(HolderTrack::searched);
+    forgetSmallest();
+  }
+
+  /** Counts the entries of the holders' collections, if that is due. */
+  void count(long now) {
+    if (now >= nextCount) {
+      nextCount = now + Math.min(LONGEST_COUNT_GAP, now / COUNTS_PER_RUN);
+      for (HolderTrack track : tracks.values()) {
+        track.count(now);
+      }
     }
+  }
+
+  /**
+   * The bytes that entry counts show to have been added since the last search, but for some
+   * holders.
+   */
+  double growthSinceSearch(Predicate<String> leftOut) {
+    double bytes = 0;
+    for (HolderTrack track : tracks.values()) {
+      bytes += leftOut.test(track.name()) ? 0 : track.growthSinceSearch();
+    }
+    return bytes;
   }
 
   /**
@@ -118,33 +121,16 @@ final class HolderLog {
     return best;
   }
 
-  private void forgetSearch(int index) {
-    totals.remove(index);
-    for (long[] history : sizes.values()) {
-      System.arraycopy(history, index + 1, history, index, MOST_SEARCHES - index - 1);
-      history[MOST_SEARCHES - 1] = NOT_KNOWN;
-    }
-  }
-
   /** Goes by the peak, so that a holder that has given its memory back is remembered for that. */
   private void forgetSmallest() {
     List<Map.Entry<String, Long>> bySize = new ArrayList<>();
-    sizes.forEach((name, history) -> bySize.add(Map.entry(name, peak(history))));
+    tracks.forEach((key, track) -> bySize.add(Map.entry(key, track.peak())));
     bySize.sort(Map.Entry.comparingByValue());
-    for (int i = 0; i < bySize.size(); i++) {
-      if (i >= bySize.size() - MOST_HOLDERS && bySize.get(i).getValue() > 0) {
-        break;
-      }
-      sizes.remove(bySize.get(i).getKey());
+    for (int i = 0;
+        i < bySize.size() && (i < bySize.size() - MOST_HOLDERS || bySize.get(i).getValue() == 0);
+        i++) {
+      tracks.remove(bySize.get(i).getKey());
     }
-  }
-
-  private static long peak(long[] history) {
-    long peak = NOT_KNOWN;
-    for (long bytes : history) {
-      peak = Math.max(peak, bytes);
-    }
-    return peak;
   }
 
   /** The latest search that counted anything, without its paths to the samples. */
@@ -163,22 +149,7 @@ final class HolderLog {
 
   List<HolderHistory> histories() {
     List<HolderHistory> histories = new ArrayList<>();
-    for (Map.Entry<String, long[]> history : sizes.entrySet()) {
-      List<Long> times = new ArrayList<>();
-      List<Long> bytes = new ArrayList<>();
-      for (int i = 0; i < totals.size(); i++) {
-        if (history.getValue()[i] != NOT_KNOWN) {
-          times.add(totals.get(i).time());
-          bytes.add(history.getValue()[i]);
-        }
-      }
-      if (!times.isEmpty()) {
-        Entries counted = entries.get(history.getKey());
-        histories.add(
-            new HolderHistory(
-                history.getKey(), times, bytes, counted == null ? NOT_KNOWN : counted.lastGain()));
-      }
-    }
+    tracks.values().forEach(track -> histories.add(track.history()));
     return histories;
   }
 }

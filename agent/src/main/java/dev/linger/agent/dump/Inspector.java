@@ -9,6 +9,7 @@ import dev.linger.agent.operation.Profile;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Cost;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
@@ -41,37 +42,31 @@ public final class Inspector {
     this.assembler = new EmissionAssembler(host, instrumenter, attached);
   }
 
-  /**
-   * Empty if the profile has stopped meanwhile, or if an inspection that nobody awaits gave way.
-   */
-  Optional<RecordingWriter.Contents> inspect(
-      Profile profile, Request request, List<Suspect> findings, HolderLog log) {
-    return inspect(profile, request, findings, log, draft -> {});
+  /** What earlier inspections have left, which each emission carries. */
+  record Earlier(List<Suspect> findings, HolderLog log, List<Cost> costs) {
+    static Earlier nothing() {
+      return new Earlier(List.of(), new HolderLog(), List.of());
+    }
   }
 
   /**
-   * The same, for a JVM that may end at any moment.
+   * Empty if the profile has stopped meanwhile, or if an inspection that nobody awaits gave way.
    *
    * @param safe takes the emission as it is before further searches look for other holders
    */
   Optional<RecordingWriter.Contents> inspect(
-      Profile profile,
-      Request request,
-      List<Suspect> findings,
-      HolderLog log,
-      Consumer<RecordingWriter.Contents> safe) {
-    return searcher.serve(request.trigger(), () -> runSteps(profile, request, findings, log, safe));
+      Profile profile, Request request, Earlier earlier, Consumer<RecordingWriter.Contents> safe) {
+    return searcher.serve(request.trigger(), () -> runSteps(profile, request, earlier, safe));
   }
 
   /** An emission of what is known, as of the last moment that the samples can speak for. */
-  Optional<RecordingWriter.Contents> checkpoint(
-      Profile profile, List<Suspect> findings, HolderLog log) {
+  Optional<RecordingWriter.Contents> checkpoint(Profile profile, Earlier earlier) {
     long time =
         host.vmThread()
             .execute(
                 safepoint -> {
                   safepoint.profile().ifPresent(Profile::maintain);
-                  return profile.sampler().knownUntil(log.latestTime());
+                  return profile.sampler().knownUntil(earlier.log().latestTime());
                 });
     Reachability nothing = new Reachability(time, -1, false, false, Map.of(), Set.of());
     return host.vmThread()
@@ -79,15 +74,16 @@ public final class Inspector {
         .map(
             snapshot ->
                 assembler.assemble(
-                    profile, Request.CHECKPOINT, nothing, log.latest(), snapshot, findings, log));
+                    profile,
+                    Request.CHECKPOINT,
+                    nothing,
+                    earlier.log().latest(),
+                    snapshot,
+                    earlier));
   }
 
   private Optional<RecordingWriter.Contents> runSteps(
-      Profile profile,
-      Request request,
-      List<Suspect> findings,
-      HolderLog log,
-      Consumer<RecordingWriter.Contents> safe) {
+      Profile profile, Request request, Earlier earlier, Consumer<RecordingWriter.Contents> safe) {
     if (!host.vmThread().execute(safepoint -> safepoint.profile().equals(Optional.of(profile)))) {
       return Optional.empty();
     }
@@ -112,13 +108,13 @@ public final class Inspector {
         && !request.isAwaited()) {
       return Optional.empty();
     }
-    log.add(time, found, collectedAt >= 0);
+    earlier.log().add(time, found, collectedAt >= 0);
     Reachability reachability = searches.reachability(time);
     return host.vmThread()
         .execute(new Emit(profile, host, reachability, found.nanos(), request.emitAll()))
         .map(
             snapshot ->
-                assembler.assemble(profile, request, reachability, found, snapshot, findings, log))
+                assembler.assemble(profile, request, reachability, found, snapshot, earlier))
         .map(
             contents ->
                 request.trigger() == Run.Trigger.WATCH

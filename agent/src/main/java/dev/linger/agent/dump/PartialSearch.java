@@ -56,7 +56,7 @@ final class PartialSearch {
   private static double shareSeen(RootSearch.Sums sums) {
     double bytes = 0;
     for (Holder holder : sums.holders()) {
-      if (holder.accuracy() == Holder.Accuracy.AT_LEAST) {
+      if (sums.cutShort().contains(holder)) {
         return 0;
       }
       bytes += sums.finished().contains(holder.name()) ? 0 : (double) holder.liveBytes();

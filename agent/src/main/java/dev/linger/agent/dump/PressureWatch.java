@@ -2,6 +2,7 @@ package dev.linger.agent.dump;
 
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.operation.Profile;
+import dev.linger.agent.policy.Pressure;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import java.util.List;

@@ -8,11 +8,16 @@ import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
+import dev.linger.events.HolderHistory;
+import dev.linger.events.Pool;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Step;
+import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessor;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -50,7 +55,7 @@ public final class TrialDump {
     Request request = new Request(Run.Trigger.WATCH, cutoff, false, false, -1, List.of());
     var unused =
         inspector
-            .inspect(profile, request, List.of(), new HolderLog())
+            .inspect(profile, request, Inspector.Earlier.nothing(), draft -> {})
             .map(contents -> Assessor.assess(contents.emission()));
     // A later inspection asks classes where they came from, and meets generated ones with no
     // origin.
@@ -61,7 +66,7 @@ public final class TrialDump {
 
   /** Finds a leak, and words the line that reports it. */
   private static void judge() {
-    var unused = new Findings(Log.discarding()::warn).update(leak(), Path.of(""));
+    var unused = new Findings(Log.discarding()::warn).update(leak(List.of()), Path.of(""));
   }
 
   /** Writes a recording into a folder, and deletes it. */
@@ -69,7 +74,10 @@ public final class TrialDump {
     try {
       Path file = PrivateFiles.createIn(folder);
       try {
-        RecordingWriter.write(file, new RecordingWriter.Contents(leak(), 0, List.of(), 1));
+        RecordingWriter.write(
+            file,
+            new RecordingWriter.Contents(
+                leak(Assessor.assess(leak(List.of())).suspects()), 0, List.of(), 1));
       } finally {
         Files.delete(file);
       }
@@ -78,15 +86,18 @@ public final class TrialDump {
     }
   }
 
-  private static Emission leak() {
+  /** It lies in two holders, and has been counted as well as sampled. */
+  private static Emission leak(List<Suspect> findings) {
     long elapsed = SAMPLES * MILLIS_PER_SAMPLE;
     long heap = 4 * SAMPLES * SAMPLE_BYTES;
     List<Sample> samples = new ArrayList<>();
+    List<RootPath> paths = new ArrayList<>();
     for (int i = 0; i < SAMPLES; i++) {
       // Equal and not the same, so that comparing them runs their methods.
       Site site = new Site(Category.HEAP, "byte[]", List.of("trial.Cache.put:1"));
-      Step field = new Step("trial.Cache", "entries", Step.Role.STATIC, 1, false);
+      Step field = new Step("trial.Cache", i % 2 == 0 ? "even" : "odd", Step.Role.STATIC, 1, false);
       RootPath path = new RootPath(RootPath.Kind.STATIC, "", false, List.of(field));
+      paths.add(path);
       samples.add(
           new Sample(
               site,
@@ -129,7 +140,25 @@ public final class TrialDump {
             0,
             0,
             List.of());
-    Generation latest = new Generation(elapsed, 1, 1, heap / 4, heap / 4, 0, 0, 0, 0, 0);
+    Generation latest = new Generation(elapsed, 1, 1, heap / 4, heap / 4, 0, 0, 0, 0, 0, 0, 0);
+    List<Long> times = List.of(0L, elapsed / 2, elapsed);
+    List<Long> sizes = List.of(0L, heap / 16, heap / 8);
+    List<Holder> holders = new ArrayList<>();
+    List<HolderHistory> histories = new ArrayList<>();
+    for (RootPath path : paths.subList(0, 2)) {
+      holders.add(
+          new Holder(
+              path.holder(),
+              path,
+              heap / 8,
+              1,
+              1,
+              Holder.Accuracy.COUNTED,
+              List.of("byte[]"),
+              List.of(1L),
+              List.of(1L)));
+      histories.add(new HolderHistory(path.holder(), times, sizes, elapsed, path, times, sizes));
+    }
     return new Emission(
         run,
         samples,
@@ -138,6 +167,13 @@ public final class TrialDump {
         List.of(),
         List.of(),
         List.of(latest),
+        List.of(),
+        List.of(),
+        findings,
+        holders,
+        List.of(new Pool(Pool.Kind.PROCESS, heap, times, sizes, sizes)),
+        List.of(new HeapTotal(elapsed / 2, heap / 8, 1, 0, heap, false, true, true, true)),
+        histories,
         List.of(),
         List.of(),
         List.of());

@@ -6,7 +6,7 @@ import dev.linger.agent.operation.Safepoint;
 import dev.linger.agent.operation.VmThread;
 import dev.linger.agent.sampling.Sampler;
 import dev.linger.agent.source.AllocationSource;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

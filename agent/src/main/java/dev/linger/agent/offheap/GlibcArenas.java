@@ -39,6 +39,7 @@ final class GlibcArenas {
   private final long mainArena;
   private final long mappedBytes;
   private int blocksLeft;
+  private long readings;
 
   private GlibcArenas(long mainArena, long mappedBytes) {
     this.mainArena = mainArena;
@@ -105,7 +106,7 @@ final class GlibcArenas {
         long next = words[NEXT_ARENA - TOP];
         arena = lastBin(next, memory.read(next, MOST_ARENA_WORDS));
         if (arena == mainArena && blocksLeft > 0 && free >= 0 && free <= system) {
-          return new Allocator(system - free + memory.read(mappedBytes, 1)[0], free);
+          return new Allocator(++readings, system - free + memory.read(mappedBytes, 1)[0], free);
         }
       }
       return Allocator.UNKNOWN;

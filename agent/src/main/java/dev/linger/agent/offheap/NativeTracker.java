@@ -17,7 +17,7 @@ import dev.linger.events.Emission;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
 import dev.linger.hook.HookNative;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -118,9 +118,11 @@ public final class NativeTracker {
     public static final Gauges NONE = new Gauges(0, 0, 0, 0, 0, 0, Allocator.UNKNOWN);
   }
 
-  /** What {@code malloc} says about itself, for the whole process. */
-  public record Allocator(long inUse, long keptFree) {
-    static final Allocator UNKNOWN = new Allocator(Emission.UNKNOWN, Emission.UNKNOWN);
+  /**
+   * What {@code malloc} says about itself, for the whole process. Each reading has its own serial.
+   */
+  public record Allocator(long serial, long inUse, long keptFree) {
+    static final Allocator UNKNOWN = new Allocator(0, Emission.UNKNOWN, Emission.UNKNOWN);
   }
 
   /** The tracker's part of an emission. */

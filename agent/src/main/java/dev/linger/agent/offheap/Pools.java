@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.Readings;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Pool;
@@ -12,7 +13,10 @@ import java.util.Map;
 
 /** Reads every pool's gauge, beside the part that Linger can attribute. For the VM thread. */
 public final class Pools {
-  private final Map<Kind, PoolHistory> histories = new EnumMap<>(Kind.class);
+  private static final int POINTS = 256;
+
+  private final Map<Kind, Readings> histories = new EnumMap<>(Kind.class);
+  private long allocatorSerial;
 
   /** Adds one reading of each pool, at the generation's time. */
   public void read(
@@ -23,17 +27,21 @@ public final class Pools {
     add(Kind.CODE_CACHE, time, gauges.codeCache(), 0);
     // Netty can take its chunks past the JDK's count, which in turn has the older buffers.
     add(Kind.DIRECT, time, Math.max(gauges.directBuffers(), tracked.direct()), tracked.direct());
-    add(Kind.MALLOC, time, tracked.allocator().inUse(), tracked.fromMalloc());
-    add(Kind.MALLOC_FREE, time, tracked.allocator().keptFree(), 0);
+    // The allocator is read less often, and an old reading would pass for a level that holds.
+    if (tracked.allocator().serial() != allocatorSerial) {
+      allocatorSerial = tracked.allocator().serial();
+      add(Kind.MALLOC, time, tracked.allocator().inUse(), tracked.fromMalloc());
+      add(Kind.MALLOC_FREE, time, tracked.allocator().keptFree(), 0);
+    }
     add(Kind.THREADS, time, threads < 0 ? gauges.javaThreads() : threads, tracked.threads());
     add(Kind.DESCRIPTORS, time, gauges.process().descriptors(), tracked.descriptors());
     add(Kind.PROCESS, time, now.resident(), now.resident() - now.unexplained());
   }
 
   private void add(Kind kind, long time, long level, long explained) {
-    PoolHistory history = histories.get(kind);
+    Readings history = histories.get(kind);
     if (history == null) {
-      history = new PoolHistory();
+      history = new Readings(POINTS);
       histories.put(kind, history);
     }
     history.add(time, level, explained);
@@ -42,7 +50,7 @@ public final class Pools {
   /** The pools that could be read. */
   public List<Pool> snapshot(JvmGauges gauges) {
     List<Pool> pools = new ArrayList<>();
-    for (Map.Entry<Kind, PoolHistory> pool : histories.entrySet()) {
+    for (Map.Entry<Kind, Readings> pool : histories.entrySet()) {
       if (!pool.getValue().isEmpty()) {
         pools.add(pool.getValue().toPool(pool.getKey(), limit(pool.getKey(), gauges)));
       }

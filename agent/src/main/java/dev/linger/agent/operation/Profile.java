@@ -43,7 +43,7 @@ public final class Profile {
   private final @Nullable NativeTracker tracker;
   private final @Nullable NativeQueries queries;
   private volatile Generation latest =
-      new Generation(-GENERATION_MILLIS, 0, 0, -1, 0, -1, -1, -1, -1, -1);
+      new Generation(-GENERATION_MILLIS, 0, 0, -1, 0, -1, -1, -1, -1, -1, -1, -1);
   private volatile boolean suspended;
   private long poolsReadAt = -GENERATION_MILLIS;
   private ProcessGauges.Status process = ProcessGauges.Status.UNKNOWN;
@@ -180,7 +180,8 @@ public final class Profile {
                         - gauges.residentHeap()
                         - gauges.committedPools()
                         - offHeap.inMemory()),
-            allocated.read(JvmGauges.heapUsed(), collection));
+            allocated.read(JvmGauges.heapUsed(), collection),
+            gauges.committedMetaspace());
     generations.add(latest);
     if (due) {
       poolsReadAt = time;

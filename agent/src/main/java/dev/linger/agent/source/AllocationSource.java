@@ -40,6 +40,11 @@ public interface AllocationSource {
   /** Adjusts the sampling. Called ten times a second, with the collection since, if any. */
   void steer(long now, @Nullable GcEvent collection, Iterable<? extends Survivor> survivors);
 
+  /**
+   * Lets sampling take this share of a core on top of what it usually does. Any thread may call it.
+   */
+  default void sampleDensely(double share) {}
+
   /** A sample has entered the queue. */
   default void survived(int origin, long now) {}
 

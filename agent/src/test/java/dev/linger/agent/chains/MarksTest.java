@@ -7,12 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MarksTest {
   private static final long REGION = 1 << 20;
 
   private final SearchArena arena = new SearchArena(4 << 20);
-  private final Marks marks = new Marks(arena, object -> ((Placed) object).address);
+  private final Marks marks = new Marks(arena, object -> ((Placed) object).address, 16);
 
   /** Keeps the witnesses, to which marks refer weakly. */
   private final List<Placed> heap = new ArrayList<>();
@@ -31,13 +33,15 @@ class MarksTest {
     arena.close();
   }
 
-  @Test
-  void neighboursOfTheSmallestSizeHaveMarksOfTheirOwn() {
-    for (long address = REGION + 8; address < 2 * REGION; address += Marks.SMALLEST_OBJECT) {
+  @ParameterizedTest
+  @ValueSource(longs = {8, 16})
+  void neighboursOfTheSmallestSizeHaveMarksOfTheirOwn(long size) {
+    Marks fine = new Marks(arena, object -> ((Placed) object).address, size);
+    for (long address = REGION + 8; address < 2 * REGION; address += size) {
       Placed object = new Placed(address);
-      assertThat(marks.add(object) && !marks.add(object)).isTrue();
+      assertThat(fine.add(object) && !fine.add(object)).isTrue();
     }
-    assertThat(marks.lost()).isZero();
+    assertThat(fine.lost()).isZero();
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.linger.events.RootPath;
 import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -74,8 +75,8 @@ record Walked(
         PathBuilder paths = new PathBuilder(state.tables());
         return new Walked(
             new ReflectedHeap.Total(state.scanner().bytes(), state.scanner().objects()),
-            new HolderTotals(state.tables(), paths, left, Long.MAX_VALUE)
-                .holders(Holder.Accuracy.COUNTED),
+            new HolderTotals(state.tables(), paths, left, Map.of(), Long.MAX_VALUE)
+                .holders(Holder.Accuracy.COUNTED, /* moved= */ false),
             Optional.ofNullable(state.targets().pathToExtra(paths)),
             retained,
             !walk.isLate() && state.scanner().hadRoom(),

@@ -102,6 +102,13 @@ class EvidenceTest {
         targets,
         reached,
         new RootSearch.Sums(
-            List.of(catalogue), 1000, 1, estimatedOfThousand, 0, Set.of("sessions")));
+            List.of(catalogue),
+            1000,
+            1,
+            estimatedOfThousand,
+            0,
+            Set.of("sessions"),
+            accuracy == Holder.Accuracy.AT_LEAST ? Set.of(catalogue) : Set.of(),
+            Map.of()));
   }
 }

@@ -7,7 +7,7 @@ import dev.linger.events.Run;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.judge.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +49,7 @@ class FindingsTest {
         "",
         UNKNOWN,
         List.of(),
+        List.of(),
         List.of());
   }
 
@@ -80,7 +81,7 @@ class FindingsTest {
     Verdict verdict = leaks.length == 0 ? Verdict.HEALTHY : Verdict.LEAK;
     return findings.update(
         run,
-        new Assessment(verdict, 0, List.of(), List.of(), List.of(leaks), List.of()),
+        new Assessment(verdict, 0, List.of(), List.of(), List.of(leaks), List.of(), List.of()),
         Path.of("app.jfr"));
   }
 

@@ -2,11 +2,16 @@ package dev.linger.agent.dump;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.linger.agent.chains.RootSearch;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
 import dev.linger.events.HolderHistory;
 import dev.linger.events.RootPath;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HolderLogTest {
@@ -20,7 +25,13 @@ class HolderLogTest {
   }
 
   private void search(long time, boolean complete, Holder... holders) {
-    log.add(new HeapTotal(time, 0, 0, 0, 0, false, complete, false), List.of(holders));
+    Set<Holder> cutShort =
+        Stream.of(holders)
+            .filter(holder -> holder.accuracy() == Holder.Accuracy.AT_LEAST)
+            .collect(Collectors.toSet());
+    log.add(
+        new HeapTotal(time, 0, 0, 0, 0, false, complete, false, false),
+        new RootSearch.Sums(List.of(holders), 0, 0, 0, 0, Set.of(), cutShort, Map.of()));
   }
 
   @Test
@@ -30,7 +41,9 @@ class HolderLogTest {
     search(3, false);
     search(4, true);
     assertThat(log.histories())
-        .containsExactly(new HolderHistory("batch", List.of(1L, 4L), List.of(500L, 0L), -1));
+        .singleElement()
+        .returns(List.of(1L, 4L), HolderHistory::times)
+        .returns(List.of(500L, 0L), HolderHistory::bytes);
   }
 
   @Test

@@ -114,7 +114,8 @@ class RecordingWriterTest {
     return new RecordingWriter.Contents(
         new Emission(
             RUN, samples, List.of(), List.of(), List.of(), turnover, List.of(), List.of(),
-            List.of(), List.of()),
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+            List.of()),
         1,
         List.of(),
         64);

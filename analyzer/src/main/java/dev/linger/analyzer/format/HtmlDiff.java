@@ -21,10 +21,16 @@ final class HtmlDiff {
         .text("before", Phrases.side(diff.before()))
         .text("after", Phrases.side(diff.after()))
         .texts("remarks", diff.notes())
-        .put("suspects", diff.suspects().stream().map(leak -> change(leak, own)).toList())
+        .put("suspects", diff.suspects().stream().map(leak -> leak(diff, leak, own)).toList())
         .text("siteChanges", Phrases.siteChanges(diff))
         .put("sites", diff.sites().stream().map(site -> change(site, own)).toList())
         .render("diff.mustache");
+  }
+
+  private static Map<String, Object> leak(Diff diff, Change leak, OwnCode own) {
+    Map<String, Object> view = change(leak, own);
+    view.put("kind", diff.isLeak(leak) ? "Leak" : "Growth");
+    return view;
   }
 
   private static Map<String, Object> change(Change change, OwnCode own) {

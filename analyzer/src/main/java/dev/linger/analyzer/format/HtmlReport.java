@@ -9,8 +9,8 @@ import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.LeakText;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
+import dev.linger.events.verdict.describe.LeakText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -160,6 +160,11 @@ final class HtmlReport {
     view.put("advice", Advice.on(suspect));
     view.put("what", inert(Phrases.what(suspect)));
     view.put("sites", Table.sites(SiteShare.of(suspect, own)).section());
+    view.put(
+        "parts",
+        suspect.parts().isEmpty()
+            ? List.of()
+            : Map.of("lines", Phrases.parts(suspect).stream().map(Ink::inert).toList()));
     view.put("fingerprint", inert(suspect.fingerprint()));
     view.put("evidence", suspect.evidence().stream().map(Ink::inert).toList());
     view.put(

@@ -16,7 +16,11 @@ final class JsonDiff {
         .put("before", side(diff.before()).members())
         .put("after", side(diff.after()).members())
         .put("notes", diff.notes())
-        .put("suspects", JsonReport.each(diff.suspects(), change -> change(change, diff.ownCode())))
+        .put(
+            "suspects",
+            JsonReport.each(
+                diff.suspects(),
+                change -> change(change, diff.ownCode()).put("leak", diff.isLeak(change))))
         .put("sites", JsonReport.each(diff.sites(), change -> change(change, diff.ownCode())))
         .put("unchangedSites", diff.unchangedSites())
         .pretty();

@@ -5,15 +5,17 @@ import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.model.Size;
+import dev.linger.events.Cost;
 import dev.linger.events.Distribution;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.OwnCode;
+import dev.linger.events.Part;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Account;
+import dev.linger.events.verdict.measure.Account;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -79,6 +81,7 @@ public final class JsonReport {
         .put("fingerprint", suspect.fingerprint())
         .text("holder", suspect.holder())
         .figure("entries", suspect.entries())
+        .put("parts", each(suspect.parts(), JsonReport::part))
         .put("alsoHeldBy", suspect.alsoHeldBy().stream().map(RootPath::lines).toList())
         .figure("retainedBytes", suspect.retainedBytes())
         .put("ownFrame", report.ownCode().frameOf(suspect).orElse(null))
@@ -102,6 +105,21 @@ public final class JsonReport {
         .put("foundAt", Instant.ofEpochMilli(run.epochMillis(suspect.foundAt())).toString())
         .put("evidence", suspect.evidence())
         .put("instances", each(finding.occurrences(), JsonReport::occurrence));
+  }
+
+  private static Json part(Part part) {
+    return new Json()
+        .text("holder", part.holder())
+        .put("rootPath", part.path() == null ? List.of() : part.path().lines())
+        .figure("liveBytes", part.liveBytes())
+        .figure("entries", part.entries());
+  }
+
+  private static Json cost(Cost cost) {
+    return new Json()
+        .put("purpose", Phrases.word(cost.purpose()))
+        .figure("searches", cost.searches())
+        .figure("cpuMillis", cost.cpuTime());
   }
 
   private static Json share(SiteShare share) {
@@ -190,6 +208,7 @@ public final class JsonReport {
         .figure("failedClasses", run.failedClasses())
         .figure("quietSwitches", run.quietSwitches())
         .figure("cpuMillis", run.profilerCpuTime())
+        .put("costs", each(jvm.costs(), JsonReport::cost))
         .put("search", Phrases.word(run.search()))
         .figure("searchMillis", run.searchTime())
         .figure("searchedObjects", run.searchedObjects())

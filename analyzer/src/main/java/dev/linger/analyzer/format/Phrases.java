@@ -8,16 +8,19 @@ import dev.linger.analyzer.model.LiveSite;
 import dev.linger.analyzer.model.Report;
 import dev.linger.analyzer.model.Size;
 import dev.linger.events.Category;
+import dev.linger.events.Cost;
+import dev.linger.events.Part;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.LeakText;
-import dev.linger.events.verdict.Units;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.common.Units;
+import dev.linger.events.verdict.describe.LeakText;
+import dev.linger.events.verdict.judge.Verdict;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -25,6 +28,8 @@ import java.util.Locale;
 final class Phrases {
   private static final DateTimeFormatter DATE_AND_TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+  private static final int MOST_PARTS = 5;
 
   private Phrases() {}
 
@@ -237,7 +242,47 @@ final class Phrases {
             ? "The CPU time of Linger's own threads is not known."
             : "Linger's own threads took "
                 + Units.duration(run.profilerCpuTime())
-                + " of CPU time.");
+                + " of CPU time"
+                + searches(instance.costs())
+                + ".");
+  }
+
+  private static String searches(List<Cost> costs) {
+    return costs.stream()
+        .map(
+            cost ->
+                "%s in %s %s"
+                    .formatted(
+                        Units.duration(cost.cpuTime()),
+                        number(cost.searches()) + (cost.searches() == 1 ? " search" : " searches"),
+                        switch (cost.purpose()) {
+                          case WATCH -> "to watch";
+                          case INVESTIGATION -> "to investigate growth";
+                          case DUMP -> "for dumps";
+                        }))
+        .reduce((one, other) -> one + ", " + other)
+        .map(all -> ", with " + all)
+        .orElse("");
+  }
+
+  /** The largest holders of a leak that lies in several, one to a line. */
+  static List<String> parts(Suspect suspect) {
+    List<Part> parts = suspect.parts();
+    int shown = parts.size() > MOST_PARTS ? MOST_PARTS - 1 : parts.size();
+    List<String> lines = new ArrayList<>();
+    for (Part part : parts.subList(0, shown)) {
+      lines.add(
+          "%7s  %s%s"
+              .formatted(
+                  bytes(part.liveBytes()),
+                  part.holder().isEmpty() ? "memory with no known holder" : part.holder(),
+                  part.entries() > 1 ? " (" + number(part.entries()) + " entries)" : ""));
+    }
+    if (shown < parts.size()) {
+      long rest = parts.stream().skip(shown).mapToLong(Part::liveBytes).sum();
+      lines.add("%7s  in %s more".formatted(bytes(rest), parts.size() - shown));
+    }
+    return lines;
   }
 
   /** Such as "Cache.entries gained 3 MB since 09:41, and now grows 200 KB/min". */

@@ -20,7 +20,7 @@ final class TextDiff {
     TextSuspect suspects = new TextSuspect(ink, diff.ownCode());
     for (Change leak : diff.suspects()) {
       lines.add("");
-      lines.add(title("LEAK ", leak, ink));
+      lines.add(title(diff.isLeak(leak) ? "LEAK " : "GROWTH ", leak, ink));
       lines.addAll(suspects.origin(leak.site(), leak.path(), leak.holder()));
       lines.add(ink.faint("fingerprint  ") + inert(leak.fingerprint()));
     }

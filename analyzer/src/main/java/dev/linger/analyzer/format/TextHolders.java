@@ -7,7 +7,7 @@ import dev.linger.analyzer.model.Report;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
 import dev.linger.events.OwnCode;
-import dev.linger.events.verdict.LeakText;
+import dev.linger.events.verdict.describe.LeakText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -9,7 +9,7 @@ import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.LeakText;
+import dev.linger.events.verdict.describe.LeakText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -41,6 +41,7 @@ final class TextSuspect {
     for (RootPath other : suspect.alsoHeldBy()) {
       lines.addAll(field("also held by", secondHolder(other)));
     }
+    lines.addAll(field("lies in", Phrases.parts(suspect).stream().map(Ink::inert).toList()));
     lines.addAll(field("made at", stack(suspect.site())));
     lines.addAll(
         field("main sites", SiteShare.of(suspect, own).stream().map(TextSuspect::share).toList()));

@@ -8,7 +8,7 @@ import dev.linger.events.Holder;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.LeakText;
+import dev.linger.events.verdict.describe.LeakText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import jdk.jfr.consumer.RecordedEvent;
@@ -20,8 +21,8 @@ public final class JdkEvents {
       Set.of("G1New", "ParallelScavenge", "DefNew", "ZGC Minor");
 
   private final List<RecordedEvent> samples = new ArrayList<>();
-  private final Series heap = new Series();
-  private final Series metaspace = new Series();
+  private final Levels heap = new Levels();
+  private final Levels metaspace = new Levels();
   private final Set<String> collectors = new TreeSet<>();
   private Instant emittedAt = Instant.EPOCH;
   private long oldCollectionAt = UNKNOWN;
@@ -65,7 +66,7 @@ public final class JdkEvents {
     }
   }
 
-  private static void afterCollection(RecordedEvent event, Series series, long bytes) {
+  private static void afterCollection(RecordedEvent event, Levels series, long bytes) {
     if (bytes >= 0 && Fields.text(event, "when").equals("After GC")) {
       series.add(event.getStartTime().toEpochMilli(), bytes);
     }
@@ -141,7 +142,11 @@ public final class JdkEvents {
         List.of(),
         List.of(),
         List.of(),
-        verdict.ages());
+        verdict.ages(),
+        List.of(),
+        Optional.empty(),
+        List.of(),
+        List.of());
   }
 
   private List<Generation> generations(long start) {
@@ -158,6 +163,8 @@ public final class JdkEvents {
                       bytes,
                       UNKNOWN,
                       classes == null ? UNKNOWN : classes.getValue(),
+                      UNKNOWN,
+                      UNKNOWN,
                       UNKNOWN,
                       UNKNOWN,
                       UNKNOWN,

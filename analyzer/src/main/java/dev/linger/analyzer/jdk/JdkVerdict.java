@@ -10,12 +10,13 @@ import dev.linger.events.Site;
 import dev.linger.events.Step;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
-import dev.linger.events.verdict.Assessor;
-import dev.linger.events.verdict.Fingerprint;
-import dev.linger.events.verdict.Growth;
-import dev.linger.events.verdict.Trend;
-import dev.linger.events.verdict.Units;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.common.Fingerprint;
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Units;
+import dev.linger.events.verdict.judge.Growth;
+import dev.linger.events.verdict.judge.Trend;
+import dev.linger.events.verdict.judge.Verdict;
+import dev.linger.events.verdict.measure.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -43,8 +44,8 @@ final class JdkVerdict {
 
   private final List<Survivor> live;
   private final List<Survivor> dead;
-  private final Series heap;
-  private final Series metaspace;
+  private final Levels heap;
+  private final Levels metaspace;
   private final long start;
   private final long end;
   private final boolean hasPaths;
@@ -52,8 +53,8 @@ final class JdkVerdict {
 
   JdkVerdict(
       List<Survivor> samples,
-      Series heap,
-      Series metaspace,
+      Levels heap,
+      Levels metaspace,
       long start,
       long end,
       long oldCollectionAt) {
@@ -72,17 +73,17 @@ final class JdkVerdict {
   }
 
   Assessment assess() {
-    if (end - start < Assessor.SHORTEST_RUN) {
+    if (end - start < Limits.SHORTEST_RUN) {
       return inconclusive(
           "The run is too short: %s, and a verdict needs %s."
-              .formatted(Units.duration(end - start), Units.duration(Assessor.SHORTEST_RUN)));
+              .formatted(Units.duration(end - start), Units.duration(Limits.SHORTEST_RUN)));
     }
     if (heap.points().tailMap(start).size() < FEWEST_COLLECTIONS) {
       return inconclusive("There are too few collections to see a trend. Record for longer.");
     }
-    double floor = Trend.gaugeFloor((double) heap.points().lastEntry().getValue());
-    Growth trend = Trend.since(start).in(heap.curve(), floor);
-    if (!trend.shape().isRising()) {
+    double floor = Limits.gaugeFloor((double) heap.points().lastEntry().getValue());
+    Growth trend = Trend.since(start).in(Series.of(heap.points()), floor);
+    if (trend.shape().compareTo(Growth.Shape.UNEVEN) < 0) {
       return flat(floor);
     }
     String growth =
@@ -108,7 +109,8 @@ final class JdkVerdict {
             .limit(hasPaths ? holders.size() : 1)
             .map(holder -> suspect(holder, growth + "."))
             .toList();
-    return new Assessment(Verdict.LEAK, UNKNOWN, List.of(), List.of(), suspects, List.of());
+    return new Assessment(
+        Verdict.LEAK, UNKNOWN, List.of(), List.of(), suspects, List.of(), List.of());
   }
 
   private Assessment flat(double least) {
@@ -116,8 +118,8 @@ final class JdkVerdict {
     Optional<Growth> classes =
         Optional.of(metaspace)
             .filter(series -> !series.points().isEmpty())
-            .map(series -> Trend.since(start).in(series.curve(), least))
-            .filter(growth -> growth.shape().isRising());
+            .map(series -> Trend.since(start).in(Series.of(series.points()), least))
+            .filter(growth -> growth.shape().compareTo(Growth.Shape.UNEVEN) >= 0);
     if (classes.isPresent()) {
       return inconclusive(
           "The heap is steady, but metaspace keeps growing, by "
@@ -127,12 +129,13 @@ final class JdkVerdict {
     String reason =
         "The heap after collection did not keep growing by %s or more in %s. This says nothing of native memory."
             .formatted(Units.bytes((double) floor), Units.duration(end - start));
-    return new Assessment(Verdict.HEALTHY, floor, List.of(reason), List.of(), List.of(), List.of());
+    return new Assessment(
+        Verdict.HEALTHY, floor, List.of(reason), List.of(), List.of(), List.of(), List.of());
   }
 
   private static Assessment inconclusive(String reason) {
     return new Assessment(
-        Verdict.INCONCLUSIVE, UNKNOWN, List.of(reason), List.of(), List.of(), List.of());
+        Verdict.INCONCLUSIVE, UNKNOWN, List.of(reason), List.of(), List.of(), List.of(), List.of());
   }
 
   /**
@@ -197,6 +200,7 @@ final class JdkVerdict {
         "",
         UNKNOWN,
         groups(afterStartUp, Survivor::site).stream().map(same -> same.get(0).site()).toList(),
+        List.of(),
         List.of());
   }
 

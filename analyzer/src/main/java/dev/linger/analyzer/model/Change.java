@@ -41,7 +41,7 @@ public record Change(
     VANISHED,
     /** Any difference is within sampling noise. */
     UNCHANGED,
-    /** It is in both reports, and one of them gives no size. */
+    /** One of the reports gives no size, or could not have seen it. */
     UNKNOWN
   }
 

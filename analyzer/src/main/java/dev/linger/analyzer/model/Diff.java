@@ -1,17 +1,24 @@
 package dev.linger.analyzer.model;
 
 import dev.linger.analyzer.model.Change.Trend;
+import dev.linger.events.Emission;
 import dev.linger.events.OwnCode;
+import dev.linger.events.Part;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Units;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Units;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * counts as real only beyond {@code sqrt(2 ln(n / 0.05))} of them, for {@code n} comparisons. By
  * the normal tail bound, fewer than one diff in twenty then shows any false change at all.
  *
- * @param suspects every leak of either report, the largest change first
+ * @param suspects every leak of either report and all growth that is undecided, the largest change
+ *     first
  * @param sites the sites that really changed, the largest change first
  * @param unchangedSites how many others there are
  */
@@ -32,7 +40,11 @@ public record Diff(
 
   private static final double FALSE_ALARMS = 0.05;
 
-  private record Side(Site site, @Nullable RootPath path, Size size, String holder, long count) {}
+  private record Side(Site site, @Nullable RootPath path, Size size, String holder, long count) {
+    static Side of(Suspect leak) {
+      return new Side(leak.site(), leak.path(), Size.of(leak), leak.holder(), leak.count());
+    }
+  }
 
   public static Diff of(Report before, Report after) {
     long resolution = Math.max(resolution(before), resolution(after));
@@ -42,26 +54,102 @@ public record Diff(
             : List.of();
     List<Change> real = sites.stream().filter(site -> site.trend() != Trend.UNCHANGED).toList();
     return new Diff(
-        before,
-        after,
-        match(suspectsOf(before), suspectsOf(after), resolution, true),
-        real,
-        sites.size() - real.size());
+        before, after, leaks(before, after, resolution), real, sites.size() - real.size());
   }
 
   private static long resolution(Report report) {
     return Figures.most(report.instances(), jvm -> jvm.run().resolution());
   }
 
-  private static Map<String, Side> suspectsOf(Report report) {
-    Map<String, Side> sides = new LinkedHashMap<>();
-    for (Finding finding : report.suspects()) {
-      Suspect leak = finding.suspect();
-      sides.put(
-          leak.fingerprint(),
-          new Side(leak.site(), leak.path(), Size.of(leak), leak.holder(), leak.count()));
+  /**
+   * Each leak of either side, beside what the other side measured in the same holder, whatever its
+   * verdict. Where it measured nothing, that means none only if it could have seen the leak.
+   */
+  private static List<Change> leaks(Report before, Report after, long resolution) {
+    Map<String, Side> earlier = new LinkedHashMap<>();
+    Map<String, Side> later = new LinkedHashMap<>();
+    Set<String> matched = new HashSet<>();
+    for (Suspect leak : open(after)) {
+      later.put(leak.fingerprint(), Side.of(leak));
+      measured(leak, before).ifPresent(then -> earlier.put(leak.fingerprint(), then));
+      matched.addAll(fingerprints(leak));
     }
-    return sides;
+    for (Suspect leak : open(before)) {
+      if (Collections.disjoint(matched, fingerprints(leak))) {
+        earlier.put(leak.fingerprint(), Side.of(leak));
+        measured(leak, after).ifPresent(now -> later.put(leak.fingerprint(), now));
+      }
+    }
+    return match(earlier, later, resolution, true);
+  }
+
+  /** Its leaks, and its holders' growth that may yet be one. */
+  private static List<Suspect> open(Report report) {
+    Set<String> undecided =
+        report.instances().stream()
+            .flatMap(jvm -> jvm.assessment().undecided().stream())
+            .filter(one -> one.path() != null || !one.site().stack().isEmpty())
+            .map(Suspect::fingerprint)
+            .collect(Collectors.toSet());
+    return Stream.concat(
+            report.suspects().stream().map(Finding::suspect),
+            growing(report).filter(one -> undecided.contains(one.fingerprint())))
+        .toList();
+  }
+
+  private static Stream<Suspect> growing(Report report) {
+    return report.growing().stream().map(one -> one.finding().suspect());
+  }
+
+  /** Growth at the same pace counts even where the run was too short to make anything of it. */
+  private static Optional<Side> measured(Suspect leak, Report other) {
+    Optional<Side> same =
+        Stream.concat(
+                open(other).stream(),
+                growing(other)
+                    .filter(
+                        one ->
+                            one.growthBytesPerSecond() * Limits.MARGIN
+                                >= leak.growthBytesPerSecond()))
+            .filter(one -> !Collections.disjoint(fingerprints(one), fingerprints(leak)))
+            .findFirst()
+            .map(Side::of);
+    return same.isPresent() || couldHaveSeen(other, leak)
+        ? same
+        : Optional.of(
+            new Side(leak.site(), leak.path(), Size.UNKNOWN, leak.holder(), Emission.UNKNOWN));
+  }
+
+  /** Whether either side calls it a leak, and has not merely seen it grow. */
+  public boolean isLeak(Change change) {
+    return Stream.of(before, after)
+        .flatMap(side -> side.suspects().stream())
+        .anyMatch(leak -> fingerprints(leak.suspect()).contains(change.fingerprint()));
+  }
+
+  /**
+   * Whether some JVM was watched for long enough, and closely enough, to show a leak of that pace.
+   */
+  private static boolean couldHaveSeen(Report report, Suspect leak) {
+    double perMilli =
+        leak.growthBytesPerSecond() < 0 || leak.count() > 0
+            ? Double.POSITIVE_INFINITY
+            : (double) leak.growthBytesPerSecond() / 1000;
+    return report.instances().stream()
+        .anyMatch(
+            jvm ->
+                (jvm.assessment().verdict() != Verdict.INCONCLUSIVE
+                        || !jvm.assessment().undecided().isEmpty())
+                    && (jvm.sampler() == Instance.Sampler.LINGER
+                        || !leak.site().category().isNative())
+                    && perMilli * (double) jvm.run().elapsed()
+                        >= (double) jvm.assessment().floorBytes());
+  }
+
+  private static Set<String> fingerprints(Suspect leak) {
+    return Stream.concat(
+            Stream.of(leak.fingerprint()), leak.parts().stream().map(Part::fingerprint))
+        .collect(Collectors.toSet());
   }
 
   private static Map<String, Side> sitesOf(Report report) {
@@ -133,12 +221,15 @@ public record Diff(
   /** What makes the two reports hard to compare. */
   public List<String> notes() {
     List<String> notes = new ArrayList<>();
-    if (after.verdict() == Verdict.INCONCLUSIVE && before.verdict() == Verdict.LEAK) {
+    if (suspects.stream().anyMatch(leak -> leak.before().isKnown() && !leak.after().isKnown())
+        && after.hasSizes()) {
       notes.add(
-          "The later verdict is inconclusive, so a leak that vanished is not shown to be fixed.");
+          "The later run could not have seen a leak of the earlier one, so that is not shown to be fixed.");
     }
-    if (before.verdict() == Verdict.INCONCLUSIVE && after.verdict() == Verdict.LEAK) {
-      notes.add("The earlier verdict is inconclusive, so a leak that appeared may not be new.");
+    if (suspects.stream().anyMatch(leak -> leak.after().isKnown() && !leak.before().isKnown())
+        && before.hasSizes()) {
+      notes.add(
+          "The earlier run could not have seen a leak of the later one, so that may not be new.");
     }
     if (!before.hasSizes() || !after.hasSizes()) {
       notes.add("The JDK's own samples have no sizes, so sites cannot be compared.");

@@ -1,6 +1,7 @@
 package dev.linger.analyzer.model;
 
 import dev.linger.events.Emission;
+import dev.linger.events.Part;
 import dev.linger.events.Site;
 import dev.linger.events.Suspect;
 import java.util.Comparator;
@@ -72,7 +73,40 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
         largest.library(),
         whole(parts, Suspect::entries),
         sites.stream().map(Map.Entry::getKey).toList(),
-        sites.stream().map(Map.Entry::getValue).toList());
+        sites.stream().map(Map.Entry::getValue).toList(),
+        holders(parts));
+  }
+
+  /**
+   * The holders of all JVMs by fingerprint. In a JVM whose leak has just one, that is all of it.
+   */
+  private static List<Part> holders(List<Suspect> leaks) {
+    if (leaks.size() == 1 || leaks.stream().allMatch(leak -> leak.parts().isEmpty())) {
+      return leaks.get(0).parts();
+    }
+    Map<String, Part> sums = new LinkedHashMap<>();
+    for (Suspect leak : leaks) {
+      Part whole =
+          new Part(
+              leak.holder(), leak.path(), leak.fingerprint(), leak.liveBytes(), leak.entries());
+      for (Part part : leak.parts().isEmpty() ? List.of(whole) : leak.parts()) {
+        sums.merge(
+            part.fingerprint(),
+            part,
+            (a, b) ->
+                new Part(
+                    a.holder(),
+                    a.path(),
+                    a.fingerprint(),
+                    a.liveBytes() + b.liveBytes(),
+                    Math.min(a.entries(), b.entries()) < 0
+                        ? Emission.UNKNOWN
+                        : a.entries() + b.entries()));
+      }
+    }
+    return sums.values().stream()
+        .sorted(Comparator.comparingLong(Part::liveBytes).reversed())
+        .toList();
   }
 
   /** A sum that is known only if all of its parts are. */

@@ -1,18 +1,20 @@
 package dev.linger.analyzer.model;
 
 import dev.linger.events.Category;
+import dev.linger.events.RootPath;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Fingerprint;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.common.Fingerprint;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which leaks a build tolerates.
  *
  * @param minimumBytes smaller leaks pass; one of unknown size never does, nor one of descriptors,
  *     which run out long before their bytes matter
- * @param allowed fingerprints of leaks that pass
+ * @param allowed fingerprints of leaks that pass. That of any of a leak's holders will do.
  */
 public record Gate(long minimumBytes, Set<String> allowed) {
   /** Why a leak passes. */
@@ -22,7 +24,8 @@ public record Gate(long minimumBytes, Set<String> allowed) {
   }
 
   public Optional<Excuse> excuse(Suspect suspect) {
-    if (allowed.contains(suspect.fingerprint()) || allowed.contains(Fingerprint.former(suspect))) {
+    if (isAllowed(suspect.fingerprint(), suspect.path())
+        || suspect.parts().stream().anyMatch(part -> isAllowed(part.fingerprint(), part.path()))) {
       return Optional.of(Excuse.ALLOWED);
     }
     boolean small =
@@ -30,6 +33,11 @@ public record Gate(long minimumBytes, Set<String> allowed) {
             && suspect.liveBytes() >= 0
             && suspect.liveBytes() < minimumBytes;
     return small ? Optional.of(Excuse.TOO_SMALL) : Optional.empty();
+  }
+
+  private boolean isAllowed(String fingerprint, @Nullable RootPath path) {
+    return allowed.contains(fingerprint)
+        || (path != null && allowed.contains(Fingerprint.former(path)));
   }
 
   /** The report's verdict, had it none of the leaks that pass. They excuse no other growth. */

@@ -1,5 +1,6 @@
 package dev.linger.analyzer.model;
 
+import dev.linger.events.Cost;
 import dev.linger.events.Distribution;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
@@ -8,10 +9,10 @@ import dev.linger.events.Holder;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
-import dev.linger.events.verdict.Account;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
-import dev.linger.events.verdict.SiteTotal;
+import dev.linger.events.verdict.measure.Account;
+import dev.linger.events.verdict.measure.SiteTotal;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -40,35 +41,8 @@ public record Instance(
     List<Long> ages,
     List<Holder> holders,
     Optional<HeapTotal> heapTotal,
-    List<Account> pools) {
-
-  /** Makes one that has no holders and no pools. */
-  public Instance(
-      String name,
-      Sampler sampler,
-      Run run,
-      Assessment assessment,
-      List<LiveSite> sites,
-      List<Generation> generations,
-      List<NativeTotal> nativeTotals,
-      List<Distribution> distributions,
-      List<Sample> garbage,
-      List<Long> ages) {
-    this(
-        name,
-        sampler,
-        run,
-        assessment,
-        sites,
-        generations,
-        nativeTotals,
-        distributions,
-        garbage,
-        ages,
-        List.of(),
-        Optional.empty(),
-        List.of());
-  }
+    List<Account> pools,
+    List<Cost> costs) {
 
   public static final int AGE_BANDS = 24;
 
@@ -97,7 +71,8 @@ public record Instance(
             .sorted(Comparator.comparingLong(Holder::liveBytes).reversed())
             .toList(),
         emission.heapTotal(),
-        Account.of(emission));
+        Account.of(emission),
+        emission.costs());
   }
 
   private static List<Long> ages(List<Sample> samples, long now) {

@@ -4,7 +4,7 @@ import dev.linger.events.NativeTotal;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Site;
 import dev.linger.events.verdict.Assessment;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.linger.analyzer.model;
 
 import dev.linger.events.Emission;
 import dev.linger.events.Suspect;
-import dev.linger.events.verdict.Estimate;
+import dev.linger.events.verdict.common.Estimate;
 import java.util.List;
 
 /** A number of bytes with its 95% interval. */

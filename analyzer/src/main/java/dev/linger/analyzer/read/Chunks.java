@@ -1,7 +1,7 @@
 package dev.linger.analyzer.read;
 
 import dev.linger.analyzer.Refusal;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

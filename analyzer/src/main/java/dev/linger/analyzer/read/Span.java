@@ -3,7 +3,7 @@ package dev.linger.analyzer.read;
 import dev.linger.analyzer.Refusal;
 import dev.linger.events.Emission;
 import dev.linger.events.verdict.Period;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -13,7 +13,7 @@ import dev.linger.analyzer.model.Report;
 import dev.linger.events.Category;
 import dev.linger.events.Holder;
 import dev.linger.events.Site;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.judge.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -7,7 +7,7 @@ import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.Step;
 import dev.linger.events.verdict.Assessment;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -25,14 +25,14 @@ class JdkVerdictTest {
 
   /** The samples from {@code reachedFrom} on have paths. */
   private static Assessment assess(int reachedFrom, IntToDoubleFunction megabytes) {
-    Series heap = new Series();
+    Levels heap = new Levels();
     IntStream.rangeClosed(0, 100)
         .forEach(s -> heap.add(s * 1000L, Math.round(megabytes.applyAsDouble(s) * (1 << 20))));
     List<Survivor> samples =
         IntStream.range(0, 100)
             .mapToObj(s -> new Survivor(SITE, s >= reachedFrom ? PATH : null, s * 1000L, 0))
             .toList();
-    return new JdkVerdict(samples, heap, new Series(), 0, 100_000, -1).assess();
+    return new JdkVerdict(samples, heap, new Levels(), 0, 100_000, -1).assess();
   }
 
   @Test
@@ -69,7 +69,7 @@ class JdkVerdictTest {
 
   @Test
   void aSeriesOfAnyLengthStaysBoundedAndKeepsItsTrend() {
-    Series series = new Series();
+    Levels series = new Levels();
     IntStream.range(0, 100_000).forEach(i -> series.add(i * 10L, i));
 
     assertThat(series.points()).hasSizeLessThanOrEqualTo(2048);

@@ -10,7 +10,8 @@ import dev.linger.analyzer.Recorded;
 import dev.linger.analyzer.model.Change.Trend;
 import dev.linger.events.Category;
 import dev.linger.events.Site;
-import dev.linger.events.verdict.Estimate;
+import dev.linger.events.verdict.common.Estimate;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -77,8 +78,22 @@ class DiffTest {
 
   @Test
   void anInconclusiveRunIsNoProofOfAFix() {
-    assertThat(Diff.of(report(leaking("a")), report(new Recorded("b", 1_000))).notes())
-        .anyMatch(note -> note.contains("not shown to be fixed"));
+    Diff diff = Diff.of(report(leaking("a")), report(new Recorded("b", 1_000)));
+
+    assertThat(diff.suspects()).extracting(Change::trend).containsExactly(Trend.UNKNOWN);
+    assertThat(diff.notes()).anyMatch(note -> note.contains("not shown to be fixed"));
+  }
+
+  @Test
+  void aLeakThatTheLaterRunMeasuresAndLeavesUndecidedHasNotVanished() {
+    Report slower =
+        report(new Recorded("b", 600_000).growing(Recorded.SESSIONS, "com.shop.Sessions.OPEN", 60));
+
+    assertThat(slower.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(Diff.of(report(leaking("a")), slower).suspects())
+        .singleElement()
+        .returns(Trend.SHRANK, Change::trend)
+        .returns(60L * Recorded.SAMPLE_WEIGHT, change -> change.after().bytes());
   }
 
   @Test

@@ -8,7 +8,7 @@ import dev.linger.analyzer.Recorded;
 import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.Report;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.judge.Verdict;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

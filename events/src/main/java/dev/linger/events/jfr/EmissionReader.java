@@ -93,7 +93,7 @@ public final class EmissionReader {
     Emission build() {
       try {
         List<Object> parts = new ArrayList<>();
-        for (Class<?> type : List.of(Site.class, RootPath.class)) {
+        for (Class<?> type : EventSchema.SHARED) {
           EventSchema schema = EventSchema.of(type);
           for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
             shared.put(event.getInt(EventSchema.IDENTIFIER), read(schema, event));

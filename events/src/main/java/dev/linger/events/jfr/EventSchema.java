@@ -1,6 +1,7 @@
 package dev.linger.events.jfr;
 
 import dev.linger.events.Emission;
+import dev.linger.events.Part;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
@@ -20,14 +21,17 @@ import jdk.jfr.Timestamp;
 
 /**
  * One {@code linger.*} event type, derived from a record of the model. The JFR API allows only flat
- * events, so a list becomes one string and a {@link Site} or {@link RootPath} becomes the
- * identifier of an event of its own.
+ * events, so a list becomes one string and a {@link Site}, {@link RootPath} or {@link Part} becomes
+ * the identifier of an event of its own.
  */
 public final class EventSchema {
   static final String EMISSION = "emission";
   static final String IDENTIFIER = "id";
   static final String VERSION = "formatVersion";
   static final String COUNT = "events";
+
+  /** The types that other events refer to. Each may refer to those before it. */
+  static final List<Class<?>> SHARED = List.of(Site.class, RootPath.class, Part.class);
 
   private static final List<EventSchema> ALL = derive();
 
@@ -84,8 +88,9 @@ public final class EventSchema {
               part.getAccessor(),
               part.getType() == List.class ? elementType(part) : part.getType()));
     }
-    all.add(new EventSchema(Site.class, Site.class));
-    all.add(new EventSchema(RootPath.class, RootPath.class));
+    for (Class<?> type : SHARED) {
+      all.add(new EventSchema(type, type));
+    }
     return List.copyOf(all);
   }
 
@@ -99,7 +104,7 @@ public final class EventSchema {
   }
 
   static boolean isShared(Class<?> type) {
-    return type == Site.class || type == RootPath.class;
+    return SHARED.contains(type);
   }
 
   static Class<?> elementType(RecordComponent list) {

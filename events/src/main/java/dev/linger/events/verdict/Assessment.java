@@ -1,6 +1,8 @@
 package dev.linger.events.verdict;
 
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.List;
 
 /**
@@ -24,21 +26,16 @@ public record Assessment(
     List<Suspect> earlierFindings,
     List<Growing> growing) {
 
-  /** Makes one in which nothing else grows. */
-  public Assessment(
-      Verdict verdict,
-      long floorBytes,
-      List<String> reasons,
-      List<String> notes,
-      List<Suspect> suspects,
-      List<Suspect> earlierFindings) {
-    this(verdict, floorBytes, reasons, notes, suspects, earlierFindings, List.of());
-  }
-
   /**
    * A holder or pool that grows.
    *
    * @param reason why it is not called a leak, as a sentence
+   * @param undecided whether it may yet be one
    */
-  public record Growing(Suspect suspect, String reason) {}
+  public record Growing(Suspect suspect, String reason, boolean undecided) {}
+
+  /** What grows, and is neither a leak nor shown to be none. */
+  public List<Suspect> undecided() {
+    return Lists.map(Lists.filter(growing, Growing::undecided), Growing::suspect);
+  }
 }

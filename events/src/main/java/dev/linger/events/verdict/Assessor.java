@@ -1,47 +1,44 @@
 package dev.linger.events.verdict;
 
 import dev.linger.events.Emission;
-import dev.linger.events.HeapTotal;
+import dev.linger.events.Generation;
 import dev.linger.events.OwnCode;
+import dev.linger.events.Pool;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment.Growing;
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.common.Units;
+import dev.linger.events.verdict.describe.Description;
+import dev.linger.events.verdict.describe.Exhaustion;
+import dev.linger.events.verdict.describe.LeakText;
+import dev.linger.events.verdict.describe.PoolText;
+import dev.linger.events.verdict.judge.Balance;
+import dev.linger.events.verdict.judge.Findings;
+import dev.linger.events.verdict.judge.Verdict;
+import dev.linger.events.verdict.measure.Headroom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /**
  * Gives the verdict. The agent and the command line both call {@link #assess}.
  *
- * <p>It is {@code leak} if a holder passes the test for {@link Growth}, and {@code healthy} only if
- * every holder and pool is shown not to. Whatever is left in doubt makes it {@code inconclusive}.
+ * <p>It is {@code leak} if a finding passes the test for growth, and {@code healthy} only if every
+ * finding and pool is shown not to. Whatever is left in doubt makes it {@code inconclusive}.
  */
 public final class Assessor {
-  /** A shorter run is all start-up, unless memory is already running out. */
-  public static final long SHORTEST_RUN = Model.SHORTEST_RUN;
-
-  /** Growth below this, or below a hundredth of the live heap, is never called a leak. */
-  public static final long SMALLEST_LEAK = (long) Model.SMALLEST_GROWTH;
-
-  /** Steady growth of this many samples passes the test, with some to spare for chance. */
-  public static final int FEWEST_SAMPLES = 32;
-
-  /** A JVM that is out of memory slows down, so the leak may show only in an earlier inspection. */
-  private static final int INSPECTIONS_BEFORE_ERROR = 4;
-
   private final Emission emission;
   private final Run run;
-  private final Evidence evidence;
-  private final long start;
+  private final long judged;
 
   private Assessor(Emission emission) {
     this.emission = emission;
     this.run = emission.run();
-    this.evidence = new Evidence(emission);
-    this.start = Math.max(0, run.warmup());
+    this.judged = Math.max(0, run.elapsed() - Math.max(0, run.warmup()));
   }
 
   public static Assessment assess(Emission emission) {
@@ -51,131 +48,104 @@ public final class Assessor {
   private Assessment assess() {
     Optional<Exhaustion> exhaustion =
         Lists.first(emission.outOfMemory()).map(error -> new Exhaustion(emission, error));
+    long floor = Findings.floor(emission);
+    boolean tooShort = judged < Limits.SHORTEST_RUN;
+    if (tooShort && run.trigger() != Run.Trigger.PRESSURE && exhaustion.isEmpty()) {
+      return new Assessment(
+          Verdict.INCONCLUSIVE,
+          floor,
+          List.of(tooShort()),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of());
+    }
+    Outcome now = new Outcome(emission);
+    List<Suspect> suspects = new ArrayList<>(now.suspects);
+    Ending ending = new Ending(emission, now.suspects, exhaustion);
+    suspects.addAll(ending.suspects);
+    suspects.sort(Comparator.comparingLong(Suspect::liveBytes).reversed());
+
     List<String> doubts = new ArrayList<>();
+    List<String> notes = new ArrayList<>(softNotes(now));
     exhaustion.ifPresent(error -> doubts.add(error.sentence()));
-    if (run.elapsed() - start < SHORTEST_RUN) {
+    if (tooShort && suspects.isEmpty()) {
       doubts.add(tooShort());
-      if (run.trigger() != Run.Trigger.PRESSURE && exhaustion.isEmpty()) {
-        return new Assessment(
-            Verdict.INCONCLUSIVE, detectable(), doubts, List.of(), List.of(), List.of());
+    }
+    List<Growing> growing = new ArrayList<>(now.undecided);
+    growing.addAll(ending.undecided);
+    growing.removeIf(other -> Ending.isAmong(suspects, other.suspect()));
+    for (Growing other : growing) {
+      doubts.add(
+          LeakText.title(other.suspect(), new OwnCode(run.packages()))
+              + ", still growing. "
+              + other.reason());
+    }
+    Balance balance = new Balance(emission, now.findings);
+    for (Balance.Rest rest : balance.rests(now.dismissed)) {
+      if (rest.kind() == Pool.Kind.MALLOC_FREE) {
+        notes.add(PoolText.advice(rest));
+      } else {
+        Suspect pool = PoolText.describe(rest, run);
+        growing.add(new Growing(pool, PoolText.advice(rest), true));
+        doubts.add(pool.evidence().get(0) + " " + PoolText.advice(rest));
       }
     }
-    Leaks leaks = new Leaks(evidence);
-    Balance balance = new Balance(evidence, leaks.settled);
-    List<Suspect> suspects = new ArrayList<>(leaks.suspects);
-    suspects.addAll(endedEarly(leaks, exhaustion));
-    suspects.sort(Comparator.comparingLong(Suspect::liveBytes).reversed());
-    List<Growing> undecided =
-        Lists.filter(leaks.undecided, other -> !isAmong(suspects, other.suspect()));
-    undecided.forEach(other -> doubts.add(subject(other.suspect()) + " " + other.reason()));
-    balance.unexplained.forEach(
-        pool -> doubts.add(pool.suspect().evidence().get(0) + " " + pool.reason()));
-    long floor = Math.max(detectable(), Math.round(leaks.largestDismissed()));
     if (doubts.isEmpty() && suspects.isEmpty()) {
       blindness(floor).ifPresent(doubts::add);
     }
-
-    List<Growing> growing = new ArrayList<>(undecided);
-    growing.addAll(balance.unexplained);
-    growing.addAll(Lists.filter(leaks.harmless, other -> !isAmong(suspects, other.suspect())));
+    growing.addAll(Lists.filter(now.harmless, other -> !Ending.isAmong(suspects, other.suspect())));
     growing.sort(Comparator.comparingLong(other -> -other.suspect().growthBytesPerSecond()));
-    List<String> notes = new ArrayList<>(leaks.notes);
-    notes.addAll(balance.notes);
-    List<Suspect> earlier =
-        Lists.filter(emission.findings(), found -> !isAmong(suspects, found) && isReleased(found));
+
     Verdict verdict =
         !suspects.isEmpty()
             ? Verdict.LEAK
             : doubts.isEmpty() ? Verdict.HEALTHY : Verdict.INCONCLUSIVE;
-    List<String> reasons = verdict == Verdict.HEALTHY ? List.of(proof(floor, balance)) : doubts;
-    if (verdict == Verdict.LEAK && run.elapsed() - start < SHORTEST_RUN) {
-      reasons = Lists.filter(doubts, doubt -> !doubt.equals(tooShort()));
-    }
-    return new Assessment(verdict, floor, reasons, notes, suspects, earlier, growing);
-  }
-
-  /**
-   * The leaks that the last inspections saw before the program's end released them, or before the
-   * lack of memory stopped them. Neither is evidence of health.
-   */
-  private List<Suspect> endedEarly(Leaks now, Optional<Exhaustion> exhaustion) {
-    TreeSet<Long> inspections = new TreeSet<>(Lists.map(emission.heapTotals(), HeapTotal::time));
-    // Format version 1 has no other trace of its inspections.
-    inspections.addAll(Lists.map(emission.findings(), Suspect::foundAt));
-    if (exhaustion.filter(Exhaustion::wasFull).isPresent() && now.suspects.isEmpty()) {
-      Long time = exhaustion.get().time();
-      for (int i = 0;
-          i < INSPECTIONS_BEFORE_ERROR && (time = inspections.lower(time)) != null;
-          i++) {
-        List<Suspect> then = suspectsAt(time);
-        if (!then.isEmpty()) {
-          return then;
-        }
-      }
-    }
-    Long last = inspections.lower(run.elapsed());
-    if (run.trigger() != Run.Trigger.EXIT || last == null || last * Model.MARGIN < run.elapsed()) {
-      return List.of();
-    }
-    return Lists.filter(suspectsAt(last), then -> !isAmong(now.suspects, then) && isReleased(then));
-  }
-
-  private List<Suspect> suspectsAt(long time) {
-    return new Leaks(new Evidence(new Period(Emission.UNKNOWN, time).of(emission))).suspects;
-  }
-
-  /**
-   * Whether most of what a leak's sites had when it was found has gone, and nothing replaces it.
-   */
-  private boolean isReleased(Suspect found) {
-    List<Sample> left =
-        Lists.filter(
-            emission.samples(),
-            s -> s.isLive() && (s.site().equals(found.site()) || found.sites().contains(s.site())));
-    boolean held =
-        Lists.any(
-            emission.holders(),
-            holder ->
-                holder.name().equals(found.holder())
-                    && holder.liveBytes() * Model.MARGIN >= found.liveBytes());
-    return !held && Estimate.of(left).bytes() * Model.MARGIN < (double) found.liveBytes();
-  }
-
-  private static boolean isAmong(List<Suspect> suspects, Suspect one) {
-    return Lists.any(
+    return new Assessment(
+        verdict,
+        floor,
+        verdict == Verdict.HEALTHY ? List.of(proof(floor, balance)) : doubts,
+        notes,
         suspects,
-        other -> one.fingerprint().equals(other.fingerprint()) || one.site().equals(other.site()));
+        Lists.filter(
+            emission.findings(),
+            found -> !Ending.isAmong(suspects, found) && ending.isReleased(found)),
+        growing);
   }
 
-  private String subject(Suspect suspect) {
-    return LeakText.title(suspect, new OwnCode(run.packages())) + ", still growing.";
+  private List<String> softNotes(Outcome now) {
+    return Lists.map(
+        Lists.filter(
+            now.dismissed, one -> one.holding().key().soft() && one.growth().shape().isEven()),
+        one ->
+            "Only soft references hold a growing "
+                + Units.bytes(one.growth().bytes())
+                + " from "
+                + Description.of(one, emission, new Headroom(emission)).site().caller()
+                + ". The JVM frees it before it runs out of memory.");
   }
 
   private String tooShort() {
     return "The run is too short: "
-        + Units.duration(Math.max(0, run.elapsed() - start))
-        + (start > 0 ? " after the warm-up" : "")
+        + Units.duration(judged)
+        + (run.warmup() > 0 ? " after the warm-up" : "")
         + ", and a verdict needs "
-        + Units.duration(SHORTEST_RUN)
+        + Units.duration(Limits.SHORTEST_RUN)
         + ".";
   }
 
-  /**
-   * The least growth that would have passed the test. Searches see what is too fine for samples.
-   */
-  private long detectable() {
-    long sampled =
-        evidence.searches.cover(start, run.elapsed()) ? 0 : FEWEST_SAMPLES * run.resolution();
-    return Math.max(Math.round(evidence.floor), sampled);
+  private long observations() {
+    List<Generation> points = emission.generations();
+    return points.isEmpty() ? 0 : points.get(points.size() - 1).observations();
   }
 
   /** What keeps a lack of growth from meaning anything. */
   private Optional<String> blindness(long floor) {
-    if (evidence.observationsAt(Long.MAX_VALUE) == 0) {
+    if (observations() == 0) {
       return Optional.of(
           "No collection or complete root search has looked at the samples. Dump with gc=true.");
     }
-    if (run.maxHeap() > 0 && detectable() > run.maxHeap() / 4) {
+    if (run.maxHeap() > 0 && floor > run.maxHeap() / 4) {
       return Optional.of(
           "There are too few samples to find a leak under "
               + Units.bytes((double) floor)
@@ -188,13 +158,13 @@ public final class Assessor {
     return "No holder grew steadily by more than "
         + Units.bytes((double) floor)
         + " in "
-        + Units.duration(run.elapsed() - start)
+        + Units.duration(judged)
         + ", and no pool by "
         + Units.bytes(balance.floor())
         + " more than its holders explain, judged from "
         + Lists.filter(emission.samples(), Sample::isLive).size()
         + " live samples and "
-        + Math.round(evidence.observationsAt(Long.MAX_VALUE))
+        + observations()
         + " collections and root searches.";
   }
 }

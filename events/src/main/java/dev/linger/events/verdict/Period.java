@@ -6,6 +6,8 @@ import dev.linger.events.Pool;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.Turnover;
+import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.measure.Account;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +57,8 @@ public record Period(long from, long until) {
         Lists.filter(whole.heapTotals(), total -> total.time() <= last),
         Lists.map(whole.holderHistories(), history -> until(history, last)),
         wound ? List.of() : whole.retentions(),
-        Lists.filter(whole.outOfMemory(), error -> error.time() >= from && error.time() <= last));
+        Lists.filter(whole.outOfMemory(), error -> error.time() >= from && error.time() <= last),
+        whole.costs());
   }
 
   private static List<Sample> revived(List<Sample> samples, long end) {
@@ -152,11 +155,15 @@ public record Period(long from, long until) {
 
   private static HolderHistory until(HolderHistory history, long end) {
     int points = Math.min(history.bytes().size(), count(history.times(), end));
+    int counts = Math.min(history.entries().size(), count(history.entryTimes(), end));
     return new HolderHistory(
         history.holder(),
         history.times().subList(0, points),
         history.bytes().subList(0, points),
-        history.lastNewEntry());
+        history.lastNewEntry(),
+        history.path(),
+        history.entryTimes().subList(0, counts),
+        history.entries().subList(0, counts));
   }
 
   private static int count(List<Long> times, long end) {

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Fallback;
+import dev.linger.events.Part;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Step;
+import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessor;
-import dev.linger.events.verdict.Verdict;
+import dev.linger.events.verdict.judge.Verdict;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
@@ -38,7 +40,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The recordings in {@code format-1} were written by the release that introduced that format. */
+/**
+ * The recordings in {@code format-1} and {@code format-2} were written by the releases with those
+ * formats.
+ */
 class EmissionReaderTest {
   @TempDir Path folder;
 
@@ -86,6 +91,73 @@ class EmissionReaderTest {
   @Test
   void aHealthyRunInTheFirstFormatIsStillHealthy() throws IOException {
     assertThat(Assessor.assess(read(released("healthy"))).verdict()).isEqualTo(Verdict.HEALTHY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"heap", "native", "class-loader", "healthy"})
+  void aRecordingInTheSecondFormatOpensWhole(String name) throws Exception {
+    Emission emission = read(released(2, name));
+
+    List<String> events =
+        RecordingFile.readAllEvents(released(2, name)).stream()
+            .map(event -> event.getEventType().getName())
+            .toList();
+    for (RecordComponent part : Emission.class.getRecordComponents()) {
+      if (part.getAccessor().invoke(emission) instanceof List<?> items) {
+        assertThat(items)
+            .as(part.getName())
+            .hasSize(
+                Collections.frequency(
+                    events, part.getAccessor().getAnnotation(Name.class).value()));
+      }
+    }
+    assertThat(emission.holderHistories())
+        .isNotEmpty()
+        .allMatch(history -> history.path() == null && history.entries().isEmpty());
+    assertThat(Assessor.assess(emission).verdict())
+        .isEqualTo(name.equals("healthy") ? Verdict.HEALTHY : Verdict.LEAK);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "heap,cece346c0e2c,25646992",
+    "native,1acac9bb6648,40200000",
+    "class-loader,063e3dee8222,25729729"
+  })
+  void aLeakInTheSecondFormatKeepsItsFingerprintAndItsSize(
+      String name, String fingerprint, long bytesAsReleased) throws IOException {
+    assertThat(Assessor.assess(read(released(2, name))).suspects())
+        .singleElement()
+        .returns(fingerprint, Suspect::fingerprint)
+        .satisfies(
+            leak -> assertThat(leak.liveBytes()).isCloseTo(bytesAsReleased, withinPercentage(10)));
+  }
+
+  @Test
+  void thePartsOfAFindingAreReadAsTheyWereWritten() throws IOException {
+    Emission original = read(released(2, "heap"));
+    Suspect leak = Assessor.assess(original).suspects().get(0);
+    List<Part> parts =
+        List.of(new Part("a.B.c", leak.path(), "1", 5, 2), new Part("", null, "2", 3, -1));
+    Emission with =
+        withComponent(original, "findings", List.of(withComponent(leak, "parts", parts)));
+
+    assertThat(rewrite(with, fields -> {}).findings())
+        .singleElement()
+        .returns(parts, Suspect::parts);
+  }
+
+  @SuppressWarnings("unchecked") // A record's constructor makes that record.
+  private static <R extends Record> R withComponent(R record, String name, Object value) {
+    try {
+      List<Object> values = new ArrayList<>();
+      for (RecordComponent part : record.getClass().getRecordComponents()) {
+        values.add(part.getName().equals(name) ? value : part.getAccessor().invoke(record));
+      }
+      return (R) record.getClass().getConstructors()[0].newInstance(values.toArray());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot copy " + record, e);
+    }
   }
 
   @Test
@@ -190,8 +262,15 @@ class EmissionReaderTest {
   }
 
   private static Path released(String name) {
+    return released(1, name);
+  }
+
+  private static Path released(int format, String name) {
     return Path.of(
-        URI.create(EmissionReaderTest.class.getResource("/format-1/" + name + ".jfr").toString()));
+        URI.create(
+            EmissionReaderTest.class
+                .getResource("/format-" + format + "/" + name + ".jfr")
+                .toString()));
   }
 
   private static Emission read(Path file) throws IOException {

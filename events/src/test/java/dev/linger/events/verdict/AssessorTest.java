@@ -10,9 +10,9 @@ import dev.linger.events.Emission;
 import dev.linger.events.Pool;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
-import java.util.EnumMap;
+import dev.linger.events.verdict.judge.Verdict;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -62,13 +62,6 @@ class AssessorTest {
     FILLED_CACHE(s -> s.holder("CACHE", WEIGHT, t -> t < 4 * HOUR ? RATE : 0, (t, r) -> FOREVER)),
     SATURATING_CACHE(
         s -> s.holder("CACHE", WEIGHT, t -> 8 * RATE * Math.exp(-t / HOUR), (t, r) -> FOREVER)),
-    LATE_SATURATING_CACHE(
-        s ->
-            s.holder(
-                "CACHE",
-                WEIGHT,
-                t -> t < 2 * HOUR ? 0 : 8 * RATE * Math.exp(2 - t / HOUR),
-                (t, r) -> FOREVER)),
     QUICK_LRU(s -> s.holder("CACHE", WEIGHT, t -> 40 * RATE, (t, r) -> 600)),
     SLOW_LRU(s -> s.holder("CACHE", WEIGHT, t -> 2 * RATE, (t, r) -> 4 * HOUR)),
     LRU_BETWEEN_RARE_COLLECTIONS(
@@ -118,21 +111,34 @@ class AssessorTest {
     assertThat(hits).isGreaterThanOrEqualTo(97);
   }
 
-  @Test
-  void raisesFewerThanOneFalseAlarmInAThousand() {
-    Map<Healthy, Long> alarms = new EnumMap<>(Healthy.class);
-    for (Healthy shape : Healthy.values()) {
-      alarms.put(
-          shape,
-          LongStream.range(0, 500)
-              .filter(
-                  seed -> shape.program.apply(service(seed)).assess().verdict() != Verdict.HEALTHY)
-              .count());
-    }
+  @ParameterizedTest
+  @EnumSource
+  void samplesAloneRaiseNoFalseAlarmAndLeaveOneRunInFiftyInDoubtAtMost(Healthy shape) {
+    List<Verdict> verdicts =
+        LongStream.range(0, 500)
+            .mapToObj(seed -> shape.program.apply(service(seed)).assess().verdict())
+            .toList();
 
-    assertThat(alarms.values().stream().mapToLong(Long::longValue).sum())
-        .as("%s", alarms)
-        .isLessThan(Healthy.values().length / 2);
+    assertThat(verdicts).doesNotContain(Verdict.LEAK);
+    assertThat(Collections.frequency(verdicts, Verdict.INCONCLUSIVE)).isLessThanOrEqualTo(10);
+  }
+
+  @Test
+  void aCacheThatStillGainsMegabytesAsItSaturatesIsNoLeakAndIsHealthyOnceItHasLevelledOff() {
+    for (int seed = 0; seed < 500; seed++) {
+      assertThat(saturating(seed, 2 * HOUR, HOUR).suspects()).isEmpty();
+      assertThat(saturating(seed, 2 * HOUR, HOUR / 2).verdict()).isEqualTo(Verdict.HEALTHY);
+    }
+  }
+
+  private static Assessment saturating(int seed, double from, double life) {
+    return service(seed)
+        .holder(
+            "CACHE",
+            WEIGHT,
+            t -> t < from ? 0 : 8 * RATE * Math.exp((from - t) / life),
+            (t, r) -> FOREVER)
+        .assess();
   }
 
   @Test
@@ -241,12 +247,11 @@ class AssessorTest {
 
   @Test
   void aListLeaksAlthoughItsNewestEntryIsCountedForAnotherField() {
-    DoubleUnaryOperator bursts = t -> t % (RUN / 3) > RUN / 3 - 60 ? MB : 0;
-    double last = 2 * RUN / 3;
-
+    DoubleUnaryOperator bursts = t -> t % (RUN / 4) > RUN / 4 - 60 ? MB : 0;
+    double last = 3 * RUN / 4;
     Assessment assessment =
         new Simulation(1, RUN + 60)
-            .oneSite()
+            .oneMethod()
             .holder("ALL", WEIGHT, t -> t < last ? bursts.applyAsDouble(t) : 0, (t, r) -> FOREVER)
             .holder(
                 "CURRENT", WEIGHT, t -> t < last ? 0 : bursts.applyAsDouble(t), (t, r) -> FOREVER)
@@ -264,6 +269,17 @@ class AssessorTest {
 
     assertThat(released.assess().suspects()).isEmpty();
     assertThat(released.trigger(Run.Trigger.EXIT).assess().suspects()).hasSize(1);
+  }
+
+  @Test
+  void ifNoSearchHasSeenItSinceTheFirstHalfItIsUndecided() {
+    Simulation released =
+        new Simulation(1, RUN)
+            .searchedAt(600, RUN / 4, RUN)
+            .holder("LEAK", WEIGHT, t -> RATE, (t, r) -> RUN - 1 - t);
+
+    assertThat(released.trigger(Run.Trigger.EXIT).assess().verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
   }
 
   @Test
@@ -377,11 +393,17 @@ class AssessorTest {
   }
 
   @Test
-  void theFloorCoversGrowthThatWasTooFineToProve() {
+  void growthThatWasTooFineToProveIsNotHealthyAndLeavesTheFloorAlone() {
     Assessment assessment =
-        service(1).holder("RARE", 16 * WEIGHT, t -> RATE / 4, (t, r) -> FOREVER).assess();
+        service(1).holder("RARE", 16 * WEIGHT, t -> RATE / 2, (t, r) -> FOREVER).assess();
 
-    assertThat(assessment.suspects()).isEmpty();
-    assertThat((double) assessment.floorBytes()).isGreaterThan(8 * MB);
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons()).singleElement().asString().contains("RARE", "Run for another");
+    assertThat(assessment.floorBytes())
+        .isEqualTo(
+            service(1)
+                .holder("RARE", 16 * WEIGHT, t -> 0, (t, r) -> FOREVER)
+                .assess()
+                .floorBytes());
   }
 }

@@ -8,6 +8,7 @@ import static dev.linger.events.verdict.Simulation.MINUTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.judge.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

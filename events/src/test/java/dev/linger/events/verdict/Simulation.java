@@ -44,6 +44,7 @@ final class Simulation {
   private final SplittableRandom random;
   private final double length;
   private final List<Sample> objects = new ArrayList<>();
+  private final List<Sample> blocks = new ArrayList<>();
   private final List<Turnover> turnover = new ArrayList<>();
   private final List<Holder> holders = new ArrayList<>();
   private final List<HolderHistory> histories = new ArrayList<>();
@@ -56,9 +57,12 @@ final class Simulation {
   private Sample.Liveness liveness = Sample.Liveness.PROVEN;
   private DoubleUnaryOperator load = time -> 1;
   private long maxHeap = 8L << 30;
+  private long maxMetaspace = -1;
+  private DoubleUnaryOperator committedMetaspace = time -> -1;
   private long resolution;
   private boolean soft;
-  private boolean oneSite;
+  private boolean moved;
+  private boolean oneMethod;
 
   /** How long an object that is born at a time lives. The luck is uniform from 0 to 1. */
   interface Lifetime {
@@ -91,6 +95,12 @@ final class Simulation {
     return this;
   }
 
+  /** Adds searches at these times, of which the last is the end. Call it first. */
+  Simulation searchedAt(double... seconds) {
+    searches = Arrays.stream(seconds).mapToLong(Simulation::millis).toArray();
+    return this;
+  }
+
   /** How busy the service is at each time. */
   Simulation load(DoubleUnaryOperator share) {
     load = share;
@@ -107,6 +117,12 @@ final class Simulation {
     return this;
   }
 
+  Simulation metaspace(double limit, DoubleUnaryOperator committed) {
+    maxMetaspace = (long) limit;
+    committedMetaspace = committed;
+    return this;
+  }
+
   Simulation unproven() {
     liveness = Sample.Liveness.UNPROVEN;
     return this;
@@ -117,9 +133,9 @@ final class Simulation {
     return this;
   }
 
-  /** Lets the same line fill all holders. */
-  Simulation oneSite() {
-    oneSite = true;
+  /** Lets the same method fill all holders from now on. */
+  Simulation oneMethod() {
+    oneMethod = true;
     return this;
   }
 
@@ -159,14 +175,14 @@ final class Simulation {
   /** Adds a static field that one site fills, sampled every {@code weight} bytes. */
   Simulation holder(
       String name, int line, double weight, DoubleUnaryOperator bytesPerSecond, Lifetime lifetime) {
-    String frame = "shop.Service.fill" + (oneSite ? "" : name) + ":" + line;
+    String frame = "shop.Service.fill" + (oneMethod ? "" : name) + ":" + line;
     Site site = new Site(Category.HEAP, "shop.Item", List.of(frame));
     RootPath path =
         new RootPath(
             RootPath.Kind.STATIC,
             "",
             soft,
-            List.of(new Step("shop.Service", name, Step.Role.STATIC, 1, false)));
+            List.of(new Step(owner(name), name, Step.Role.STATIC, 1, false)));
     resolution = resolution == 0 ? (long) weight : Math.min(resolution, (long) weight);
     long[][] series = new long[3][PERIODS + 1];
     double[] changes = new double[searches.length + 1];
@@ -222,10 +238,18 @@ final class Simulation {
     if (searches.length > 0) {
       Arrays.parallelPrefix(changes, Double::sum);
       long[] sizes = Arrays.stream(changes, 0, searches.length).mapToLong(Math::round).toArray();
-      histories.add(new HolderHistory("shop.Service." + name, boxed(searches), boxed(sizes), -1));
+      histories.add(
+          new HolderHistory(
+              owner(name) + "." + name,
+              boxed(searches),
+              boxed(sizes),
+              -1,
+              path,
+              List.of(),
+              List.of()));
       holders.add(
           new Holder(
-              "shop.Service." + name,
+              owner(name) + "." + name,
               path,
               sizes[sizes.length - 1],
               1,
@@ -235,6 +259,65 @@ final class Simulation {
               List.of(),
               List.of()));
     }
+    return this;
+  }
+
+  /** Holders are fields of one class, unless their names end in a number. */
+  private static String owner(String name) {
+    return "shop.Service" + name.replaceAll("\\D", "");
+  }
+
+  /** Adds native blocks that are taken at even gaps and never freed. */
+  Simulation blocks(Category category, String type, long size, int count, String... stack) {
+    Site site = new Site(category, type, List.of(stack));
+    for (int i = 0; i < count; i++) {
+      blocks.add(
+          new Sample(
+              site,
+              size,
+              size,
+              1,
+              millis(length * i / count),
+              -1,
+              "main",
+              1,
+              0,
+              0,
+              -1,
+              false,
+              Sample.Liveness.PROVEN,
+              null,
+              null));
+    }
+    return this;
+  }
+
+  /** Lets one search miss a part of the last holder, or count a part twice since it was moved. */
+  Simulation miscounting(int search, double share) {
+    moved = share > 1;
+    HolderHistory last = histories.remove(histories.size() - 1);
+    List<Long> sizes = new ArrayList<>(last.bytes());
+    sizes.set(search, Math.round((double) sizes.get(search) * share));
+    histories.add(
+        new HolderHistory(
+            last.holder(), last.times(), sizes, -1, last.path(), List.of(), List.of()));
+    return this;
+  }
+
+  /** Adds the last holder's entries at each second, with so many bytes in each. */
+  Simulation entriesCounted(double bytesEach, DoubleUnaryOperator bytes) {
+    HolderHistory last = histories.remove(histories.size() - 1);
+    List<Long> times =
+        LongStream.rangeClosed(searches[0] / 1000, (long) length)
+            .mapToObj(second -> second * 1000)
+            .toList();
+    List<Long> entries =
+        times.stream()
+            .map(time -> Math.round(bytes.applyAsDouble((double) time / 1000) / bytesEach))
+            .toList();
+    histories.add(
+        new HolderHistory(
+            last.holder(), last.times(), last.bytes(), -1, last.path(), times, entries));
     return this;
   }
 
@@ -287,7 +370,19 @@ final class Simulation {
       double time = length * i / GENERATIONS;
       long seen = (long) (collections * i / GENERATIONS);
       generations.add(
-          new Generation(millis(time), seen, seen, 0, 0, 0, 0, 0, -1, -1, (long) allocated));
+          new Generation(
+              millis(time),
+              seen,
+              seen,
+              0,
+              0,
+              0,
+              0,
+              0,
+              -1,
+              -1,
+              (long) allocated,
+              (long) committedMetaspace.applyAsDouble(time)));
       allocated +=
           20 * MB * load.applyAsDouble(time + length / GENERATIONS / 2) * length / GENERATIONS;
     }
@@ -295,7 +390,7 @@ final class Simulation {
     for (int i = 0; i < searches.length; i++) {
       int search = i;
       long bytes = histories.stream().mapToLong(history -> history.bytes().get(search)).sum();
-      totals.add(new HeapTotal(searches[i], bytes, 1, 0, bytes, false, true, true));
+      totals.add(new HeapTotal(searches[i], bytes, 1, 0, bytes, false, true, true, moved));
     }
     Run run =
         new Run(
@@ -308,7 +403,7 @@ final class Simulation {
             millis(length),
             trigger,
             maxHeap,
-            -1,
+            maxMetaspace,
             -1,
             -1,
             4096,
@@ -325,7 +420,7 @@ final class Simulation {
         run,
         objects,
         List.of(),
-        List.of(),
+        blocks,
         List.of(),
         turnover,
         generations,
@@ -337,6 +432,7 @@ final class Simulation {
         totals,
         histories,
         List.of(),
-        errors);
+        errors,
+        List.of());
   }
 }

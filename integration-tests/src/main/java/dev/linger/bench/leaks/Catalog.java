@@ -20,6 +20,7 @@ import dev.linger.programs.heap.Listeners;
 import dev.linger.programs.heap.MainLocal;
 import dev.linger.programs.heap.Outbox;
 import dev.linger.programs.heap.Redeploys;
+import dev.linger.programs.heap.Registries;
 import dev.linger.programs.heap.Sessions;
 import dev.linger.programs.heap.TraceContext;
 import dev.linger.programs.heap.Transcript;
@@ -84,6 +85,7 @@ public final class Catalog {
             TwoLeaks.class,
             heap(24, "TwoLeaks.render", "TwoLeaks.THUMBNAILS"),
             heap(12, "TwoLeaks.search", "TwoLeaks.QUERIES")),
+        Case.of(Registries.class, heap(18, "Registries.openChannel", "Registries.AUDIT")),
         Case.of(TraceContext.class, heap(24, "TraceContext.handle", "threadLocals")),
         Case.of(Redeploys.class, heap(26, "Redeploys.deploy", "jmx.mbeanserver"))
             .using("jackson-core"),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.linger.events.verdict.Estimate;
+import dev.linger.events.verdict.common.Estimate;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;

@@ -1,8 +1,10 @@
 package dev.linger.it.holders;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.linger.events.Holder;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
@@ -10,6 +12,7 @@ import dev.linger.it.harness.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -64,6 +67,49 @@ class HazardsIT {
     Outcome outcome =
         hazard(jdk, "soft", "gc=false").flags("-XX:+UseZGC", "-XX:SoftRefLRUPolicyMSPerMB=0").run();
     assertThat(outcome.orFail().value("running")).isEqualTo("true");
+  }
+
+  @Test
+  void aListIsCountedAlthoughItsArrayIsReplacedAndCollectedDuringTheSearch() {
+    hazard("copied", "gc=false").flags("-Xmn16m").run().orFail();
+
+    assertThat(largest("Hazards.LISTENERS").liveBytes())
+        .isCloseTo(50_000_000L, withinPercentage(10));
+  }
+
+  @Test
+  void objectsOfEightBytesAreCounted() {
+    assumeTrue(Jdk.newest().feature() >= 25, "needs JDK 25, for compact object headers");
+
+    hazard(Jdk.newest(), "tiny", "gc=false").flags("-XX:+UseCompactObjectHeaders").run().orFail();
+
+    assertThat(largest("Hazards.LISTENERS").liveBytes())
+        .isCloseTo(12_000_000L, withinPercentage(1));
+  }
+
+  @Test
+  void theThreadsThatOnePauseCanListStandForTheRestOfTheirPool() {
+    hazard("threads", "gc=true").run().orFail();
+
+    assertThat(largest("\"connection-#\"").liveBytes())
+        .isCloseTo(100_000_000L, withinPercentage(10));
+  }
+
+  @Test
+  void virtualThreadsAreListedAlthoughOnlyALocalLeadsToThem() {
+    assumeTrue(Jdk.newest().feature() >= 21, "needs JDK 21 or later, for virtual threads");
+
+    hazard(Jdk.newest(), "executor", "gc=true").run().orFail();
+
+    assertThat(largest("of a virtual thread").liveBytes())
+        .isCloseTo(25_000_000L, withinPercentage(10));
+  }
+
+  private Holder largest(String ending) {
+    return Emissions.lastIn(recording()).holders().stream()
+        .filter(holder -> holder.name().endsWith(ending))
+        .max(Comparator.comparingLong(Holder::liveBytes))
+        .orElseThrow();
   }
 
   private Jvm hazard(String name, String option) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.linger.events.Cost;
 import dev.linger.events.Emission;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.RootPath;
@@ -81,18 +82,21 @@ class RootsIT {
     assertThat(suspect.retainedBytes()).isCloseTo(LEAKED, withinPercentage(10));
   }
 
-  @Tag("slow")
+  @Tag("ci")
   @Test
-  void searchesLeaveAHistoryOfTheHolder() {
+  void searchesLeaveAHistoryOfTheHolderAndItsEntriesAreCountedInBetween() {
     Emission emission = run(Jvm.of(Jdk.current(), Sessions.class).arguments("leak"));
     Suspect suspect = onlySuspect(emission);
     assertThat(suspect.alsoHeldBy()).isEmpty();
+    assertThat(emission.costs())
+        .anyMatch(cost -> cost.purpose() == Cost.Purpose.INVESTIGATION && cost.cpuTime() > 0);
     assertThat(emission.holderHistories())
         .filteredOn(history -> history.holder().equals(suspect.holder()))
         .singleElement()
         .satisfies(
             history -> {
               assertThat(history.bytes()).hasSizeGreaterThan(1).isSorted();
+              assertThat(history.entries()).hasSizeGreaterThan(2 * history.bytes().size());
               assertThat(history.times())
                   .isSubsetOf(emission.heapTotals().stream().map(HeapTotal::time).toList());
             });

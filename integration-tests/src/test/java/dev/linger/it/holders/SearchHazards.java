@@ -11,14 +11,25 @@ import java.lang.ref.SoftReference;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 
 /** What has misled a search or made it harm its host. Takes a hazard and a recording's path. */
 @SuppressWarnings("UnusedVariable")
 public final class SearchHazards {
   private static final List<Object> KEPT = new ArrayList<>();
+  private static final List<Object> LISTENERS = new CopyOnWriteArrayList<>();
   private static Instrumentation instrumentation;
   private static volatile Object garbage;
 
@@ -44,6 +55,10 @@ public final class SearchHazards {
     switch (args[0]) {
       case "redefinition" -> refusedRedefinition(recording);
       case "deep" -> deepStack(30_000, recording);
+      case "copied" -> copiedList(recording);
+      case "tiny" -> tinyObjects(recording);
+      case "threads" -> manyThreads(recording);
+      case "executor" -> localExecutor(recording);
       case "soft" -> dyingReferents(recording);
       default -> criticalRegion(recording);
     }
@@ -88,6 +103,70 @@ public final class SearchHazards {
       Thread.sleep(1);
     }
     System.out.println("mostBytesInOneStep=" + most);
+  }
+
+  /**
+   * Keeps 50 MB in a list whose array is copied all the time, beside a map that takes long to walk.
+   */
+  private static void copiedList(Path recording) {
+    Map<Long, Long> catalog = new HashMap<>();
+    LongStream.range(1_000, 1_000_000).forEach(key -> catalog.put(key, key));
+    KEPT.add(catalog);
+    LISTENERS.addAll(Stream.generate(() -> new byte[10_000]).limit(5_000).toList());
+    System.gc();
+    Workload.daemon(
+            () -> {
+              while (true) {
+                LISTENERS.add(new byte[100]);
+                garbage = new byte[100_000];
+                LISTENERS.remove(LISTENERS.size() - 1);
+              }
+            })
+        .start();
+    LeakProfiler.dump(recording);
+  }
+
+  private static void tinyObjects(Path recording) {
+    LISTENERS.addAll(Stream.generate(Object::new).limit(1_000_000).toList());
+    System.gc();
+    LeakProfiler.dump(recording);
+  }
+
+  /** Parks 2,000 threads with deep stacks, whose locals hold 100 MB between them. */
+  private static void manyThreads(Path recording) throws InterruptedException {
+    CountDownLatch parked = new CountDownLatch(2_000);
+    for (int i = 0; i < 2_000; i++) {
+      Thread thread = Workload.daemon(() -> parkAtDepth(100, parked));
+      thread.setName("connection-" + UUID.randomUUID());
+      thread.start();
+    }
+    parked.await();
+    LeakProfiler.dump(recording);
+  }
+
+  /** Parks 500 virtual threads that hold 25 MB, in an executor that only a local refers to. */
+  private static void localExecutor(Path recording) throws Exception {
+    var executor =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    CountDownLatch parked = new CountDownLatch(500);
+    for (int i = 0; i < 500; i++) {
+      executor.execute(() -> parkAtDepth(0, parked));
+    }
+    parked.await();
+    LeakProfiler.dump(recording);
+    executor.shutdown();
+  }
+
+  private static void parkAtDepth(int depth, CountDownLatch parked) {
+    Object own = depth == 0 ? new byte[50_000] : new int[4];
+    if (depth > 0) {
+      parkAtDepth(depth - 1, parked);
+    }
+    parked.countDown();
+    while (parked.getCount() >= 0) {
+      LockSupport.park();
+    }
+    garbage = own;
   }
 
   /** Dumps again and again while collections clear a cache of soft references. */

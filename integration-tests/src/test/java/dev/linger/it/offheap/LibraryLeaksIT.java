@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.linger.bench.leaks.Catalog;
 import dev.linger.bench.leaks.Trial;
 import dev.linger.events.Pool;
-import dev.linger.events.verdict.Account;
+import dev.linger.events.verdict.measure.Account;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;

@@ -24,6 +24,7 @@ class CatalogIT {
       List.of(
           "Redeploys",
           "TwoLeaks",
+          "Registries",
           "LateOutage",
           "TraceContext",
           "ReleasedBatches",

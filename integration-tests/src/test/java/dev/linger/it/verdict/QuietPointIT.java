@@ -1,6 +1,7 @@
 package dev.linger.it.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
@@ -73,9 +74,8 @@ class QuietPointIT {
         .matches(suspect -> suspect.madeAt("HotPoint.price") && suspect.heldBy("HotPoint.KEPT"));
     Report.Entry suspect = report.suspects().get(0);
     long leaked = outcome.number("leakedBytes");
-    assertThat(suspect.liveBytesLow()).isLessThan(leaked * 5 / 4);
-    assertThat(suspect.json().required("lowerBound").asBoolean())
-        .as("a lower bound, since the point was quiet when the leak began")
-        .isTrue();
+    assertThat(suspect.liveBytes())
+        .as("counted, although the point was quiet when the leak began")
+        .isCloseTo(leaked, withinPercentage(10));
   }
 }

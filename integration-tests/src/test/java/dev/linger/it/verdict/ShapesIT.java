@@ -48,7 +48,7 @@ class ShapesIT {
     Outcome outcome = run("pool").orFail();
 
     Report report = report();
-    assertThat(report.verdict()).as("%s", report).isEqualTo("healthy");
+    assertThat(report.suspects()).as("%s", report).isEmpty();
     assertThat(report.json().path("earlierFindings")).isEmpty();
     assertThat(outcome.err()).isEmpty();
   }

@@ -4,7 +4,7 @@ import dev.linger.NativeMemory;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.offheap.state.NativeState;
-import dev.linger.events.verdict.Units;
+import dev.linger.events.verdict.common.Units;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -16,17 +16,13 @@ final class IntervalControl {
   /** A lightly loaded service is sampled as if it used this much of a core. */
   private static final double LEAST_LOAD = 0.25;
 
-  /** A short run needs its samples early, so the first seconds get this share of a core as well. */
-  private static final double HEAD_START = 0.025;
-
-  private static final long HEAD_START_MILLIS = 10_000;
-
   /** The interval halves at most once for this much budget, which a second of CPU time earns. */
   private static final double HALF_LIFE_NANOS = 10e6;
 
   /** Less cost and budget than this are too little to judge by. */
   private static final double WINDOW_NANOS = 1e6;
 
+  private volatile double addedShare;
   private double interval = FINEST;
   private double intervalTimesMillis;
   private long lastMillis;
@@ -42,6 +38,11 @@ final class IntervalControl {
     lastCpuNanos = cpuNanos;
   }
 
+  /** From now on, lets sampling take this share of a core as well. Any thread may call it. */
+  void addShare(double share) {
+    addedShare = share;
+  }
+
   /** Counts the CPU time of a sample that was drawn with the given interval. */
   void spent(double nanos, long drawnWith) {
     cost += nanos;
@@ -52,12 +53,12 @@ final class IntervalControl {
   int update(long now, long cpuNanos) {
     double wall = (double) (now - lastMillis) * 1e6;
     double cpu = (double) (cpuNanos - lastCpuNanos);
-    double headStart = now <= HEAD_START_MILLIS ? HEAD_START * wall : 0;
+    double added = addedShare * wall;
     intervalTimesMillis += interval * (double) (now - lastMillis);
     lastMillis = now;
     lastCpuNanos = cpuNanos;
-    earned += SHARE * cpu + headStart;
-    budget += SHARE * Math.max(cpu, LEAST_LOAD * wall) + headStart;
+    earned += SHARE * cpu + added;
+    budget += SHARE * Math.max(cpu, LEAST_LOAD * wall) + added;
     if (budget > 0 && Math.max(cost, budget) >= WINDOW_NANOS) {
       double affordable = costTimesInterval / budget;
       double narrowest = interval * Math.pow(0.5, earned / HALF_LIFE_NANOS);

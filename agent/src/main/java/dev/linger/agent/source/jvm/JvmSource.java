@@ -6,6 +6,7 @@ import dev.linger.agent.host.GcEvent;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.RoomGauge;
+import dev.linger.agent.policy.SearchPolicy;
 import dev.linger.agent.source.Allocation;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.agent.source.CapturedStack;
@@ -63,6 +64,8 @@ public final class JvmSource implements AllocationSource {
     this.depth = options.depth();
     this.filter = new ClassFilter(options);
     this.reason = reason;
+    // A run begins with an investigation.
+    sampleDensely(SearchPolicy.DENSE_SAMPLING);
     applyInterval();
     JvmSampler.thinLarge(LargeObjectBudget.LARGE, 1);
   }
@@ -202,6 +205,11 @@ public final class JvmSource implements AllocationSource {
       applyInterval();
     }
     JvmSampler.thinLarge(LargeObjectBudget.LARGE, large.update(now, JvmSampler.takeLargeBytes()));
+  }
+
+  @Override
+  public void sampleDensely(double share) {
+    control.addShare(share);
   }
 
   private void applyInterval() {

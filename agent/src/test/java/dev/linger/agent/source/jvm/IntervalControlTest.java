@@ -66,9 +66,11 @@ class IntervalControlTest {
   }
 
   @Test
-  void theFirstSecondsAreSampledMoreFinelyThanTheRest() {
+  void anAddedShareMakesSamplesDenserOnlyWhileItLasts() {
+    control.addShare(0.025);
     run(6, 0.2, 1e8);
     int early = interval;
+    control.addShare(0);
     run(20, 0.2, 1e8);
 
     assertThat(early).isLessThan(interval / 4);

@@ -1,0 +1,61 @@
+package dev.linger.events.verdict.judge;
+
+import dev.linger.events.Holder;
+import dev.linger.events.Sample;
+import dev.linger.events.verdict.common.Estimate;
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.group.Holding;
+import dev.linger.events.verdict.measure.Series;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * One holder, or several that one bug fills, with the window in which it is most like a leak.
+ *
+ * @param parts each of its holders by itself, if it has several
+ * @param floor the least growth that is a leak, in the units of its series
+ */
+public record Finding(
+    Holding holding, Series series, Growth growth, double floor, List<Finding> parts) {
+
+  /** Its holders, of which it may itself be the only one. */
+  public List<Finding> holders() {
+    return parts.isEmpty() ? List.of(this) : parts;
+  }
+
+  /** What it gained in another finding's window, but for the first quarter, in floors. */
+  double floorsIn(Growth window) {
+    return series.rise(window.since() + (window.until() - window.since()) / 4, window.until())
+        / floor;
+  }
+
+  /**
+   * The holder that stands for all: the one that gains most. Among those that gain about as much,
+   * chance must not choose, or the fingerprint would change from dump to dump.
+   */
+  public Finding leading() {
+    double most =
+        Lists.largest(holders(), part -> part.floorsIn(growth)).orElseThrow().floorsIn(growth);
+    return Collections.min(
+        Lists.filter(holders(), part -> part.floorsIn(growth) * Limits.SLOWER >= most),
+        Comparator.comparing((Finding part) -> part.holding.path().isEmpty())
+            .thenComparing(part -> part.holding.live().isEmpty())
+            .thenComparing(part -> String.join(" ", part.holding.key().names())));
+  }
+
+  /** Whether most of it is known to be alive, and not merely uncollected. */
+  boolean isProven() {
+    if (series.isCounted()) {
+      long known = Math.max(growth.since(), series.knownUntil());
+      return series.rise(growth.since(), known) * Limits.MARGIN
+          >= series.rise(growth.since(), growth.until());
+    }
+    List<Sample> live = holding.live();
+    double proven =
+        Estimate.of(Lists.filter(live, s -> s.liveness() == Sample.Liveness.PROVEN)).bytes();
+    return Math.max(proven, Lists.sum(holding.listed(), Holder::liveBytes)) * Limits.MARGIN
+        >= Estimate.of(live).bytes();
+  }
+}

@@ -1,0 +1,169 @@
+package dev.linger.events.verdict.judge;
+
+import dev.linger.events.Emission;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Run;
+import dev.linger.events.Sample;
+import dev.linger.events.verdict.common.Estimate;
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.common.Samples;
+import dev.linger.events.verdict.group.Groups;
+import dev.linger.events.verdict.group.History;
+import dev.linger.events.verdict.group.Holding;
+import dev.linger.events.verdict.group.Holdings;
+import dev.linger.events.verdict.measure.Series;
+import dev.linger.events.verdict.measure.Timeline;
+import dev.linger.events.verdict.measure.WorkTimeline;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** Groups the holders of one emission, measures each group, and puts it to the test for growth. */
+public final class Findings {
+  private final Emission emission;
+  private final long now;
+  private final double liveHeap;
+  private final Trend trend;
+  private final List<Finding> all = new ArrayList<>();
+
+  public Findings(Emission emission) {
+    this.emission = emission;
+    now = emission.run().elapsed();
+    History survivors = new History(now);
+    Lists.filter(emission.objects(), Sample::isLive).forEach(sample -> survivors.add(sample, 1));
+    liveHeap = liveHeap(emission);
+    List<Timeline> timelines = new ArrayList<>(List.of(Timeline.WALL));
+    WorkTimeline.of(emission.generations(), time -> survivors.at(time).bytes())
+        .ifPresent(timelines::add);
+    trend = new Trend(timelines, Math.max(0, emission.run().warmup()));
+
+    IdentityHashMap<Holding, Finding> alone = new IdentityHashMap<>();
+    Function<Holding, Finding> tested =
+        one -> alone.computeIfAbsent(one, h -> test(h, floorOf(h), List.of()));
+    for (List<Holding> group :
+        Groups.of(
+            new Holdings(emission),
+            emission.retentions(),
+            one -> isFollowed(one) ? gainOf(tested.apply(one)) : Groups.Gain.NONE)) {
+      if (group.size() > 1) {
+        List<Finding> parts = Lists.map(group, tested);
+        Finding whole = test(Holding.sum(group, now), jointFloor(parts), parts);
+        all.addAll(Lists.any(parts, part -> hides(whole, part)) ? parts : List.of(whole));
+      } else if (isFollowed(group.get(0))) {
+        all.add(tested.apply(group.get(0)));
+      }
+    }
+  }
+
+  /** Every finding that is large enough to follow, whether or not it grows. */
+  public List<Finding> all() {
+    return all;
+  }
+
+  double liveHeap() {
+    return liveHeap;
+  }
+
+  Trend trend() {
+    return trend;
+  }
+
+  Finding test(Holding holding, double floor, List<Finding> parts) {
+    Series series = Series.of(holding, emission);
+    return new Finding(holding, series, trend.in(series, floor), floor, parts);
+  }
+
+  /** Whether the ups and downs of other holders hide one's growth, which none of them has lost. */
+  private static boolean hides(Finding whole, Finding part) {
+    Growth growth = part.growth();
+    return growth.shape().isEven()
+        && !whole.growth().shape().isRising()
+        && whole.series().rise(growth.since(), growth.until()) * Limits.MARGIN >= growth.bytes();
+  }
+
+  private boolean isFollowed(Holding holding) {
+    double counted =
+        Lists.sum(
+            holding.counts(),
+            c -> c.bytes().isEmpty() ? 0 : (double) c.bytes().get(c.bytes().size() - 1));
+    return Math.max(counted, Lists.sum(holding.live(), Sample::weight))
+        >= floorOf(holding) * Limits.FOLLOWED;
+  }
+
+  private double floorOf(Holding holding) {
+    List<Sample> live = holding.live();
+    return Samples.areItems(live)
+        ? (double) Limits.FEWEST_ITEMS * (double) live.get(0).size()
+        : Limits.floor(liveHeap);
+  }
+
+  /** Each part reaches a share of its own floor, and those shares add up. */
+  private double jointFloor(List<Finding> parts) {
+    ToDoubleFunction<Finding> gain = part -> 1 + part.series().rise(trend.from(), now);
+    return Lists.sum(parts, gain)
+        / Lists.sum(parts, part -> gain.applyAsDouble(part) / part.floor());
+  }
+
+  private Groups.Gain gainOf(Finding alone) {
+    Growth growth = alone.growth();
+    Series series = alone.series();
+    if (growth.shape().isRising()
+        || (growth.shape().compareTo(Growth.Shape.SMALL) >= 0
+            && Collections.min(growth.quarters()) > 0)) {
+      return new Groups.Gain(
+          growth.bytes() < alone.floor() ? Groups.Extent.SMALL : Groups.Extent.LARGE,
+          age(series, growth));
+    }
+    double gained = series.rise(Math.max(trend.from(), now / 4), now);
+    boolean kept =
+        gained
+            >= Math.max(alone.floor() * Limits.FOLLOWED, series.releasedSince(0) * Limits.MARGIN);
+    return kept ? new Groups.Gain(Groups.Extent.PAST, 0) : Groups.Gain.NONE;
+  }
+
+  /**
+   * How long ago steady growth began, by its pace. All that begins with the load begins together.
+   */
+  private long age(Series series, Growth growth) {
+    long length = growth.until() - growth.since();
+    double pace =
+        series.rise(growth.since() + length / 2, growth.until()) * 2 / (double) Math.max(1, length);
+    long age = Math.round(series.rise(growth.since() - length / 4, growth.until()) / pace);
+    Timeline work = trend.timelines().get(trend.timelines().size() - 1);
+    boolean atWork =
+        age < now
+            && (work.reading(now - age) - work.reading(0)) * 4
+                >= work.reading(now) - work.reading(0);
+    return atWork && (growth.shape().isEven() || growth.shape() == Growth.Shape.EARLY) ? age : 0;
+  }
+
+  /**
+   * The least growth that the evidence could not have missed. Searches that span most of the run
+   * see what is too fine for samples, and nothing can have grown by more than the heap holds.
+   */
+  public static long floor(Emission emission) {
+    Run run = emission.run();
+    List<HeapTotal> complete = Lists.filter(emission.heapTotals(), HeapTotal::complete);
+    double liveHeap = liveHeap(emission);
+    double unseen = (double) (Limits.FEWEST_SAMPLES * run.resolution());
+    if (!complete.isEmpty()) {
+      long span = complete.get(complete.size() - 1).time() - complete.get(0).time();
+      unseen =
+          span * Limits.MARGIN >= run.elapsed() - Math.max(0, run.warmup())
+              ? 0
+              : Math.min(unseen, liveHeap);
+    }
+    return Math.round(Math.max(Limits.floor(liveHeap), unseen));
+  }
+
+  private static double liveHeap(Emission emission) {
+    List<HeapTotal> complete = Lists.filter(emission.heapTotals(), HeapTotal::complete);
+    return Math.max(
+        Estimate.of(Lists.filter(emission.objects(), Sample::isLive)).bytes(),
+        complete.isEmpty() ? 0 : (double) complete.get(complete.size() - 1).liveBytes());
+  }
+}

@@ -1,0 +1,197 @@
+package dev.linger.events.verdict.judge;
+
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.measure.Series;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleToLongFunction;
+
+/**
+ * What one window of a {@link Series} shows. The window is cut into quarters, so that a leak has to
+ * be seen to rise four separate times. The median rise sets the pace, which a single step cannot
+ * move, and bursts can.
+ *
+ * @param since where the window starts
+ * @param until where it ends
+ * @param millis its length, in which a quarter that the service spent idle counts as the median one
+ * @param quarters the rise in each
+ * @param bytes their sum. In growth that is otherwise even, it leaves out single large steps.
+ */
+public record Growth(
+    Shape shape, long since, long until, long millis, List<Double> quarters, double bytes) {
+
+  private static final int PARTS = 4;
+
+  /** A moment, in which a step happens, is this share of a quarter. */
+  private static final double MOMENT = 0.25;
+
+  /** What a window shows, from the least like a leak to the most. */
+  public enum Shape {
+    /** It does not rise, or not at both ends of the window. */
+    LEVEL,
+    /** It has given back about as much as it has gained. */
+    RELEASED,
+    /** It goes on, and has gained less than the floor. */
+    SMALL,
+    /** It goes on, within sampling error. */
+    NOISE,
+    /** It is steady, and on its way to the floor. */
+    EARLY,
+    /** It goes on, in steps or between too few observations. */
+    UNEVEN,
+    /** It rose in every quarter, and has lost some of its pace. */
+    SLOWING,
+    /** It keeps being added to, and is not given back. */
+    STEADY;
+
+    /** Whether growth is shown, and nothing shows that it will end. */
+    public boolean isRising() {
+      return compareTo(EARLY) >= 0;
+    }
+
+    /** Whether it is shown to have passed the floor, and to have risen in every quarter. */
+    public boolean isEven() {
+      return compareTo(SLOWING) >= 0;
+    }
+  }
+
+  /**
+   * Tests the window from {@code cuts(0)} to {@code cuts(4)} for growth of at least {@code floor}.
+   */
+  static Growth of(Series series, DoubleToLongFunction cuts, double floor) {
+    double[] rises = quarters(series::rise, cuts, 0);
+    double[] smooth = withoutSteps(series, cuts, rises);
+    double[] seen = quarters((from, to) -> series.least(from, to, 0), cuts, 0);
+    double[] sure =
+        quarters((from, to) -> series.least(from, to, Limits.STANDARD_ERRORS / 2), cuts, 0);
+    long since = cuts.applyAsLong(0);
+    long until = cuts.applyAsLong(PARTS);
+    long millis = Math.round(PARTS * median(quarters((from, to) -> (double) (to - from), cuts, 0)));
+    double pace = median(smooth);
+    boolean even =
+        isEven(smooth)
+            && max(smooth) <= pace * Limits.MARGIN
+            && min(seen) * PARTS >= pace
+            && min(sure) > 0
+            && series.riseSinceLook(since, until) * Limits.MARGIN >= sum(rises);
+    double[] parts = even ? smooth : rises;
+    // Any holder fills once, so the first quarter is no evidence by itself.
+    double later = sum(parts) - parts[0];
+    double gained = even ? Math.min(sum(parts), later * PARTS / (PARTS - 1)) : later;
+    // Any curve looks straight from close up, so half of the window before has to be quiet.
+    double[] before = quarters(series::rise, cuts, -PARTS);
+    Arrays.sort(before);
+    boolean whole = before[1] * Limits.MARGIN <= sum(parts) / PARTS;
+    // Where samples also die, chance alone makes their level rise.
+    boolean turnsOver = series.hasDeaths();
+    boolean goesOn =
+        Math.min(parts[0], parts[PARTS - 1]) * PARTS > sum(parts) * Limits.LEVEL
+            && (!turnsOver
+                || series.least(cuts.applyAsLong(PARTS - 1), until, Limits.STANDARD_ERRORS - 1)
+                    > 0);
+    // The last quarter may be short of samples by chance, or the next step may be due.
+    double chance = seen[PARTS - 1] - sure[PARTS - 1];
+    double due = largestStep(series, cuts, PARTS - 1) - rises[PARTS - 1] * MOMENT;
+    double lastAtMost = smooth[PARTS - 1] + Math.max(chance, due) / 2;
+    boolean keepsPace =
+        even && whole && lastAtMost * Limits.SLOWER >= Math.max((smooth[0] + smooth[1]) / 2, pace);
+    double errors = Limits.STANDARD_ERRORS / (turnsOver ? 1 : 2);
+    boolean certain =
+        even || series.least(cuts.applyAsLong(1), until, errors) >= floor * Limits.EARLY;
+
+    Shape shape;
+    if (!(even || (goesOn && whole))) {
+      shape = Shape.LEVEL;
+    } else if (isReleased(series, cuts, gained, millis)) {
+      shape = Shape.RELEASED;
+    } else if (gained < floor) {
+      long within = keepsPace ? Limits.WARM_UP : Limits.FAST;
+      boolean onItsWay =
+          gained >= floor * Limits.EARLY && gained * (double) within >= floor * (double) millis;
+      shape = even && onItsWay ? Shape.EARLY : Shape.SMALL;
+    } else if (!certain) {
+      shape = Shape.NOISE;
+    } else {
+      shape = keepsPace ? Shape.STEADY : even ? Shape.SLOWING : Shape.UNEVEN;
+    }
+    return new Growth(
+        shape, since, until, millis, List.of(rises[0], rises[1], rises[2], rises[3]), sum(parts));
+  }
+
+  /**
+   * Whether it may be one more batch. It is not if objects from every quarter have outlived a
+   * release as large as any. What came and went as the run began says nothing of so long a window.
+   */
+  private static boolean isReleased(
+      Series series, DoubleToLongFunction cuts, double gained, long millis) {
+    double released = series.releasedSince(series.start() + millis / PARTS);
+    return gained < released * Limits.MARGIN
+        && !(series.surelyReleasedSince(cuts.applyAsLong(1)) * Limits.MARGIN >= released
+            && isEven(quarters(series::survivors, cuts, 0)));
+  }
+
+  /**
+   * The rises without any single step that outweighs a quarter. Before the first, there may be
+   * none.
+   */
+  private static double[] withoutSteps(Series series, DoubleToLongFunction cuts, double[] rises) {
+    double pace = median(rises);
+    double[] smooth = rises.clone();
+    for (int i = 0; i < PARTS; i++) {
+      double step = rises[i] > pace * Limits.SLOWER ? largestStep(series, cuts, i) : 0;
+      if (step > pace * Limits.SLOWER) {
+        smooth[i] = Math.max(rises[i] - step + pace * MOMENT, i == 0 ? 0 : pace);
+      }
+    }
+    return smooth;
+  }
+
+  private static double largestStep(Series series, DoubleToLongFunction cuts, int quarter) {
+    double step = 0;
+    for (double at = quarter; at + MOMENT <= quarter + 1; at += MOMENT / 2) {
+      step = Math.max(step, series.rise(cuts.applyAsLong(at), cuts.applyAsLong(at + MOMENT)));
+    }
+    return step;
+  }
+
+  private interface Change {
+    double between(long from, long to);
+  }
+
+  private static double[] quarters(Change change, DoubleToLongFunction cuts, int first) {
+    double[] parts = new double[PARTS];
+    for (int i = 0; i < PARTS; i++) {
+      parts[i] = change.between(cuts.applyAsLong(first + i), cuts.applyAsLong(first + i + 1));
+    }
+    return parts;
+  }
+
+  private static boolean isEven(double[] parts) {
+    return min(parts) > 0 && min(parts) * Limits.MARGIN >= median(parts);
+  }
+
+  private static double sum(double[] parts) {
+    return parts[0] + parts[1] + parts[2] + parts[3];
+  }
+
+  private static double min(double[] parts) {
+    return Math.min(Math.min(parts[0], parts[1]), Math.min(parts[2], parts[3]));
+  }
+
+  private static double max(double[] parts) {
+    return Math.max(Math.max(parts[0], parts[1]), Math.max(parts[2], parts[3]));
+  }
+
+  private static double median(double[] parts) {
+    return (sum(parts) - min(parts) - max(parts)) / 2;
+  }
+
+  /** The pace that it has now. A first quarter in which the growth began late is made up for. */
+  public double bytesPerSecond() {
+    double rise =
+        shape == Shape.LEVEL
+            ? PARTS * quarters.get(PARTS - 1)
+            : Math.max(bytes, (bytes - quarters.get(0)) * PARTS / (PARTS - 1));
+    return rise * 1000 / (double) Math.max(1, millis);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.linger.events.verdict.judge;
+
+import dev.linger.events.Run;
+import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Units;
+
+/**
+ * What follows from one finding.
+ *
+ * @param reason why it is not called a leak, and what to do next
+ */
+public record Ruling(Verdict verdict, String reason) {
+  private static final Ruling LEAK = new Ruling(Verdict.LEAK, "");
+
+  /**
+   * Rules on a finding.
+   *
+   * @param secondsUntilFull at the pace of its growth, or {@code -1}
+   */
+  public static Ruling on(Finding finding, long secondsUntilFull, Run run) {
+    Growth growth = finding.growth();
+    if (finding.holding().key().soft()) {
+      return healthy("Only soft references hold it.");
+    }
+    if (growth.shape().isRising() && !finding.isProven()) {
+      return new Ruling(
+          Verdict.INCONCLUSIVE,
+          "It may be dead and not yet collected. Dump with gc=true or a longer cutoff.");
+    }
+    long patience = patience(finding, secondsUntilFull, run);
+    return switch (growth.shape()) {
+      case LEVEL -> healthy("It has levelled off.");
+      case RELEASED -> healthy("It also gives memory back, about as much as it has gained.");
+      case SMALL -> healthy("Its growth is below the floor.");
+      case NOISE -> healthy("Its rise is within the sampling error.");
+      case EARLY ->
+          undecided(
+              "It grows steadily, and is still too small to call a leak.",
+              Math.max(patience, Math.round(1000 * finding.floor() / growth.bytesPerSecond()))
+                  - growth.millis());
+      case UNEVEN ->
+          undecided(
+              "It has been seen to rise too few times, or too unevenly, to call a leak.",
+              growth.millis());
+      case SLOWING -> undecided("It is slowing down, like a cache that fills.", growth.millis());
+      case STEADY ->
+          growth.millis() >= patience
+              ? LEAK
+              : undecided(
+                  patience == Limits.WARM_UP
+                      ? "It has grown slowly since the start, which may be warm-up."
+                      : "It grows slowly, and may be a cache that fills.",
+                  patience - growth.millis());
+    };
+  }
+
+  /**
+   * A cache that is filling looks like a leak, so steady growth is called one only when the
+   * evidence is in proportion to the claim: it is fast, or it has lasted.
+   */
+  private static long patience(Finding finding, long secondsUntilFull, Run run) {
+    if (finding.growth().bytesPerSecond() * Limits.FAST / 1000 >= finding.floor()
+        || (secondsUntilFull >= 0 && secondsUntilFull <= Limits.WARM_UP / 1000)) {
+      return 0;
+    }
+    long uptime = Math.max(0, run.startedAt() - run.jvmStartedAt()) + finding.growth().since();
+    return run.warmup() < 0 && uptime < Limits.PATIENCE ? Limits.WARM_UP : Limits.PATIENCE;
+  }
+
+  private static Ruling healthy(String reason) {
+    return new Ruling(Verdict.HEALTHY, reason);
+  }
+
+  private static Ruling undecided(String reason, long millis) {
+    return new Ruling(
+        Verdict.INCONCLUSIVE,
+        reason + " Run for another " + Units.duration(Math.max(Limits.SHORTEST_RUN, millis)) + ".");
+  }
+}

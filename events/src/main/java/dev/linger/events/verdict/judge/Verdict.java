@@ -1,0 +1,8 @@
+package dev.linger.events.verdict.judge;
+
+/** The answer to "does it leak?". */
+public enum Verdict {
+  LEAK,
+  HEALTHY,
+  INCONCLUSIVE
+}

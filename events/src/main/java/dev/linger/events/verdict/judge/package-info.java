@@ -1,0 +1,2 @@
+/** The third step: what a series shows, and what follows from that. */
+package dev.linger.events.verdict.judge;

@@ -1,0 +1,124 @@
+package dev.linger.events.verdict;
+
+import static dev.linger.events.verdict.Simulation.FOREVER;
+import static dev.linger.events.verdict.Simulation.MB;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.judge.Verdict;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Short runs with so few samples that the verdict has to rest on what was counted. */
+class CountsTest {
+  private static final double COARSE = 64 * MB;
+
+  @Test
+  void twoSearchesShowThatAHolderHasGrownAndNotHow() {
+    Assessment assessment =
+        new Simulation(1, 35)
+            .searchedAt(2, 35)
+            .holder("LEAK", COARSE, t -> MB, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons()).singleElement().asString().contains("LEAK", "Run for another");
+  }
+
+  @Test
+  void entryCountsBetweenThemShowALeakAtItsSize() {
+    Assessment assessment =
+        new Simulation(1, 35)
+            .searchedAt(2, 35)
+            .holder("LEAK", COARSE, t -> MB, (t, r) -> FOREVER)
+            .entriesCounted(1000, t -> t * MB)
+            .assess();
+
+    assertThat(assessment.suspects())
+        .singleElement()
+        .satisfies(
+            leak -> assertThat((double) leak.liveBytes()).isCloseTo(35 * MB, withinPercentage(10)));
+  }
+
+  @Test
+  void entryCountsShowABatchThatSearchesSeeALittleFullerEachTime() {
+    Simulation batch =
+        new Simulation(1, 55)
+            .searchedAt(11, 22, 33, 44, 55)
+            .holder("BATCH", COARSE, t -> 3 * MB, (t, r) -> 10 - t % 10);
+
+    assertThat(batch.entriesCounted(1000, t -> t % 10 * 3 * MB).assess().verdict())
+        .isEqualTo(Verdict.HEALTHY);
+  }
+
+  @Test
+  void aSlowLeakIsNotHealthyBeforeItReachesTheFloor() {
+    Assessment assessment =
+        new Simulation(1, 90)
+            .searchedEvery(10)
+            .holder("LEAK", COARSE, t -> 20_000, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.undecided())
+        .extracting(Suspect::holder)
+        .containsExactly("shop.Service.LEAK");
+  }
+
+  @Test
+  void fullSearchesOfAFlatHeapAreHealthyHoweverFewTheSamples() {
+    Assessment assessment =
+        new Simulation(1, 60)
+            .maxHeap(256 * MB)
+            .searchedAt(2, 60)
+            .holder("CATALOG", COARSE, t -> t < 1 ? 23 * MB : 0, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.HEALTHY);
+    assertThat((double) assessment.floorBytes()).isEqualTo(2 * MB);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.1, 1.35})
+  void samplesShowThatOneSearchHasMiscounted(double share) {
+    Assessment assessment =
+        eightSearches()
+            .holder("LEAK", MB / 16, t -> MB, (t, r) -> FOREVER)
+            .miscounting(5, share)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.LEAK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.1, 1.35})
+  void soDoEntryCounts(double share) {
+    Assessment assessment =
+        eightSearches()
+            .holder("LEAK", COARSE, t -> MB, (t, r) -> FOREVER)
+            .miscounting(5, share)
+            .entriesCounted(1000, t -> t * MB)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.LEAK);
+  }
+
+  @Test
+  void growthThatNoSearchHasSeenForLongIsNeitherALeakNorHealthy() {
+    Assessment assessment =
+        new Simulation(1, 3_600)
+            .searchedAt(5, 10)
+            .unproven()
+            .holder("LEAK", MB, t -> t < 2 || t > 1_000 ? MB / 10 : 0, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons()).singleElement().asString().contains("gc=true");
+  }
+
+  private static Simulation eightSearches() {
+    return new Simulation(1, 40).searchedAt(5, 10, 15, 20, 25, 30, 35, 40);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.linger.events.verdict;
+
+import static dev.linger.events.verdict.Simulation.FOREVER;
+import static dev.linger.events.verdict.Simulation.MB;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.linger.events.Category;
+import dev.linger.events.Part;
+import dev.linger.events.Suspect;
+import dev.linger.events.verdict.judge.Verdict;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class GroupsTest {
+  /** Twelve holders in as many classes, each of which gains 1.5 MB in 40 s. */
+  private static Assessment twelve(Simulation program) {
+    for (int i = 1; i <= 12; i++) {
+      program.holder("MAP" + i, i, MB / 16, t -> 1.5 * MB / 40, (t, r) -> FOREVER);
+    }
+    return program.assess();
+  }
+
+  private static Simulation run(long seed) {
+    return new Simulation(seed, 40).searchedEvery(2);
+  }
+
+  @Test
+  void smallHoldersThatOneMethodFillsAreOneLeakWhosePartsAddUp() {
+    List<Suspect> suspects = twelve(run(1).oneMethod()).suspects();
+
+    assertThat(suspects).hasSize(1);
+    assertThat((double) suspects.get(0).liveBytes()).isCloseTo(18 * MB, withinPercentage(5));
+    assertThat(suspects.get(0).parts()).hasSize(12);
+    assertThat(suspects.get(0).parts().stream().mapToLong(Part::liveBytes).sum())
+        .isEqualTo(suspects.get(0).liveBytes());
+  }
+
+  @Test
+  void theirFingerprintDoesNotDependOnWhichIsALittleLarger() {
+    assertThat(
+            LongStream.range(0, 20)
+                .mapToObj(seed -> twelve(run(seed).oneMethod()).suspects().get(0).fingerprint())
+                .distinct())
+        .hasSize(1);
+  }
+
+  @Test
+  void smallHoldersWithNothingInCommonAreNeitherOneLeakNorHealthy() {
+    assertThat(twelve(run(1)).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @Test
+  void descriptorsAndTheMemoryOfTheSameCodeAreOneLeakThatIsNamedAfterTheDescriptors() {
+    Simulation program =
+        sockets(300)
+            .blocks(
+                Category.MALLOC,
+                "libtls.so",
+                40_000,
+                300,
+                "libtls.so!?",
+                "org.tls.Jni.open",
+                "com.shop.Probe.ping:6");
+
+    assertThat(program.assess().suspects())
+        .singleElement()
+        .returns(Category.DESCRIPTOR, leak -> leak.site().category())
+        .returns(300L, Suspect::count)
+        .returns("libtls.so", Suspect::library);
+  }
+
+  @Test
+  void otherCodesMemoryIsAnotherLeak() {
+    assertThat(sockets(300).holder("CART", MB / 4, t -> MB, (t, r) -> FOREVER).assess().suspects())
+        .hasSize(2);
+  }
+
+  @Test
+  void descriptorsAreJudgedByTheirNumberAndNotByTheirBytes() {
+    assertThat(sockets(300).assess().verdict()).isEqualTo(Verdict.LEAK);
+    assertThat(sockets(10).assess().verdict()).isEqualTo(Verdict.HEALTHY);
+  }
+
+  private static Simulation sockets(int count) {
+    return run(1)
+        .blocks(
+            Category.DESCRIPTOR,
+            "socket",
+            256,
+            count,
+            "libnio.so!socket0",
+            "sun.nio.ch.Net.socket0",
+            "com.shop.Probe.ping:5");
+  }
+}
