@@ -62,6 +62,9 @@ public final class LoadGenerator {
       case "activemq" -> new ActiveMqBroker.Clients(address);
       case "vertx" -> new VertxPricing.Clients(address);
       case "lucene" -> new LuceneSearch.Clients(address);
+      case "tomcat" -> new TomcatHost.Clients(address);
+      case "hazelcast" -> new HazelcastMember.Clients(address);
+      case "webflux" -> new WebFluxCarts.Clients(address);
       default -> throw new IllegalArgumentException("no server " + server);
     };
   }

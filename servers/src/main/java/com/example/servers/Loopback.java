@@ -17,8 +17,12 @@ record Loopback(int port) {
   static final String HOST = "127.0.0.1";
   private static final int TIMEOUT_MILLIS = 60_000;
 
+  static InetAddress host() throws IOException {
+    return InetAddress.getAllByName(HOST)[0];
+  }
+
   static Loopback free() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, host())) {
       return new Loopback(socket.getLocalPort());
     }
   }

@@ -68,7 +68,7 @@ public final class LuceneSearch {
 
   private Loopback start() throws IOException {
     new ControlledRealTimeReopenThread<>(index, searchers, REFRESH_SECONDS, 0).start();
-    HttpServer server = HttpServer.create(new InetSocketAddress(Loopback.HOST, 0), 0);
+    HttpServer server = HttpServer.create(new InetSocketAddress(Loopback.host(), 0), 0);
     server.setExecutor(Executors.newFixedThreadPool(THREADS));
     server.createContext("/", this::handle);
     server.start();

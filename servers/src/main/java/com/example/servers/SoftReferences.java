@@ -1,7 +1,5 @@
 package com.example.servers;
 
-import java.lang.ref.Reference;
-
 /** Makes the JVM give up what it holds only softly, which {@code jcmd} cannot. */
 final class SoftReferences {
   private SoftReferences() {}
@@ -10,7 +8,7 @@ final class SoftReferences {
   static void clear() {
     int longs = Math.toIntExact(Runtime.getRuntime().maxMemory() / Long.BYTES);
     try {
-      Reference.reachabilityFence(new long[longs]);
+      var unused = new long[longs];
     } catch (OutOfMemoryError expected) {
       return;
     }

@@ -26,7 +26,8 @@ public final class ZooKeeperNode {
   private static Loopback start() throws Exception {
     File data = new File("zookeeper");
     ServerCnxnFactory connections =
-        ServerCnxnFactory.createFactory(new InetSocketAddress(Loopback.HOST, 0), MOST_CONNECTIONS);
+        ServerCnxnFactory.createFactory(
+            new InetSocketAddress(Loopback.host(), 0), MOST_CONNECTIONS);
     connections.startup(new ZooKeeperServer(data, data, TICK_MILLIS));
     return new Loopback(connections.getLocalPort());
   }

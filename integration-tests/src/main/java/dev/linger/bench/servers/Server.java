@@ -68,7 +68,29 @@ record Server(
               600,
               80,
               List.of(Pool.MALLOC),
-              Pattern.compile("org\\.rocksdb\\.WriteBatch\\.put")));
+              Pattern.compile("org\\.rocksdb\\.WriteBatch\\.put")),
+          new Server(
+              "tomcat",
+              jdk -> program(jdk, "TomcatHost").flags("-Xmx512m"),
+              600,
+              4,
+              List.of(Pool.HEAP, Pool.METASPACE),
+              Pattern.compile("ApplicationShutdownHooks\\.hooks")),
+          new Server(
+              "hazelcast",
+              jdk -> program(jdk, "HazelcastMember").flags("-Xmx512m"),
+              60,
+              40,
+              List.of(Pool.HEAP),
+              Pattern.compile(
+                  "(PartitionContainer|MapServiceContextImpl|ClearExpiredRecordsTask)\\.(maps|mapContainers|partitionContainers|containers)|ProxyRegistry\\.proxies")),
+          new Server(
+              "webflux",
+              jdk -> program(jdk, "WebFluxCarts").flags("-Xmx512m"),
+              600,
+              300,
+              List.of(Pool.HEAP),
+              Pattern.compile("InMemoryWebSessionStore\\.sessions")));
 
   /** A main class of the {@code servers} module. */
   static Jvm program(Jdk jdk, String name) {
@@ -80,10 +102,9 @@ record Server(
   /** Whether a suspect is the planted leak or a part of it, whichever holder it is put down to. */
   boolean isPlanted(Report.Entry suspect) {
     Stream<String> otherPaths =
-        suspect
-            .json()
-            .path("alsoHeldBy")
-            .valueStream()
+        Stream.concat(
+                suspect.json().path("alsoHeldBy").valueStream(),
+                suspect.json().path("parts").valueStream().map(part -> part.path("rootPath")))
             .flatMap(JsonNode::valueStream)
             .map(JsonNode::asText);
     Stream<String> places =
