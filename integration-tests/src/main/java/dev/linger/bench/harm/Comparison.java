@@ -8,8 +8,12 @@ import java.util.List;
 public record Comparison(Outcome plain, Outcome watched) {
   static final double MOST_CPU_RATIO = 1.15;
 
-  /** Linger's first searches and the compiling of its code, which do not grow with the work. */
-  static final long FIXED_CPU_MILLIS = 1_500;
+  /**
+   * What Linger costs once, whatever the work: its trial dump, its first searches, and the compiling
+   * of the JDK's code that they use. That is up to 2.7 s on two cores, as much as most of these
+   * programs take, so only the rest can be held to a ratio.
+   */
+  static final long FIXED_CPU_MILLIS = 3_000;
 
   static final long MOST_ADDED_STALL_MILLIS = 100;
 
