@@ -19,16 +19,17 @@ enum { THREAD_IN_NATIVE = 4, MOST_KEYS = 1024, WAIT_PRIVATE = 128, WAKE_PRIVATE 
  * always come together could get all the time, and the others never a stack.
  */
 enum { LONGEST_WAIT_NANOS = 15000000, SAVED_NANOS = 30000000, ORIGIN_BITS = 10 };
-#define KNOWN_NANOS INT64_C(10000000000)
+enum { KNOWN_NANOS = 500000000 };
 
 struct budget {
   const int64_t nanos_per_waited;
+  const int64_t saved_nanos;
   /* When the waits so far will have been paid for. */
   _Atomic int64_t paid_at;
 };
 
-static struct budget for_known = {200, 0};
-static struct budget for_new = {20, 0};
+static struct budget for_known = {200, SAVED_NANOS, 0};
+static struct budget for_new = {20, 2 * SAVED_NANOS, 0};
 static _Atomic int64_t known_until[1 << ORIGIN_BITS];
 
 /* The ticket is one of these, or else the serial of the block that is asked for, which is odd. */
@@ -90,8 +91,16 @@ void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t o
   _Atomic int64_t *known = &known_until[(uint64_t)origin * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ORIGIN_BITS)];
   struct budget *budget = is_scratch || start < atomic_load(known) ? &for_known : &for_new;
   int64_t paid = atomic_load(&budget->paid_at);
-  if (paid - start > budget->nanos_per_waited * (is_scratch ? SAVED_NANOS / 8 : SAVED_NANOS) ||
-      !is_in_native(java_thread, state_in_thread) || !pass_ticket(FREE, WRITING)) {
+  if (paid - start > budget->nanos_per_waited * (is_scratch ? SAVED_NANOS / 8 : budget->saved_nanos) ||
+      !is_in_native(java_thread, state_in_thread)) {
+    return;
+  }
+  /* Many threads could finish a whole burst while the first waits, so new code takes its turn. */
+  uint32_t other = atomic_load(&ticket);
+  if (budget == &for_new && other % 2 == 1) {
+    wait_briefly(other, 0);
+  }
+  if (!pass_ticket(FREE, WRITING)) {
     return;
   }
   atomic_store(&asking_thread, java_thread);

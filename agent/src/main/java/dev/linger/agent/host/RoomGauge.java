@@ -60,9 +60,13 @@ public final class RoomGauge {
     freeWhenFull = freeBytes.getAsLong();
   }
 
-  /** Whether half of the room has gone in the last second or two, and little is left. */
+  /**
+   * Whether half of the room has gone in the last second or two, and half of the heap is used. That
+   * is early, since a thread that loses the processor for a moment must still hear of it in time.
+   */
   public synchronized boolean isRunningOut() {
-    return isRunningOut(read());
+    long free = read();
+    return free < max / 2 && hasHalved(free);
   }
 
   /** Whether work that nobody asked for may begin, or go on. */
@@ -79,7 +83,7 @@ public final class RoomGauge {
     return free >= max / AMPLE_SHARE
         || (freeWhenFull == NOT_FULL
             && free >= STEP_BYTES + max / WASTED_SHARE
-            && !isRunningOut(free));
+            && !hasHalved(free));
   }
 
   /** Like {@link #hasRoom}, but gives a collection some time to make room. */
@@ -99,8 +103,8 @@ public final class RoomGauge {
     LockSupport.parkNanos(POLL_NANOS);
   }
 
-  private boolean isRunningOut(long free) {
-    return free < max / AMPLE_SHARE && free < Math.max(mostThisPeriod, mostLastPeriod) / 2;
+  private boolean hasHalved(long free) {
+    return free < Math.max(mostThisPeriod, mostLastPeriod) / 2;
   }
 
   private long read() {

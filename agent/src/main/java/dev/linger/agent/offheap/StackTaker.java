@@ -35,6 +35,11 @@ final class StackTaker {
       return Optional.empty();
     }
     StackTaker taker = new StackTaker(room);
+    // The first answer must not have to load classes while a hook waits for it.
+    Thread self = taker.find(addressOf(Thread.currentThread()));
+    if (self != null && taker.carriers.isPresent()) {
+      var unused = taker.carriers.get().runningOn(self);
+    }
     taker.thread.start();
     return Optional.of(taker);
   }

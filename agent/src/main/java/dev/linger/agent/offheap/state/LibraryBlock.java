@@ -20,12 +20,12 @@ final class LibraryBlock {
   long size;
   double residentShare = 1;
 
-  private final long caller;
+  final long caller;
   private final String frame;
   private final String thread;
   private final boolean onJavaThread;
 
-  private final boolean hasOwnStack;
+  final boolean hasOwnStack;
 
   /** Takes an entry whose stack is empty if stacks are not wanted, and its caller with the name. */
   LibraryBlock(Entry entry, long caller, String frame, long now) {
@@ -64,10 +64,12 @@ final class LibraryBlock {
    * blocks of the same native code, the one that is closest in age has most likely lasted for the
    * same reason. Code that runs only in critical downcalls has no such block. It goes with what its
    * thread took from the same library at about the same time.
+   *
+   * @return false if it still needs one
    */
-  void borrowStack(Iterable<LibraryBlock> live, long now) {
+  boolean borrowStack(Iterable<LibraryBlock> live, long now) {
     if (hasOwnStack || !onJavaThread) {
-      return;
+      return true;
     }
     LibraryBlock best = null;
     int bestDistance = UNRELATED - 1;
@@ -87,6 +89,7 @@ final class LibraryBlock {
     if (best != null) {
       sample.moveToSiteOf(best.sample);
     }
+    return best != null;
   }
 
   private int distanceTo(LibraryBlock other, boolean sameTime) {

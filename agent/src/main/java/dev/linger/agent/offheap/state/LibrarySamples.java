@@ -31,6 +31,7 @@ import java.util.function.BooleanSupplier;
 final class LibrarySamples {
   private static final int MEMORY_SAMPLES = 1024;
   private static final int DESCRIPTOR_SAMPLES = 512;
+  private static final int MOST_EVICTED_STACKS = 256;
 
   /** Most samples are released sooner than this, and are never decoded. */
   private static final long SETTLE_MILLIS = 50;
@@ -47,6 +48,10 @@ final class LibrarySamples {
   private final int[] serials = new int[HookTable.SLOTS];
   private final int[] known = new int[HookTable.SLOTS];
   private final Map<Integer, LibraryBlock> live = new HashMap<>();
+
+  /** By native caller, a block with a stack of its own that has lost its place to other samples. */
+  private final Map<Long, LibraryBlock> evictedWithStack = new HashMap<>();
+
   private long libraries = -1;
 
   private record Part(NativeSamples samples, LibraryHookBudget budget) {}
@@ -139,8 +144,15 @@ final class LibrarySamples {
   private void released(LibraryBlock gone) {
     Part part = parts.get(gone.kind.resource());
     if (part != null) {
-      gone.borrowStack(live.values(), clock.now());
+      borrowStack(gone);
       part.samples().freed(gone.sample);
+    }
+  }
+
+  private void borrowStack(LibraryBlock block) {
+    LibraryBlock evicted = evictedWithStack.get(block.caller);
+    if (!block.borrowStack(live.values(), clock.now()) && evicted != null) {
+      var unused = block.borrowStack(List.of(evicted), clock.now());
     }
   }
 
@@ -172,6 +184,9 @@ final class LibrarySamples {
               boolean gone = held.sample.isEvicted() || !parts.containsKey(held.kind.resource());
               if (gone) {
                 table.drop(slot.getKey(), known[slot.getKey()]);
+                if (held.hasOwnStack && evictedWithStack.size() < MOST_EVICTED_STACKS) {
+                  evictedWithStack.put(held.caller, held);
+                }
               }
               return gone;
             });
@@ -248,7 +263,7 @@ final class LibrarySamples {
       for (NativeSample sample : part.samples().live()) {
         LibraryBlock held = Objects.requireNonNull(bySample.get(sample));
         if (sample.bornAt() <= time) {
-          held.borrowStack(live.values(), clock.now());
+          borrowStack(held);
           Sample.Liveness liveness =
               held.javaCaller().isEmpty()
                   ? Sample.Liveness.PROVEN

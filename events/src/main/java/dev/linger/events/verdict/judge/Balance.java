@@ -57,7 +57,12 @@ public final class Balance {
       Series rest = Series.of(unexplained);
       Growth growth =
           findings.trend().in(rest, pool.kind().isCount() ? Limits.FEWEST_ITEMS : floor());
-      if (growth.shape().isEven() && growth.bytes() > error(pool, growth)) {
+      // Free memory only gets a note, and the allocator may be read too rarely to show it as even.
+      boolean grows =
+          pool.kind() == Pool.Kind.MALLOC_FREE
+              ? growth.shape().compareTo(Growth.Shape.UNEVEN) >= 0
+              : growth.shape().isEven();
+      if (grows && growth.bytes() > error(pool, growth)) {
         rests.add(new Rest(pool.kind(), growth, false));
       }
     }
