@@ -92,7 +92,7 @@ __attribute__((noinline)) static void sample(uintptr_t key, uintptr_t address, u
   picker_charge(picker, size, clock_nanos(CLOCK_MONOTONIC) - start);
   if (id.serial != 0 && java_thread != 0) {
     bool is_scratch = releases != NULL && *releases >= PICKER_RELEASES_PER_INTERVAL;
-    stack_request_ask(java_thread, id, caller.address + is_descriptor, is_scratch);
+    stack_request_ask(java_thread, id, caller.address + java_thread + is_descriptor, is_scratch);
   }
   errno = error;
 }

@@ -31,7 +31,7 @@ uintptr_t stack_request_java_thread(void);
 /*
  * For hooks. Waits while the current thread's stack is taken, if that can be done now. Waiting
  * takes a small share of the time, and scratch memory gets only what other blocks leave of that.
- * The origin is any number that is the same for the blocks of one kind from one native caller.
+ * The origin is any number that is the same for the blocks of one kind from one native caller and thread.
  */
 void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t origin, bool is_scratch);
 

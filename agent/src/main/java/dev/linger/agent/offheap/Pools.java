@@ -27,10 +27,10 @@ public final class Pools {
     add(Kind.CODE_CACHE, time, gauges.codeCache(), 0);
     // Netty can take its chunks past the JDK's count, which in turn has the older buffers.
     add(Kind.DIRECT, time, Math.max(gauges.directBuffers(), tracked.direct()), tracked.direct());
-    // The allocator is read less often, and an old reading would pass for a level that holds.
+    add(Kind.MALLOC, time, tracked.allocator().inUse(), tracked.fromMalloc());
+    // The allocator is read less often, and the times of this pool show when.
     if (tracked.allocator().serial() != allocatorSerial) {
       allocatorSerial = tracked.allocator().serial();
-      add(Kind.MALLOC, time, tracked.allocator().inUse(), tracked.fromMalloc());
       add(Kind.MALLOC_FREE, time, tracked.allocator().keptFree(), 0);
     }
     add(Kind.THREADS, time, threads < 0 ? gauges.javaThreads() : threads, tracked.threads());
