@@ -38,6 +38,13 @@
       <artifactId>HdrHistogram</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <!-- For dev.linger.build, which is not in the jar. -->
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.11.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -49,8 +56,6 @@
           <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
           <compilerArgs combine.children="append">
             <arg>-Xlint:-options</arg>
-            <!-- Linking an invokedynamic concatenation loads classes, which hooks may not do. -->
-            <arg>-XDstringConcat=inline</arg>
             <arg>--add-exports=java.base/jdk.internal.access=ALL-UNNAMED</arg>
             <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
             <arg>--add-exports=java.base/jdk.internal.module=ALL-UNNAMED</arg>
@@ -98,6 +103,7 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>dev/linger/build/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -125,6 +131,26 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>rewrite-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.linger.build.JarRewriter</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.directory}/linger-agent.jar</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

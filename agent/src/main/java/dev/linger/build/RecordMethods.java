@@ -1,0 +1,128 @@
+package dev.linger.build;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import java.util.Arrays;
+import java.util.List;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Writes out a record's {@code equals} and {@code hashCode}. Its {@code toString} is not used. */
+final class RecordMethods {
+  private static final Type OBJECT = Type.getType(Object.class);
+  private static final Method EQUALS = Method.getMethod("boolean equals(Object)");
+  private static final Method HASH_CODE = Method.getMethod("int hashCode()");
+
+  private final Type self;
+  private final List<Handle> fields;
+  private final GeneratorAdapter code;
+
+  private RecordMethods(ClassNode type, MethodNode method, InvokeDynamicInsnNode site) {
+    self = Type.getObjectType(type.name);
+    fields = Arrays.stream(site.bsmArgs).skip(2).map(Handle.class::cast).toList();
+    method.instructions.clear();
+    method.localVariables = null;
+    code = new GeneratorAdapter(method, method.access, method.name, method.desc);
+  }
+
+  static void desugar(ClassNode type) {
+    for (MethodNode method : type.methods) {
+      for (AbstractInsnNode instruction : method.instructions.toArray()) {
+        if (instruction instanceof InvokeDynamicInsnNode site
+            && site.bsm.getOwner().equals("java/lang/runtime/ObjectMethods")) {
+          switch (site.name) {
+            case "equals" -> new RecordMethods(type, method, site).writeEquals();
+            case "hashCode" -> new RecordMethods(type, method, site).writeHashCode();
+            default -> {}
+          }
+        }
+      }
+    }
+  }
+
+  private void writeEquals() {
+    Label differs = code.newLabel();
+    code.loadArg(0);
+    code.instanceOf(self);
+    code.ifZCmp(IFEQ, differs);
+    for (Handle field : fields) {
+      Type type = Type.getType(field.getDesc());
+      loadBoth(field);
+      if (type.getSort() < Type.ARRAY) {
+        code.invokeStatic(wrapper(type), new Method("compare", "(" + type + type + ")I"));
+        code.ifZCmp(IFNE, differs);
+      } else {
+        Label same = code.newLabel();
+        code.ifCmp(type, IFEQ, same);
+        loadOwn(field);
+        code.ifNull(differs);
+        loadBoth(field);
+        code.invokeVirtual(OBJECT, EQUALS);
+        code.ifZCmp(IFEQ, differs);
+        mark(same, List.of(self.getInternalName(), OBJECT.getInternalName()));
+      }
+    }
+    code.push(true);
+    code.returnValue();
+    mark(differs, List.of(self.getInternalName(), OBJECT.getInternalName()));
+    code.push(false);
+    code.returnValue();
+  }
+
+  private void writeHashCode() {
+    code.push(0);
+    for (Handle field : fields) {
+      Type type = Type.getType(field.getDesc());
+      code.push(31);
+      code.visitInsn(IMUL);
+      loadOwn(field);
+      if (type.getSort() < Type.ARRAY) {
+        code.invokeStatic(wrapper(type), new Method("hashCode", "(" + type + ")I"));
+        code.visitInsn(IADD);
+      } else {
+        Label absent = code.newLabel();
+        code.ifNull(absent);
+        loadOwn(field);
+        code.invokeVirtual(OBJECT, HASH_CODE);
+        code.visitInsn(IADD);
+        mark(absent, List.of(self.getInternalName()), INTEGER);
+      }
+    }
+    code.returnValue();
+  }
+
+  private void mark(Label label, List<String> locals, Object... stack) {
+    code.mark(label);
+    code.visitFrame(F_NEW, locals.size(), locals.toArray(), stack.length, stack);
+  }
+
+  private void loadOwn(Handle field) {
+    code.loadThis();
+    code.getField(self, field.getName(), Type.getType(field.getDesc()));
+  }
+
+  private void loadBoth(Handle field) {
+    loadOwn(field);
+    code.loadArg(0);
+    code.checkCast(self);
+    code.getField(self, field.getName(), Type.getType(field.getDesc()));
+  }
+
+  private static Type wrapper(Type primitive) {
+    String name = primitive.getClassName();
+    return Type.getObjectType(
+        "java/lang/"
+            + switch (name) {
+              case "int" -> "Integer";
+              case "char" -> "Character";
+              default -> Character.toUpperCase(name.charAt(0)) + name.substring(1);
+            });
+  }
+}
