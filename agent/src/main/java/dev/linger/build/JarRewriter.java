@@ -1,5 +1,7 @@
 package dev.linger.build;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,6 +12,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -24,6 +28,9 @@ import org.objectweb.asm.tree.ClassNode;
  * more time than all of Linger's own work, and it can fail for good in a full heap.
  */
 public final class JarRewriter {
+  private static final String HOOK_AS_COMPILED = "dev/linger/hook/Hook";
+  private static final String HOOK_AS_LOADED = "java/lang/LingerHook";
+
   private JarRewriter() {}
 
   /** Rewrites the jar with this path. */
@@ -54,8 +61,7 @@ public final class JarRewriter {
     files.forEach(
         (name, bytes) -> {
           if (name.endsWith(".class")) {
-            ClassNode type = new ClassNode();
-            new ClassReader(bytes).accept(type, 0);
+            ClassNode type = read(bytes);
             classes.put(type.name, type);
           }
         });
@@ -64,11 +70,43 @@ public final class JarRewriter {
       RecordMethods.desugar(type);
       all.addAll(Lambdas.desugar(type, classes.getOrDefault(type.nestHostClass, type)));
     }
+    List<String> refused = new ArrayList<>();
+    Set<String> packages = new TreeSet<>();
     for (ClassNode type : all) {
+      if (Substitutions.covers(type.name)) {
+        refused.addAll(Substitutions.apply(type));
+      }
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
       type.accept(writer);
-      files.put(type.name + ".class", writer.toByteArray());
+      String name = type.name.replace(HOOK_AS_LOADED, HOOK_AS_COMPILED);
+      files.put(name + ".class", writer.toByteArray());
+      packages.add(name.substring(0, name.lastIndexOf('/')).replace('/', '.'));
     }
+    if (!refused.isEmpty()) {
+      throw new IllegalStateException(
+          "These calls would spoil the application's type profiles. Use a loop, or add a substitute to PrivateMethods:\n"
+              + String.join("\n", refused));
+    }
+    files.put("dev/linger/packages.txt", String.join("\n", packages).getBytes(ISO_8859_1));
+  }
+
+  private static ClassNode read(byte[] classFile) {
+    ClassReader reader = new ClassReader(withHooksRenamed(classFile));
+    ClassNode type = new ClassNode();
+    reader.accept(
+        Substitutions.covers(reader.getClassName()) ? Substitutions.renaming(type) : type, 0);
+    return type;
+  }
+
+  /**
+   * Every loader sees {@code java.lang}, so the hooks live there. The compiler cannot put them
+   * there, so their name is swapped for one of the same length, which moves no offset. Their files
+   * stay where they are.
+   */
+  private static byte[] withHooksRenamed(byte[] classFile) {
+    return new String(classFile, ISO_8859_1)
+        .replace(HOOK_AS_COMPILED, HOOK_AS_LOADED)
+        .getBytes(ISO_8859_1);
   }
 
   private static ZipEntry uncompressed(String name, byte[] bytes, LocalDateTime time) {

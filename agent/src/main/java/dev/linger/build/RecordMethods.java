@@ -2,6 +2,7 @@ package dev.linger.build;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.linger.agent.collections.PrivateMethods;
 import java.util.Arrays;
 import java.util.List;
 import org.objectweb.asm.Handle;
@@ -16,9 +17,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Writes out a record's {@code equals} and {@code hashCode}. Its {@code toString} is not used. */
 final class RecordMethods {
-  private static final Type OBJECT = Type.getType(Object.class);
-  private static final Method EQUALS = Method.getMethod("boolean equals(Object)");
-  private static final Method HASH_CODE = Method.getMethod("int hashCode()");
+  private static final Type METHODS = Type.getType(PrivateMethods.class);
 
   private final Type self;
   private final List<Handle> fields;
@@ -54,24 +53,22 @@ final class RecordMethods {
     code.ifZCmp(IFEQ, differs);
     for (Handle field : fields) {
       Type type = Type.getType(field.getDesc());
-      loadBoth(field);
+      loadOwn(field);
+      code.loadArg(0);
+      code.checkCast(self);
+      code.getField(self, field.getName(), type);
       if (type.getSort() < Type.ARRAY) {
         code.invokeStatic(wrapper(type), new Method("compare", "(" + type + type + ")I"));
         code.ifZCmp(IFNE, differs);
       } else {
-        Label same = code.newLabel();
-        code.ifCmp(type, IFEQ, same);
-        loadOwn(field);
-        code.ifNull(differs);
-        loadBoth(field);
-        code.invokeVirtual(OBJECT, EQUALS);
+        code.invokeStatic(METHODS, Method.getMethod("boolean equals(Object, Object)"));
         code.ifZCmp(IFEQ, differs);
-        mark(same, List.of(self.getInternalName(), OBJECT.getInternalName()));
       }
     }
     code.push(true);
     code.returnValue();
-    mark(differs, List.of(self.getInternalName(), OBJECT.getInternalName()));
+    code.mark(differs);
+    code.visitFrame(F_NEW, 2, new Object[] {self.getInternalName(), "java/lang/Object"}, 0, null);
     code.push(false);
     code.returnValue();
   }
@@ -85,33 +82,16 @@ final class RecordMethods {
       loadOwn(field);
       if (type.getSort() < Type.ARRAY) {
         code.invokeStatic(wrapper(type), new Method("hashCode", "(" + type + ")I"));
-        code.visitInsn(IADD);
       } else {
-        Label absent = code.newLabel();
-        code.ifNull(absent);
-        loadOwn(field);
-        code.invokeVirtual(OBJECT, HASH_CODE);
-        code.visitInsn(IADD);
-        mark(absent, List.of(self.getInternalName()), INTEGER);
+        code.invokeStatic(METHODS, Method.getMethod("int hashCode(Object)"));
       }
+      code.visitInsn(IADD);
     }
     code.returnValue();
   }
 
-  private void mark(Label label, List<String> locals, Object... stack) {
-    code.mark(label);
-    code.visitFrame(F_NEW, locals.size(), locals.toArray(), stack.length, stack);
-  }
-
   private void loadOwn(Handle field) {
     code.loadThis();
-    code.getField(self, field.getName(), Type.getType(field.getDesc()));
-  }
-
-  private void loadBoth(Handle field) {
-    loadOwn(field);
-    code.loadArg(0);
-    code.checkCast(self);
     code.getField(self, field.getName(), Type.getType(field.getDesc()));
   }
 

@@ -27,7 +27,8 @@ import java.util.stream.Stream;
  * from their class loader's resources by following the names in each class file.
  */
 public final class SelfAttach {
-  private static final Pattern CLASS_NAME = Pattern.compile("dev/linger/[\\w/$]+");
+  private static final Pattern CLASS_NAME =
+      Pattern.compile("(dev/linger/|java/lang/Linger)[\\w/$]+");
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private SelfAttach() {}
@@ -96,8 +97,8 @@ public final class SelfAttach {
     manifest.getMainAttributes().putValue("Agent-Class", Agent.class.getName());
     manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
     Deque<String> pending = new ArrayDeque<>();
-    Stream.of(SelfAttach.class.getName(), EngineModule.ENTRY)
-        .forEach(name -> pending.add(name.replace('.', '/')));
+    Stream.of(SelfAttach.class.getName(), EngineModule.ENTRY, "java.lang.LingerHookLoader")
+        .forEach(name -> pending.add(fileOf(name.replace('.', '/'))));
     Set<String> seen = new HashSet<>(pending);
     try (JarOutputStream out =
         new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)), manifest)) {
@@ -111,14 +112,17 @@ public final class SelfAttach {
             CLASS_NAME
                 .matcher(new String(bytes, StandardCharsets.ISO_8859_1))
                 .results()
-                .map(match -> match.group())
+                .map(match -> fileOf(match.group()))
                 .filter(seen::add)
                 .forEach(pending::add);
           }
         }
       }
-      for (String architecture : List.of("amd64", "aarch64")) {
-        String name = "dev/linger/native/linux-" + architecture + "/liblinger.so";
+      for (String name :
+          List.of(
+              EngineModule.PACKAGES,
+              "dev/linger/native/linux-amd64/liblinger.so",
+              "dev/linger/native/linux-aarch64/liblinger.so")) {
         try (InputStream in = SelfAttach.class.getResourceAsStream("/" + name)) {
           if (in != null) {
             out.putNextEntry(new JarEntry(name));
@@ -127,6 +131,11 @@ public final class SelfAttach {
         }
       }
     }
+  }
+
+  /** The files of the hooks are not where their names say. */
+  private static String fileOf(String className) {
+    return className.replace("java/lang/Linger", "dev/linger/hook/");
   }
 
   /** The helper process. Its arguments are a pid, the agent's jar and the options. */

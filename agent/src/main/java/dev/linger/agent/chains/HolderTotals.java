@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -226,14 +225,16 @@ final class HolderTotals {
       bytes.add(keyOf(shape), shapes.bytes(shape));
     }
     estimates.forEach((shape, more) -> bytes.add(keyOf(shape), Math.round(more[0])));
-    PriorityQueue<Integer> largest =
-        new PriorityQueue<>(Comparator.comparingLong((Integer key) -> bytes.get(key)));
+    List<Integer> largest = new ArrayList<>();
+    long least = 0;
     for (int key = 0; key < keys.size(); key++) {
-      if (bytes.get(key) > (largest.size() < MOST_HOLDERS ? 0 : bytes.get(largest.element()))) {
+      if (bytes.get(key) > least) {
         largest.add(key);
-        if (largest.size() > MOST_HOLDERS) {
-          largest.remove();
-        }
+      }
+      if (largest.size() == 2 * MOST_HOLDERS || key == keys.size() - 1) {
+        largest.sort(Comparator.comparingLong(each -> -bytes.get(each)));
+        largest.subList(Math.min(MOST_HOLDERS, largest.size()), largest.size()).clear();
+        least = largest.size() < MOST_HOLDERS ? 0 : bytes.get(largest.get(MOST_HOLDERS - 1));
       }
     }
     Map<Integer, Sum> sums = new HashMap<>();

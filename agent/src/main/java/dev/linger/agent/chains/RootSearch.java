@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.Log;
+import dev.linger.agent.host.PlatformBeans;
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.LocalProbes;
@@ -10,7 +11,6 @@ import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import java.lang.instrument.Instrumentation;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -139,7 +139,7 @@ public final class RootSearch {
   /** With those of JEP 401, a field may be flattened into its owner, and is then no reference. */
   private static boolean hasValueObjects() {
     return Class.forName(Object.class.getModule(), "java.lang.IdentityException") != null
-        && ManagementFactory.getRuntimeMXBean().getInputArguments().contains("--enable-preview");
+        && PlatformBeans.runtime().getInputArguments().contains("--enable-preview");
   }
 
   /** Ends the searches of one request, which share the JVM's list of roots. */

@@ -1,7 +1,6 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
-import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.policy.CheckpointSchedule;
@@ -178,7 +177,7 @@ public final class Dumper {
 
   private Optional<Inspection> inspect(Request request, Cost.Purpose purpose) {
     long start = System.nanoTime();
-    long cpuStart = JvmGauges.currentThreadCpuMillis();
+    long cpuStart = host.gauges().get().currentThreadCpuMillis();
     Optional<Inspection> inspection =
         inspector
             .inspect(profile, request, earlier(), this::writeDraft)
@@ -186,7 +185,7 @@ public final class Dumper {
                 contents ->
                     new Inspection(contents, findings.update(contents.emission(), files.file())));
     long now = profile.clock().now();
-    long cost = JvmGauges.currentThreadCpuMillis() - cpuStart;
+    long cost = host.gauges().get().currentThreadCpuMillis() - cpuStart;
     Optional<Run> run = inspection.map(done -> done.contents().emission().run());
     long began = run.map(Run::elapsed).orElse(now);
     policy.searched(purpose, began, now, cost, findings.answer());
@@ -247,7 +246,7 @@ public final class Dumper {
             || (options.gc() == Options.Gc.AUTO
                 && live * 1000 / COLLECTED_BYTES_PER_SECOND < left.toMillis() / 2);
     // A collection may take half of the time, and writing takes some.
-    Duration share = collect ? left.dividedBy(2) : left.multipliedBy(3).dividedBy(4);
+    Duration share = Duration.ofNanos(left.toNanos() / 4 * (collect ? 2 : 3));
     Duration cutoff = Collections.min(List.of(options.cutoff(), share));
     Optional<RecordingWriter.Contents> contents =
         inspector.inspect(

@@ -1,8 +1,9 @@
 package dev.linger.agent.dump;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
+import static dev.linger.agent.host.PlatformBeans.isSet;
+
+import dev.linger.agent.host.PlatformBeans;
 import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.locks.LockSupport;
 
@@ -40,18 +41,11 @@ final class FullCollection {
 
   private static long wholeHeapCollections() {
     long count = 0;
-    for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+    for (GarbageCollectorMXBean collector : PlatformBeans.collectors()) {
       if (!collector.getName().matches(".*(Young|Scavenge|Copy|Minor|Concurrent).*")) {
         count += collector.getCollectionCount();
       }
     }
     return count;
-  }
-
-  private static boolean isSet(String flag) {
-    return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-        .getVMOption(flag)
-        .getValue()
-        .equals("true");
   }
 }

@@ -72,7 +72,7 @@ final class Engine implements HookSink {
     LiveRecordings recordings = new LiveRecordings();
     exitDump = new ExitDump(host, searcher, dumpThread, recordings);
     dumps = new DumpRequests(() -> active, searcher, inspector, dumpThread, recordings, exitDump);
-    periodicWork = new PeriodicWork(host, sources, searcher, inspector, dumpThread, dumps);
+    periodicWork = new PeriodicWork(host, sources, searcher, dumpThread, dumps);
   }
 
   /** Installs the hooks. With {@code -javaagent} it also starts, unless the options say not to. */

@@ -1,16 +1,14 @@
 package dev.linger.agent.entry;
 
 import dev.linger.agent.dump.Dumper;
-import dev.linger.agent.dump.Inspector;
+import dev.linger.agent.dump.JdkClasses;
 import dev.linger.agent.dump.Searcher;
-import dev.linger.agent.dump.TrialDump;
 import dev.linger.agent.dump.WarmUp;
 import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Schedules what the VM thread and the dump thread do for a profile without being asked. */
@@ -20,22 +18,20 @@ final class PeriodicWork {
   private final EngineContext host;
   private final Sources sources;
   private final Searcher searcher;
-  private final Inspector inspector;
+
   private final Worker dumpThread;
   private final DumpRequests dumps;
-  private volatile boolean warmedUp;
 
   PeriodicWork(
       EngineContext host,
       Sources sources,
       Searcher searcher,
-      Inspector inspector,
       Worker dumpThread,
       DumpRequests dumps) {
     this.host = host;
     this.sources = sources;
     this.searcher = searcher;
-    this.inspector = inspector;
+
     this.dumpThread = dumpThread;
     this.dumps = dumps;
   }
@@ -44,13 +40,8 @@ final class PeriodicWork {
    * Starts the periodic work of both threads, which waits for the warm-up while the heap is full.
    */
   void start(Profile profile, Dumper dumper) {
-    List<Runnable> steps = new ArrayList<>();
-    steps.add(() -> prepare(profile, dumper));
-    if (!warmedUp) {
-      steps.addAll(TrialDump.steps(profile, inspector, dumper.file()));
-      steps.add(() -> warmedUp = true);
-    }
-    WarmUp warmUp = new WarmUp(steps, host.room());
+    WarmUp warmUp =
+        new WarmUp(List.of(() -> prepare(profile, dumper), JdkClasses::initialise), host.room());
     host.vmThread()
         .tick(
             safepoint -> {

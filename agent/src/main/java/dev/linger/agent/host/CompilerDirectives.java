@@ -15,9 +15,12 @@ import java.nio.file.Path;
 public final class CompilerDirectives {
   private static final String DIRECTIVES =
       """
-      [{match: "@/shaded/asm/*.*", c2: {Exclude: true}},
-       {match: ["@/instrument/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
-                "@/source/bytecode/NewTracker.*"], c2: {Exclude: true}},
+      [{match: ["@/shaded/asm/*.*", "@/shaded/events/*.*", "@/instrument/*.*", "@/dump/*.*",
+                "@/recording/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
+                "@/source/bytecode/NewTracker.*", "@/chains/HolderTotals*.*", "@/chains/JvmFields.*",
+                "@/chains/FieldOffsets.*", "@/collections/*.*",
+                "@/chains/PathBuilder.*", "@/chains/Layouts.add", "@/chains/*.*Permanent",
+                "@/chains/Scanner.scanStatics"], c2: {Exclude: true}},
        {match: "@/chains/*.*", c2: {inline: [
          "-@/chains/Scanner.offer", "-@/chains/Scanner.scan*", "-@/chains/Layouts.add",
          "-@/chains/Targets.*", "-@/chains/PathTrie.transition", "-@/chains/Marks.reset",

@@ -16,8 +16,7 @@ final class DiagnosticCommands {
   /** The command's output, or empty if this JVM cannot run it. */
   static Optional<String> run(String command) {
     try {
-      // Initialising the provider loads the native library.
-      Class.forName(PACKAGE + "PlatformMBeanProviderImpl");
+      PlatformBeans.loadLibrary();
       Class<?> bean = Class.forName(PACKAGE + "DiagnosticCommandImpl");
       Method execute = bean.getDeclaredMethod("executeDiagnosticCommand", String.class);
       execute.setAccessible(true);

@@ -2,11 +2,9 @@ package dev.linger.agent.host;
 
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
-import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.linger.events.Emission;
 import dev.linger.hook.Hook;
 import java.lang.management.ClassLoadingMXBean;
-import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
@@ -18,14 +16,14 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jdk.internal.access.SharedSecrets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JVM's own figures. It reads the platform's beans directly, and starts no MBean server. It
- * avoids the operating system's bean, which opens file channels and so initialises the JDK's
- * networking.
+ * The JVM's own figures. It starts no MBean server. It avoids the operating system's bean, which
+ * opens file channels and so initialises the JDK's networking.
  */
 public final class JvmGauges {
   private static final String NMT_LINE =
@@ -34,12 +32,12 @@ public final class JvmGauges {
   private final List<GarbageCollectorMXBean> collectors = new ArrayList<>();
   private final List<MemoryPoolMXBean> nonHeap = new ArrayList<>();
   private final Set<String> heapPools = new HashSet<>();
-  private final HotSpotDiagnosticMXBean flags =
-      ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+
   private final List<MemoryPoolMXBean> code = new ArrayList<>();
   private final ProcessGauges process = new ProcessGauges();
-  private final ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
-  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+  private final ClassLoadingMXBean classes = PlatformBeans.classes();
+  private final ThreadMXBean threads = PlatformBeans.threads();
+  private final long startTime = PlatformBeans.runtime().getStartTime();
   private final long[] counts;
   private final long memoryLimit;
   private final boolean mapsHeapThreeTimes;
@@ -47,8 +45,7 @@ public final class JvmGauges {
   private volatile long peakHeap;
 
   public JvmGauges() {
-    for (GarbageCollectorMXBean collector :
-        ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class)) {
+    for (GarbageCollectorMXBean collector : PlatformBeans.collectors()) {
       // Concurrent collectors report each cycle's pauses again under a second name.
       if (!collector.getName().endsWith("Pauses")) {
         collectors.add(collector);
@@ -57,7 +54,7 @@ public final class JvmGauges {
     counts = new long[collectors.size()];
     mapsHeapThreeTimes = collectorNames().equals("ZGC Cycles");
     memoryLimit = process.memoryLimit();
-    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+    for (MemoryPoolMXBean pool : PlatformBeans.pools()) {
       if (pool.getType() == MemoryType.HEAP) {
         heapPools.add(pool.getName());
       } else if (!pool.getName().equals("Compressed Class Space")) { // It is a part of Metaspace.
@@ -191,7 +188,7 @@ public final class JvmGauges {
   }
 
   public long startTime() {
-    return ManagementFactory.getRuntimeMXBean().getStartTime();
+    return startTime;
   }
 
   public long maxDirectMemory() {
@@ -199,15 +196,15 @@ public final class JvmGauges {
   }
 
   public boolean ignoresExplicitGc() {
-    return flags.getVMOption("DisableExplicitGC").getValue().equals("true");
+    return PlatformBeans.isSet("DisableExplicitGC");
   }
 
-  public static long currentThreadCpuMillis() {
-    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1_000_000;
+  public long currentThreadCpuMillis() {
+    return threads.getCurrentThreadCpuTime() / 1_000_000;
   }
 
   public long defaultStackSize() {
-    long kilobytes = Long.parseLong(flags.getVMOption("ThreadStackSize").getValue());
+    long kilobytes = Long.parseLong(PlatformBeans.valueOf("ThreadStackSize"));
     return (kilobytes == 0 ? 1024 : kilobytes) * 1024;
   }
 
@@ -228,11 +225,14 @@ public final class JvmGauges {
 
   /** What NMT has committed, less the heap, stacks and "Other", which are counted elsewhere. */
   public OptionalLong committedByNmt() {
-    return Pattern.compile(NMT_LINE)
-        .matcher(DiagnosticCommands.run("VM.native_memory summary scale=KB").orElse(""))
-        .results()
-        .mapToLong(
-            line -> Long.parseLong(line.group(2)) * (line.group(1).equals("Total:") ? 1024 : -1024))
-        .reduce(Long::sum);
+    Matcher line =
+        Pattern.compile(NMT_LINE)
+            .matcher(DiagnosticCommands.run("VM.native_memory summary scale=KB").orElse(""));
+    OptionalLong bytes = OptionalLong.empty();
+    while (line.find()) {
+      long sign = line.group(1).equals("Total:") ? 1 : -1;
+      bytes = OptionalLong.of(bytes.orElse(0) + sign * 1024 * Long.parseLong(line.group(2)));
+    }
+    return bytes;
   }
 }

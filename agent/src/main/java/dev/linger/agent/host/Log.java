@@ -1,30 +1,14 @@
 package dev.linger.agent.host;
 
 import dev.linger.Options;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 
 /** One-line messages on standard error. */
 public final class Log {
-  private final @Nullable PrintStream stream;
+
   private volatile Options.LogLevel level;
 
   public Log(Options.LogLevel level) {
-    this(level, null);
-  }
-
-  private Log(Options.LogLevel level, @Nullable PrintStream stream) {
     this.level = level;
-    this.stream = stream;
-  }
-
-  /** A log that encodes its warnings as any does, and then drops them. */
-  public static Log discarding() {
-    return new Log(
-        Options.LogLevel.WARN,
-        new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8));
   }
 
   public void level(Options.LogLevel level) {
@@ -55,7 +39,7 @@ public final class Log {
       for (int i = 0; i < message.length(); i++) {
         line.append(Character.isISOControl(message.charAt(i)) ? '?' : message.charAt(i));
       }
-      (stream == null ? System.err : stream).println(line);
+      System.err.println(line);
     }
   }
 }

@@ -27,7 +27,10 @@ public final class NativeLibrary {
         System.getProperty("os.name").toLowerCase(Locale.ROOT)
             + "-"
             + System.getProperty("os.arch");
-    try (InputStream in = OwnJar.open("dev/linger/native/" + platform + "/liblinger.so")) {
+    try (InputStream in =
+        NativeLibrary.class
+            .getClassLoader()
+            .getResourceAsStream("dev/linger/native/" + platform + "/liblinger.so")) {
       if (in == null) {
         problem = "this jar has no native library for " + platform;
       } else {

@@ -10,6 +10,7 @@ import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Period;
+import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
 import jdk.jfr.StackTrace;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,14 @@ public final class LiveRecordings {
   }
 
   public boolean isRecording() {
-    return FlightRecorder.isInitialized()
-        && FlightRecorder.getFlightRecorder().getRecordings().stream()
-            .anyMatch(recording -> recording.getState() == RecordingState.RUNNING);
+    if (FlightRecorder.isInitialized()) {
+      for (Recording recording : FlightRecorder.getFlightRecorder().getRecordings()) {
+        if (recording.getState() == RecordingState.RUNNING) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   public void commit(RecordingWriter.Contents contents) {

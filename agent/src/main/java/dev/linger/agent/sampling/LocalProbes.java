@@ -9,9 +9,9 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -196,9 +196,9 @@ public final class LocalProbes {
 
     private static List<StackWalker.StackFrame> innermost(Stream<StackWalker.StackFrame> stack) {
       List<StackWalker.StackFrame> frames = new ArrayList<>();
-      Spliterator<StackWalker.StackFrame> next = stack.spliterator();
-      for (boolean more = true; more && frames.size() < MOST_FRAMES; ) {
-        more = next.tryAdvance(frames::add);
+      Iterator<StackWalker.StackFrame> each = stack.iterator();
+      while (frames.size() < MOST_FRAMES && each.hasNext()) {
+        frames.add(each.next());
       }
       return frames;
     }

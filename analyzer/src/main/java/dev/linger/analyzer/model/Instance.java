@@ -12,7 +12,6 @@ import dev.linger.events.Sample;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.Assessor;
 import dev.linger.events.verdict.measure.Account;
-import dev.linger.events.verdict.measure.SiteTotal;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

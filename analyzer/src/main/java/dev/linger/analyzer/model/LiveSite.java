@@ -4,7 +4,6 @@ import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
-import dev.linger.events.verdict.measure.SiteTotal;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.linger.events.jfr;
 
 import dev.linger.events.Step;
+import dev.linger.events.verdict.common.Lists;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /** Lists as one string: numbers between commas, anything else one to a line. */
 final class ListText {
@@ -23,12 +23,12 @@ final class ListText {
       return List.of();
     }
     if (element == Long.class) {
-      return Stream.of(text.split(",", -1)).map(Long::valueOf).toList();
+      return Lists.map(List.of(text.split(",", -1)), Long::valueOf);
     }
-    Stream<String> lines = Stream.of(text.split("\n", -1)).map(String::translateEscapes);
+    List<String> lines = Lists.map(List.of(text.split("\n", -1)), String::translateEscapes);
     return element == Step.class
-        ? lines.map(ListText::step).toList()
-        : lines.map(String::intern).toList();
+        ? Lists.map(lines, ListText::step)
+        : Lists.map(lines, String::intern);
   }
 
   // A field's name cannot hold a dot, and the parts before the owner hold no spaces.

@@ -1,6 +1,7 @@
 package dev.linger.events.jfr;
 
 import dev.linger.events.Emission;
+import dev.linger.events.verdict.common.Lists;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,8 +30,7 @@ public final class LiveEvents {
               new AnnotationElement(StackTrace.class, false));
       factories.put(
           schema,
-          EventFactory.create(
-              annotations, schema.fields().stream().map(LiveEvents::describe).toList()));
+          EventFactory.create(annotations, Lists.map(schema.fields(), LiveEvents::describe)));
     }
   }
 

@@ -22,7 +22,11 @@ public final class RegionMap {
     }
 
     long committed() {
-      return pieces.values().stream().mapToLong(piece -> piece.end() - piece.start()).sum();
+      long bytes = 0;
+      for (Piece piece : pieces.values()) {
+        bytes += piece.end() - piece.start();
+      }
+      return bytes;
     }
   }
 

@@ -2,7 +2,6 @@ package dev.linger.agent.source.bytecode;
 
 import dev.linger.agent.source.Survivor;
 import dev.linger.hook.HookAllocation;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 
@@ -91,19 +90,18 @@ final class QuietPoints {
         garbageOnly.clear(sample.origin());
       }
     }
-    int[] ready =
-        garbageOnly.stream()
-            .filter(point -> now - hotSince[point] >= LEAST_GARBAGE_ONLY_MILLIS)
-            .toArray();
-    double proven =
-        Arrays.stream(ready)
-            .filter(point -> deaths[point] >= LEAST_DEATHS)
-            .mapToDouble(throttle::objectsPerSecond)
-            .sum();
+    BitSet ready = new BitSet();
+    double proven = 0;
     // Points that will soon be ready are worth waiting for, or their methods are compiled twice.
-    double awaited = garbageOnly.stream().mapToDouble(throttle::objectsPerSecond).sum();
+    double awaited = 0;
+    for (int point = -1; (point = garbageOnly.nextSetBit(point + 1)) >= 0; ) {
+      ready.set(point, now - hotSince[point] >= LEAST_GARBAGE_ONLY_MILLIS);
+      proven +=
+          ready.get(point) && deaths[point] >= LEAST_DEATHS ? throttle.objectsPerSecond(point) : 0;
+      awaited += throttle.objectsPerSecond(point);
+    }
     if (proven >= Math.max(WORTH_A_BATCH, awaited / 2)) {
-      for (int point : ready) {
+      for (int point = -1; (point = ready.nextSetBit(point + 1)) >= 0; ) {
         switches.flip(point, false);
         quiet.set(point);
         everQuiet.set(point);
@@ -114,12 +112,14 @@ final class QuietPoints {
   }
 
   void wake(long now, IntPredicate which) {
-    for (int point : quiet.stream().filter(which).toArray()) {
-      switches.flip(point, true);
-      quiet.clear(point);
-      deaths[point] = 0;
-      hotSince[point] = now;
-      gap = SHORTEST_GAP;
+    for (int point = -1; (point = quiet.nextSetBit(point + 1)) >= 0; ) {
+      if (which.test(point)) {
+        switches.flip(point, true);
+        quiet.clear(point);
+        deaths[point] = 0;
+        hotSince[point] = now;
+        gap = SHORTEST_GAP;
+      }
     }
   }
 }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -22,8 +21,9 @@ public final class Fingerprint {
 
   /** The fingerprint of a site: its type and methods. */
   public static String of(Site site) {
-    return of(
-        Stream.concat(Stream.of(site.type()), site.stack().stream().map(Site::method)).toList());
+    List<String> names = new ArrayList<>(List.of(site.type()));
+    names.addAll(Lists.map(site.stack(), Site::method));
+    return of(names);
   }
 
   /**
@@ -64,7 +64,12 @@ public final class Fingerprint {
 
   /** Drops the counters and addresses that compilers and the JVM put into generated names. */
   public static String stable(String name) {
-    return GENERATED.matcher(name).replaceAll("");
+    // Most names have neither, and the pattern is slow to find that out.
+    boolean mayBeGenerated = name.contains("$$");
+    for (char digit = '0'; digit <= '9' && !mayBeGenerated; digit++) {
+      mayBeGenerated = name.indexOf(digit) >= 0;
+    }
+    return mayBeGenerated ? GENERATED.matcher(name).replaceAll("") : name;
   }
 
   /** Makes the threads of one pool alike. */

@@ -1,4 +1,4 @@
-package dev.linger.events.verdict.measure;
+package dev.linger.analyzer.model;
 
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
