@@ -76,6 +76,13 @@ final class Frontier {
     return object;
   }
 
+  void clear() {
+    while (!isEmpty()) {
+      take();
+    }
+    referrer = null;
+  }
+
   @Nullable Object referrer() {
     return referrer;
   }

@@ -2,7 +2,6 @@ package dev.linger.agent.chains;
 
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.PlatformBeans;
-import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Reachability;
@@ -27,7 +26,7 @@ public final class RootSearch {
   public static final int MOST_HOLDERS = HolderTotals.MOST_HOLDERS;
 
   private final Instrumentation instrumentation;
-  private final RoomGauge room;
+  private final SearchRoom room;
   private final @Nullable HeapAccess heap;
   private final @Nullable JvmRoots jvmRoots;
 
@@ -109,7 +108,7 @@ public final class RootSearch {
       Instrumentation instrumentation,
       @Nullable ClassCatalog catalog,
       boolean coloured,
-      RoomGauge room,
+      SearchRoom room,
       Log log) {
     this.instrumentation = instrumentation;
     this.room = room;
@@ -169,6 +168,7 @@ public final class RootSearch {
     } catch (OutOfMemoryError | SearchState.Freed e) {
       return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
     } finally {
+      room.free();
       heap.addresses().renew();
     }
   }

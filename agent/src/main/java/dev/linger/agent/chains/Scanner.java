@@ -6,6 +6,7 @@ import dev.linger.events.Step;
 import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
@@ -261,6 +262,15 @@ final class Scanner {
       dropped = dropped == null ? tables.newMarks() : dropped;
       owed += dropped.add(object) ? 1 : 0;
     }
+  }
+
+  /** Lets go of every object of the application's, since adding up a search takes a while. */
+  void dropWaiting() {
+    for (Frontier frontier : List.of(work, links, softReferences, virtualThreads, queues)) {
+      frontier.clear();
+    }
+    cut.clear();
+    tables.heap().addresses().renew();
   }
 
   /** Scans the next object of a frontier. */

@@ -1,7 +1,6 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.ProfilerThread;
-import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Holder;
@@ -39,7 +38,7 @@ final class Search {
       @Nullable JvmRoots jvmRoots,
       Deadline deadline,
       int capacity,
-      RoomGauge room) {
+      SearchRoom room) {
     this.query = query;
     this.deadline = deadline;
     this.jvmRoots = jvmRoots;
@@ -59,6 +58,7 @@ final class Search {
     } catch (OutOfMemoryError e) {
       outOfSpace = true;
     }
+    state.scanner().dropWaiting();
     state.tables().arena().allowSummary();
     return summarise(unfinished, heapUsed);
   }

@@ -1,7 +1,6 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.RoomGauge;
-import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
@@ -9,17 +8,16 @@ import org.jspecify.annotations.Nullable;
  * Everything through which a search refers to the application's objects and classes.
  *
  * <p>One node that waits to be scanned can keep a whole tree that the application has dropped. So
- * while the heap is running out, the search stands still and holds all of this only softly. The JVM
- * then frees it, and what it leads to, rather than fail an allocation, and the search gives it up
- * by itself if collections make no room. For that to work, no method may have one of the parts or
- * an object of the application in a variable while it calls {@link #giveWay}.
+ * while the heap is running out, the search stands still and leaves all of this to the {@link
+ * SearchRoom}. The JVM can then free it, and what it leads to, and the search gives it up by itself
+ * if collections make no room. For that to work, no method may have one of the parts or an object
+ * of the application in a variable while it calls {@link #giveWay}.
  */
 final class SearchState {
   /** After so many collections that have made no room, what the search holds may be the cause. */
   private static final int MOST_VAIN_COLLECTIONS = 2;
 
-  private final RoomGauge room;
-  private final SoftReference<Parts> softly;
+  private final SearchRoom room;
   private @Nullable Parts strongly;
 
   private record Parts(SearchTables tables, Targets targets, Scanner scanner) {}
@@ -36,10 +34,10 @@ final class SearchState {
   /** Made beforehand, since it is thrown when the heap is full. */
   private final Freed freed = new Freed();
 
-  SearchState(SearchTables tables, Targets targets, int capacity, RoomGauge room) {
+  SearchState(SearchTables tables, Targets targets, int capacity, SearchRoom room) {
     this.room = room;
     strongly = new Parts(tables, targets, new Scanner(tables, targets, capacity));
-    softly = new SoftReference<>(strongly);
+    room.hold(strongly);
   }
 
   SearchTables tables() {
@@ -67,25 +65,25 @@ final class SearchState {
     tables().heap().addresses().renew();
     // Reading the gauge can itself wait for a whole series of collections.
     strongly = null;
+    room.loosen();
     if (room.isRunningOut()) {
       awaitRoom(deadline);
     }
-    // This also renews the reference, so a collection that has room to spare leaves it.
-    strongly = softly.get();
+    strongly = (Parts) room.tighten();
   }
 
-  /** The JVM would clear the reference only after many full collections, if at all. */
+  /** The JVM would clear a soft reference only after many full collections, if at all. */
   private void awaitRoom(Deadline deadline) {
     for (int vain = 0; vain < MOST_VAIN_COLLECTIONS; vain++) {
       WeakReference<Object> uncollected = new WeakReference<>(new Object());
       for (boolean collected = false; !collected; ) {
         RoomGauge.pause();
         collected = uncollected.refersTo(null);
-        if (!room.isRunningOut() || softly.refersTo(null) || deadline.isNear()) {
+        if (!room.isRunningOut() || room.isFreed() || deadline.hasPassed()) {
           return;
         }
       }
     }
-    softly.clear();
+    room.free();
   }
 }

@@ -26,6 +26,9 @@ final class Walk {
   /** Steps and objects together, since a step may lead to many objects or to none. */
   private static final int BETWEEN_CHECKS = 1 << 11;
 
+  /** Early steps take far longer, since they meet new classes and may not be compiled yet. */
+  private static final int FIRST_BETWEEN_CHECKS = 1 << 5;
+
   private final SearchState state;
   private final Deadline deadline;
   private final int turn;
@@ -259,7 +262,7 @@ final class Walk {
     if (progress < nextCheck) {
       return false;
     }
-    nextCheck = progress + BETWEEN_CHECKS;
+    nextCheck = progress + Math.min(BETWEEN_CHECKS, FIRST_BETWEEN_CHECKS + progress / 256);
     return true;
   }
 }

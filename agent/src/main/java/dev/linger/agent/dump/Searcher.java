@@ -3,6 +3,7 @@ package dev.linger.agent.dump;
 import dev.linger.agent.chains.Query;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.chains.SearchMemory;
+import dev.linger.agent.chains.SearchRoom;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.EngineContext;
@@ -71,7 +72,7 @@ public final class Searcher {
               host.instrumentation(),
               loaded ? null : host.catalog(),
               coloured,
-              host.room(),
+              new SearchRoom(host.room(), host.gauges().get().oldGeneration()),
               host.log());
       withLibrary = loaded;
       search = current;

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
@@ -29,6 +30,8 @@ public final class JvmGauges {
   private static final String NMT_LINE =
       "(Total:|Java Heap|Other|stack:) \\(?reserved=\\d+KB, committed=(\\d+)KB";
 
+  private static final List<String> FIXED_OLD_POOLS = List.of("Tenured Gen", "PS Old Gen");
+
   private final List<GarbageCollectorMXBean> collectors = new ArrayList<>();
   private final List<MemoryPoolMXBean> nonHeap = new ArrayList<>();
   private final Set<String> heapPools = new HashSet<>();
@@ -42,6 +45,7 @@ public final class JvmGauges {
   private final long memoryLimit;
   private final boolean mapsHeapThreeTimes;
   private @Nullable MemoryPoolMXBean metaspace;
+  private Optional<RoomGauge> oldGeneration = Optional.empty();
   private volatile long peakHeap;
 
   public JvmGauges() {
@@ -60,7 +64,12 @@ public final class JvmGauges {
       } else if (!pool.getName().equals("Compressed Class Space")) { // It is a part of Metaspace.
         nonHeap.add(pool);
       }
-      if (pool.getName().equals("Metaspace")) {
+      if (FIXED_OLD_POOLS.contains(pool.getName())) {
+        long max = pool.getUsage().getMax();
+        oldGeneration =
+            Optional.of(
+                new RoomGauge(max, () -> max - pool.getUsage().getUsed(), System::nanoTime));
+      } else if (pool.getName().equals("Metaspace")) {
         metaspace = pool;
       } else if (pool.getName().startsWith("Code")) {
         code.add(pool);
@@ -70,6 +79,13 @@ public final class JvmGauges {
 
   public ProcessGauges process() {
     return process;
+  }
+
+  /**
+   * Empty unless the old generation has a fixed share of the heap. Reading this gauge allocates.
+   */
+  public Optional<RoomGauge> oldGeneration() {
+    return oldGeneration;
   }
 
   public String collectorNames() {
@@ -96,6 +112,10 @@ public final class JvmGauges {
       long count = collector.getCollectionCount();
       GcInfo info = count == counts[i] ? null : collector.getLastGcInfo();
       counts[i] = count;
+      if (info != null) {
+        noteOldRoom(info.getMemoryUsageBeforeGc());
+        noteOldRoom(info.getMemoryUsageAfterGc());
+      }
       if (info != null && (latest == null || info.getEndTime() >= latest.end())) {
         Map<String, MemoryUsage> after = info.getMemoryUsageAfterGc();
         latest =
@@ -111,6 +131,16 @@ public final class JvmGauges {
       }
     }
     return latest;
+  }
+
+  /** Only collections change it, and they can follow each other faster than the gauge is read. */
+  private void noteOldRoom(Map<String, MemoryUsage> pools) {
+    for (String name : FIXED_OLD_POOLS) {
+      MemoryUsage usage = pools.get(name);
+      if (usage != null) {
+        oldGeneration.orElseThrow().note(usage.getMax() - usage.getUsed());
+      }
+    }
   }
 
   private long heap(Map<String, MemoryUsage> pools, ToLongFunction<MemoryUsage> figure) {

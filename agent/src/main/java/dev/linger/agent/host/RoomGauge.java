@@ -64,9 +64,14 @@ public final class RoomGauge {
    * Whether half of the room has gone in the last second or two, and half of the heap is used. That
    * is early, since a thread that loses the processor for a moment must still hear of it in time.
    */
-  public synchronized boolean isRunningOut() {
+  public boolean isRunningOut() {
+    return hasLost(0.5);
+  }
+
+  /** Whether this share of the room has gone in the last second or two, and half of all is used. */
+  public synchronized boolean hasLost(double share) {
     long free = read();
-    return free < max / 2 && hasHalved(free);
+    return free < max / 2 && isBelowPeak(free, share);
   }
 
   /** Whether work that nobody asked for may begin, or go on. */
@@ -83,7 +88,7 @@ public final class RoomGauge {
     return free >= max / AMPLE_SHARE
         || (freeWhenFull == NOT_FULL
             && free >= STEP_BYTES + max / WASTED_SHARE
-            && !hasHalved(free));
+            && !isBelowPeak(free, 0.5));
   }
 
   /** Like {@link #hasRoom}, but gives a collection some time to make room. */
@@ -103,12 +108,18 @@ public final class RoomGauge {
     LockSupport.parkNanos(POLL_NANOS);
   }
 
-  private boolean hasHalved(long free) {
-    return free < Math.max(mostThisPeriod, mostLastPeriod) / 2;
+  private boolean isBelowPeak(long free, double share) {
+    return (double) free < (double) Math.max(mostThisPeriod, mostLastPeriod) * (1 - share);
   }
 
   private long read() {
     long free = freeBytes.getAsLong();
+    note(free);
+    return free;
+  }
+
+  /** Takes note that so many bytes were free a moment ago. */
+  synchronized void note(long free) {
     long now = nanos.getAsLong();
     if (now - periodStart >= PERIOD_NANOS) {
       mostLastPeriod = now - periodStart < 2 * PERIOD_NANOS ? mostThisPeriod : 0;
@@ -116,6 +127,5 @@ public final class RoomGauge {
       periodStart = now;
     }
     mostThisPeriod = Math.max(mostThisPeriod, free);
-    return free;
   }
 }

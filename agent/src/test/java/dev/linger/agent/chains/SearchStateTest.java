@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.linger.agent.host.RoomGauge;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,27 @@ class SearchStateTest {
     assertThatThrownBy(() -> setup.once(root)).isInstanceOf(SearchState.Freed.class);
 
     assertThat(freedDuringTheSearch[0]).isTrue();
+  }
+
+  @Test
+  void withAFixedOldGenerationTheFirstFullCollectionFreesTheTree() {
+    WeakReference<Object> leaf = new WeakReference<>(((Map<?, ?>) root[0]).get(99_999L));
+    List<Boolean> freed = new ArrayList<>();
+    LongSupplier free =
+        () -> {
+          if (++readings < 20) {
+            return HEAP;
+          }
+          root[0] = null;
+          System.gc();
+          freed.add(leaf.refersTo(null));
+          return 1;
+        };
+    setup.oldGeneration = Optional.of(new RoomGauge(HEAP, free, () -> 0));
+
+    assertThatThrownBy(() -> setup.once(root)).isInstanceOf(SearchState.Freed.class);
+
+    assertThat(freed).first().isEqualTo(true);
   }
 
   @Test

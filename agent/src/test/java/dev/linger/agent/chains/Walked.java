@@ -29,6 +29,7 @@ record Walked(
     Object target = new Object();
     Runnable meanwhile = () -> {};
     RoomGauge room = new RoomGauge(1, () -> 1, System::nanoTime);
+    Optional<RoomGauge> oldGeneration = Optional.empty();
 
     /** Walks a heap that no collection disturbs. */
     Walked from(Object root) {
@@ -42,7 +43,10 @@ record Walked(
     SearchState newState(SearchArena arena, HeapAccess heap) {
       Targets targets = new Targets(List.of(), WatchedObject.of(target), heap.headers());
       return new SearchState(
-          SearchTables.of(arena, heap, cut, targets::includeType), targets, capacity, room);
+          SearchTables.of(arena, heap, cut, targets::includeType),
+          targets,
+          capacity,
+          new SearchRoom(room, oldGeneration));
     }
 
     Walked once(Object root) {

@@ -54,8 +54,9 @@ public final class HeapUse {
     Measured.onceQuiet(Way.valueOf(arguments[0]).work);
   }
 
+  /** It goes on until Linger would have searched a few times. */
   private static void rebuildIndex() {
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 16; round++) {
       kept = null;
       buildIndex(HEAP * 3 / 5 / BYTES_PER_ENTRY);
     }
