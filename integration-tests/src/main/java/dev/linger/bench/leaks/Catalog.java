@@ -4,14 +4,18 @@ import static dev.linger.bench.leaks.KnownLeak.heap;
 import static dev.linger.bench.leaks.KnownLeak.offHeap;
 
 import dev.linger.programs.healthy.FilledCache;
+import dev.linger.programs.healthy.LogRing;
 import dev.linger.programs.healthy.LruCache;
 import dev.linger.programs.healthy.PromotedGarbage;
+import dev.linger.programs.healthy.RecycledBuffers;
 import dev.linger.programs.healthy.ReleasedBatches;
+import dev.linger.programs.healthy.Reservoirs;
 import dev.linger.programs.healthy.SoftCache;
 import dev.linger.programs.healthy.StartupData;
 import dev.linger.programs.healthy.TtlCache;
 import dev.linger.programs.heap.AuditTrail;
 import dev.linger.programs.heap.Backlog;
+import dev.linger.programs.heap.CancelledTimeouts;
 import dev.linger.programs.heap.ClearedAtExit;
 import dev.linger.programs.heap.FailedImports;
 import dev.linger.programs.heap.IdentityKeys;
@@ -19,14 +23,18 @@ import dev.linger.programs.heap.LateOutage;
 import dev.linger.programs.heap.Listeners;
 import dev.linger.programs.heap.MainLocal;
 import dev.linger.programs.heap.Outbox;
+import dev.linger.programs.heap.PooledWarnings;
 import dev.linger.programs.heap.Redeploys;
 import dev.linger.programs.heap.Registries;
 import dev.linger.programs.heap.Sessions;
+import dev.linger.programs.heap.ShutdownRace;
+import dev.linger.programs.heap.TopicTree;
 import dev.linger.programs.heap.TraceContext;
 import dev.linger.programs.heap.Transcript;
 import dev.linger.programs.heap.TwoLeaks;
 import dev.linger.programs.heap.UnboundedCache;
 import dev.linger.programs.heap.UndoChain;
+import dev.linger.programs.heap.WeakParsers;
 import dev.linger.programs.heap.WebShop;
 import dev.linger.programs.heap.WorkerLocal;
 import dev.linger.programs.offheap.Accessors;
@@ -43,6 +51,7 @@ import dev.linger.programs.offheap.JnaStrings;
 import dev.linger.programs.offheap.MappedSegments;
 import dev.linger.programs.offheap.NativeCache;
 import dev.linger.programs.offheap.NettyBuffers;
+import dev.linger.programs.offheap.PinnedSlabs;
 import dev.linger.programs.offheap.RemoteStubs;
 import dev.linger.programs.offheap.ShrunkBuffers;
 import dev.linger.programs.offheap.SqliteStatements;
@@ -101,7 +110,15 @@ public final class Catalog {
             .using("caffeine"),
         Case.of(Outbox.class, heap(24, "Outbox.publish", "org.h2.")).using("h2"),
         Case.of(WebShop.class, heap(25, "Storefront.doGet", "ManagerBase.sessions"))
-            .using("tomcat-*"));
+            .using("tomcat-*"),
+        Case.of(WeakParsers.class, heap(25, "WeakParsers.parse", "WeakParsers.BY_STREAM")),
+        Case.of(ShutdownRace.class, heap(24, "ShutdownRace.call", "ShutdownRace.SHUTDOWN")),
+        Case.of(TopicTree.class, heap(26, "TopicTree.subscribe", "TopicTree.ROOT")),
+        Case.of(PooledWarnings.class, heap(24, "PooledWarnings.query", "PooledWarnings.IDLE")),
+        // Both a static field and the scheduler's thread lead to the queue.
+        Case.of(
+            CancelledTimeouts.class,
+            heap(35, "CancelledTimeouts.startTimeout", "DelayedWorkQueue")));
   }
 
   private static List<Case> nativeLeaks() {
@@ -114,7 +131,8 @@ public final class Catalog {
             MappedSegments.class, offHeap(29, "MappedSegments.roll", "MappedSegments.SEGMENTS")),
         // 300 stacks. The JVM touches about 90 KB of each, most of it to check for overflow.
         Case.of(ForgottenPools.class, offHeap(27, "ForgottenPools.export", "").in("thread-stack")),
-        Case.of(Textures.class, offHeap(30, "Textures.upload", "")));
+        Case.of(Textures.class, offHeap(30, "Textures.upload", "")),
+        Case.of(PinnedSlabs.class, offHeap(31, "PinnedSlabs.carve", "PinnedSlabs.PEERS")));
   }
 
   private static List<Case> libraryLeaks() {
@@ -174,6 +192,9 @@ public final class Catalog {
         Case.of(TtlCache.class).using("caffeine"),
         Case.of(ReleasedBatches.class),
         Case.of(SoftCache.class),
+        Case.of(Reservoirs.class),
+        Case.of(LogRing.class),
+        Case.of(RecycledBuffers.class).using("jackson-core"),
         Case.of(NativeCache.class),
         Case.of(ShrunkBuffers.class),
         Case.of(CleanedMemory.class).using("jna"),
