@@ -15,8 +15,8 @@ enum { THREAD_IN_NATIVE = 4, MOST_KEYS = 1024, WAIT_PRIVATE = 128, WAKE_PRIVATE 
 /*
  * An answer takes a tenth of a millisecond, and on a busy machine some turns of its scheduler. All
  * threads together wait for a two-hundredth of the time, and can save up 30 ms of that. Code that
- * has had no stack lately has a twentieth to itself. Otherwise the first of several calls that
- * always come together could get all the time, and the others never a stack.
+ * has had no stack lately has a twentieth to itself, and can save up 60 ms. Otherwise the first of
+ * several calls that always come together could get all the time, and the others never a stack.
  */
 enum { LONGEST_WAIT_NANOS = 15000000, SAVED_NANOS = 30000000, ORIGIN_BITS = 10 };
 enum { KNOWN_NANOS = 500000000 };

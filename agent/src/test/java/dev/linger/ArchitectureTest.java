@@ -22,6 +22,7 @@ class ArchitectureTest {
           .importPackages("dev.linger");
   private static final List<String> STEPS =
       List.of(
+          "collections",
           "policy",
           "host",
           "instrument",
@@ -139,6 +140,7 @@ class ArchitectureTest {
             "dev.linger",
             "dev.linger.agent.boot",
             "java..",
+            "jdk.internal..",
             "com.sun.tools.attach",
             "org.jspecify..")
         .check(AGENT);

@@ -79,7 +79,7 @@ public final class RootSearch {
       Set<String> finished,
       Set<Holder> cutShort,
       Map<Holder, List<CollectionField>> collections) {
-    public static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0, Set.of(), Set.of(), Map.of());
+    static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0, Set.of(), Set.of(), Map.of());
   }
 
   /**

@@ -23,7 +23,7 @@ public final class SearchRoom {
 
   private final RoomGauge heap;
   private final Optional<RoomGauge> oldGeneration;
-  private @Nullable Cell cell = new Cell();
+  private @Nullable Cell cell;
 
   /** The collection that frees the cell makes this one old. */
   private Cell spare = new Cell();
@@ -38,7 +38,9 @@ public final class SearchRoom {
   public SearchRoom(RoomGauge heap, Optional<RoomGauge> oldGeneration) {
     this.heap = heap;
     this.oldGeneration = oldGeneration;
-    loosely = referTo(cell);
+    Cell first = new Cell();
+    cell = first;
+    loosely = referTo(first);
   }
 
   boolean isRunningOut() {

@@ -42,6 +42,7 @@ public final class Dumper {
   private long nextPeriodic;
 
   private boolean exited;
+  private volatile long pollGap = SearchPolicy.SHORTEST_POLL_GAP;
 
   /** Takes the recordings that this JVM has written, and adds its own to them. */
   public Dumper(Profile profile, EngineContext host, Inspector inspector, Set<Path> ownFiles) {
@@ -63,6 +64,11 @@ public final class Dumper {
   /** Any thread may ask. */
   public LatestVerdict latestVerdict() {
     return findings.latest();
+  }
+
+  /** The milliseconds between polls, for the VM thread too. */
+  public long pollGap() {
+    return pollGap;
   }
 
   public void prepare() {
@@ -109,6 +115,7 @@ public final class Dumper {
         .sampler()
         .source()
         .sampleDensely(policy.isInvestigating() ? SearchPolicy.DENSE_SAMPLING : 0);
+    pollGap = policy.pollGap(now);
     if (checkpoints.isDue(wallMillis()) && host.room().hasRoom()) {
       writeCheckpoint();
     }

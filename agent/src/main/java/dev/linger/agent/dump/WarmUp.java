@@ -7,13 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/**
- * Runs each part of a dump once, early, and only while the heap has room.
- *
- * <p>A JDK class whose initialiser runs out of memory is broken for good, for the application too.
- * Dumps come when the heap is nearly full, so by then they must need no class for the first time.
- * Running the real code finds those classes on any JDK, which no list could.
- */
+/** Prepares for dumps, step by step and only while the heap has room. See {@link JdkClasses}. */
 public final class WarmUp {
   private final BooleanSupplier hasRoom;
   private final Deque<Runnable> steps;

@@ -8,12 +8,10 @@ import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
-import java.time.Duration;
 import java.util.List;
 
 /** Schedules what the VM thread and the dump thread do for a profile without being asked. */
 final class PeriodicWork {
-  private static final Duration POLL = Duration.ofMillis(100);
 
   private final EngineContext host;
   private final Sources sources;
@@ -44,6 +42,7 @@ final class PeriodicWork {
         new WarmUp(List.of(() -> prepare(profile, dumper), JdkClasses::initialise), host.room());
     host.vmThread()
         .tick(
+            dumper::pollGap,
             safepoint -> {
               if (warmUp.isSafe()) {
                 safepoint.profile().ifPresent(Profile::maintain);
@@ -51,7 +50,7 @@ final class PeriodicWork {
               return true;
             });
     dumpThread.repeat(
-        POLL,
+        dumper::pollGap,
         () -> {
           if (warmUp.advance()) {
             dumper.poll();

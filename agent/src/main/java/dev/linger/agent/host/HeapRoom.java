@@ -8,7 +8,7 @@ public final class HeapRoom {
   private static final long MOST_ALLOWANCE = 8 << 20;
   private static final long MOST_MARGIN = 64 << 20;
 
-  /** What an application keeps at a gigabyte a second, during the longest step of the warm-up. */
+  /** What an application keeps at a gigabyte a second, during the warm-up on a busy machine. */
   private static final long AMPLE = 384 << 20;
 
   private static final int WAITS = 10;

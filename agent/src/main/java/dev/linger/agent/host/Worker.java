@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public final class Worker {
   private volatile @Nullable Chore chore;
   private long choreDoneAt = System.nanoTime();
 
-  private record Chore(long periodNanos, Runnable work) {}
+  private record Chore(LongSupplier gapMillis, Runnable work) {}
 
   public Worker(String name, RoomGauge room, Consumer<Throwable> onFailure) {
     this.room = room;
@@ -41,9 +42,9 @@ public final class Worker {
     return Thread.currentThread() == thread;
   }
 
-  /** Runs {@code work} from now on whenever the heap has room, with {@code period} between runs. */
-  public void repeat(Duration period, Runnable work) {
-    chore = new Chore(period.toNanos(), work);
+  /** Runs {@code work} from now on whenever the heap has room, with such gaps between runs. */
+  public void repeat(LongSupplier gapMillis, Runnable work) {
+    chore = new Chore(gapMillis, work);
     post(() -> {});
   }
 
@@ -134,7 +135,10 @@ public final class Worker {
     var unused = Thread.interrupted();
 
     Chore due = chore;
-    long wait = due == null ? Long.MAX_VALUE : choreDoneAt + due.periodNanos() - System.nanoTime();
+    long wait =
+        due == null
+            ? Long.MAX_VALUE
+            : choreDoneAt + due.gapMillis().getAsLong() * 1_000_000 - System.nanoTime();
     if (due != null && wait <= 0) {
       try {
         if (room.hasRoom()) {

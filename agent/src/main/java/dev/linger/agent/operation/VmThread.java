@@ -3,12 +3,11 @@ package dev.linger.agent.operation;
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.sampling.Distributions;
-import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** Runs operations one at a time, each at a safepoint, while the caller waits. */
 public final class VmThread {
-  private static final Duration TICK = Duration.ofMillis(100);
 
   private final Worker worker;
   private final Safepoint safepoint = new Safepoint();
@@ -27,9 +26,9 @@ public final class VmThread {
     worker.post(() -> safepoint.during(operation));
   }
 
-  /** Runs an operation ten times a second, until {@link #stopTicking}. */
-  public void tick(Operation<?> operation) {
-    worker.repeat(TICK, () -> safepoint.during(operation));
+  /** Runs an operation again and again, until {@link #stopTicking}. */
+  public void tick(LongSupplier gapMillis, Operation<?> operation) {
+    worker.repeat(gapMillis, () -> safepoint.during(operation));
   }
 
   public void stopTicking() {

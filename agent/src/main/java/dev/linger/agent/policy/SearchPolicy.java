@@ -21,6 +21,13 @@ public final class SearchPolicy {
   /** What dense samples take of a core. With the searches, an investigation takes a tenth. */
   public static final double DENSE_SAMPLING = 0.025;
 
+  public static final long SHORTEST_POLL_GAP = 100;
+
+  /** A dump under pressure has to begin within a second or two. */
+  private static final long LONGEST_POLL_GAP = 500;
+
+  private static final long POLLS_SINCE_CHANGE = 200;
+
   private static final long FIRST_SEARCH = 1_800;
   private static final long SHORTEST_GAP = 1_200;
   private static final long LONGEST_GAP = 60_000;
@@ -97,6 +104,12 @@ public final class SearchPolicy {
 
   public boolean isInvestigating() {
     return investigating;
+  }
+
+  /** The gap between readings of gauges and counts. Waking up is most of what watching costs. */
+  public long pollGap(long now) {
+    long gap = investigating ? 0 : (now - changedAt) / POLLS_SINCE_CHANGE;
+    return Math.max(SHORTEST_POLL_GAP, Math.min(LONGEST_POLL_GAP, gap));
   }
 
   public List<Cost> costs() {

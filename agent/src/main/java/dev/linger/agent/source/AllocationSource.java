@@ -37,7 +37,7 @@ public interface AllocationSource {
   /** Hands the sink whatever has been sampled and is still waiting. */
   default void flush() {}
 
-  /** Adjusts the sampling. Called ten times a second, with the collection since, if any. */
+  /** Adjusts the sampling. Called at each tick, with the collection since, if any. */
   void steer(long now, @Nullable GcEvent collection, Iterable<? extends Survivor> survivors);
 
   /**

@@ -157,7 +157,7 @@ class WalkTest {
       }
       setup.meanwhile =
           () -> {
-            for (int i = 0; i < 50; i++) {
+            while (20_000 - queue.size() < setup.met / 25) {
               queue.poll();
             }
           };

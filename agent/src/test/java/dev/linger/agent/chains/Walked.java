@@ -31,6 +31,9 @@ record Walked(
     RoomGauge room = new RoomGauge(1, () -> 1, System::nanoTime);
     Optional<RoomGauge> oldGeneration = Optional.empty();
 
+    /** The objects that the walk had met when it last read its clock. */
+    long met;
+
     /** Walks a heap that no collection disturbs. */
     Walked from(Object root) {
       Walked walked;
@@ -54,16 +57,16 @@ record Walked(
       try (SearchArena arena = new SearchArena(64 << 20)) {
         SearchState state = newState(arena, heap);
 
-        long[] met = {0};
+        met = 0;
         LongSupplier clock =
             () -> {
               meanwhile.run();
               try {
-                met[0] = state.scanner().objects();
+                met = state.scanner().objects();
               } catch (SearchState.Freed e) {
                 // No objects are met while it gives way.
               }
-              return met[0];
+              return met;
             };
         Deadline deadline = new Deadline(clock, Duration.ofNanos(mostObjects), () -> false);
         Walk walk = new Walk(state, deadline, 1 << 14);

@@ -91,6 +91,8 @@ class SearchPolicyTest {
 
     assertThat(searches).hasSize(2).allMatch(time -> time < 10 * SECOND);
     assertThat(policy.isInvestigating()).isFalse();
+    assertThat(policy.pollGap(10 * SECOND)).isEqualTo(100);
+    assertThat(policy.pollGap(DAY)).isEqualTo(500);
   }
 
   @Test

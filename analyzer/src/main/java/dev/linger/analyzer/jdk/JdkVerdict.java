@@ -83,7 +83,7 @@ final class JdkVerdict {
     }
     double floor = Limits.gaugeFloor((double) heap.points().lastEntry().getValue());
     Growth trend = Trend.since(start).in(Series.of(heap.points()), floor);
-    if (trend.shape().compareTo(Growth.Shape.UNEVEN) < 0) {
+    if (!trend.shape().isAboveFloor()) {
       return flat(floor);
     }
     String growth =
@@ -119,7 +119,7 @@ final class JdkVerdict {
         Optional.of(metaspace)
             .filter(series -> !series.points().isEmpty())
             .map(series -> Trend.since(start).in(Series.of(series.points()), least))
-            .filter(growth -> growth.shape().compareTo(Growth.Shape.UNEVEN) >= 0);
+            .filter(growth -> growth.shape().isAboveFloor());
     if (classes.isPresent()) {
       return inconclusive(
           "The heap is steady, but metaspace keeps growing, by "

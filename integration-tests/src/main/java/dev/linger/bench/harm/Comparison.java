@@ -9,11 +9,11 @@ public record Comparison(Outcome plain, Outcome watched) {
   static final double MOST_CPU_RATIO = 1.15;
 
   /**
-   * What Linger costs once, whatever the work: its trial dump, its first searches, and the
-   * compiling of the JDK's code that they use. That is about 2.5 s on two cores, as much as most of
-   * these programs take, so only the rest can be held to a ratio.
+   * What Linger costs once, whatever the work: its first searches, and the compiling of their code.
+   * That is up to 1.5 s on two cores, about as much as these programs take, so only the rest can be
+   * held to a ratio.
    */
-  static final long FIXED_CPU_MILLIS = 3_000;
+  static final long FIXED_CPU_MILLIS = 1_500;
 
   static final long MOST_ADDED_STALL_MILLIS = 100;
 

@@ -35,6 +35,18 @@ public final class Limits {
   /** The standard error of a size that a search has scaled up from a part. */
   public static final double SCALED_ERROR = 0.02;
 
+  /** The same for a count that the search itself calls inexact. */
+  public static final double INEXACT_ERROR = 0.1;
+
+  /** Entries stand for bytes while they predict the next search's size to within this share. */
+  public static final double PREDICTED = 0.25;
+
+  /** A moment, in which a step happens, is this share of a quarter of a window. */
+  public static final double MOMENT = 0.25;
+
+  /** A site with this many samples, all from one moment, has made a step of its own. */
+  public static final int STEP_SAMPLES = 8;
+
   /** Two amounts are alike unless one is this many times the other. Load varies by less. */
   public static final double MARGIN = 2;
 

@@ -47,7 +47,7 @@ public final class Description {
     this.finding = finding;
     this.growth = finding.growth();
     this.emission = emission;
-    size = LeakSize.of(finding, growth);
+    size = LeakSize.of(finding);
     live = size.samples();
     Set<Sample> notable = Samples.setOf(finding.leading().holding().live());
     Lists.filter(

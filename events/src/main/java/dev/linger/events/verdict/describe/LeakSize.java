@@ -24,13 +24,8 @@ import java.util.Set;
  * @param samples those that belong to the leak
  */
 record LeakSize(Estimate estimate, List<Sample> samples) {
-  /** A site with this many samples, all from one moment, has made a step of its own. */
-  private static final int STEP_SAMPLES = 8;
-
-  /** The standard error that is assumed of a count that the search itself calls inexact. */
-  private static final double INEXACT = 0.1;
-
-  static LeakSize of(Finding finding, Growth window) {
+  static LeakSize of(Finding finding) {
+    Growth window = finding.growth();
     Holding holding = finding.holding();
     List<Sample> own = recurring(holding, window);
     Series series = finding.series();
@@ -56,7 +51,7 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
             * (share * share * others.variance() + (1 - share) * (1 - share) * mine.variance());
     double error =
         Lists.any(holding.listed(), found -> found.accuracy() != Holder.Accuracy.COUNTED)
-            ? INEXACT
+            ? Limits.INEXACT_ERROR
             : 0;
     // What the holder gained beyond its steady growth counts only if the samples show whose it is.
     Estimate heap =
@@ -78,7 +73,8 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
       boolean step =
           births.getMax() - births.getMin() < quarter && births.getMax() < growth.until() - quarter;
       boolean large =
-          site.size() >= STEP_SAMPLES || Estimate.of(site).bytes() * Limits.MARGIN > growth.bytes();
+          site.size() >= Limits.STEP_SAMPLES
+              || Estimate.of(site).bytes() * Limits.MARGIN > growth.bytes();
       boolean early = births.getMax() < growth.since() + (large ? quarter : -2 * quarter);
       if (!early && (!large || !step || hasReplaced(holding, site.get(0).site()))) {
         recurring.addAll(site);

@@ -8,6 +8,7 @@ import dev.linger.events.Step;
 import dev.linger.events.verdict.common.Fingerprint;
 import dev.linger.events.verdict.common.Limits;
 import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.common.Samples;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,8 +52,7 @@ final class Holders {
       }
     }
     for (List<Sample> series : alike.values()) {
-      LongSummaryStatistics births = new LongSummaryStatistics();
-      series.forEach(loader -> births.accept(loader.bornAt()));
+      LongSummaryStatistics births = Samples.births(series);
       if (series.size() >= Limits.SERIES_OF_LOADERS
           && births.getMax() - births.getMin() >= now / 32) {
         RootPath path = Objects.requireNonNull(series.get(0).path());

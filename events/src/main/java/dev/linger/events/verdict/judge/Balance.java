@@ -60,7 +60,7 @@ public final class Balance {
       // Free memory only gets a note, and the allocator may be read too rarely to show it as even.
       boolean grows =
           pool.kind() == Pool.Kind.MALLOC_FREE
-              ? growth.shape().compareTo(Growth.Shape.UNEVEN) >= 0
+              ? growth.shape().isAboveFloor()
               : growth.shape().isEven();
       if (grows && growth.bytes() > error(pool, growth)) {
         rests.add(new Rest(pool.kind(), growth, false));

@@ -22,9 +22,6 @@ public record Growth(
 
   private static final int PARTS = 4;
 
-  /** A moment, in which a step happens, is this share of a quarter. */
-  private static final double MOMENT = 0.25;
-
   /** What a window shows, from the least like a leak to the most. */
   public enum Shape {
     /** It does not rise, or not at both ends of the window. */
@@ -47,6 +44,11 @@ public record Growth(
     /** Whether growth is shown, and nothing shows that it will end. */
     public boolean isRising() {
       return compareTo(EARLY) >= 0;
+    }
+
+    /** Whether it is shown to have passed the floor, and goes on. */
+    public boolean isAboveFloor() {
+      return compareTo(UNEVEN) >= 0;
     }
 
     /** Whether it is shown to have passed the floor, and to have risen in every quarter. */
@@ -91,7 +93,7 @@ public record Growth(
                     > 0);
     // The last quarter may be short of samples by chance, or the next step may be due.
     double chance = seen[PARTS - 1] - sure[PARTS - 1];
-    double due = largestStep(series, cuts, PARTS - 1) - rises[PARTS - 1] * MOMENT;
+    double due = largestStep(series, cuts, PARTS - 1) - rises[PARTS - 1] * Limits.MOMENT;
     double lastAtMost = smooth[PARTS - 1] + Math.max(chance, due) / 2;
     boolean keepsPace =
         even && whole && lastAtMost * Limits.SLOWER >= Math.max((smooth[0] + smooth[1]) / 2, pace);
@@ -140,7 +142,7 @@ public record Growth(
     for (int i = 0; i < PARTS; i++) {
       double step = rises[i] > pace * Limits.SLOWER ? largestStep(series, cuts, i) : 0;
       if (step > pace * Limits.SLOWER) {
-        smooth[i] = Math.max(rises[i] - step + pace * MOMENT, i == 0 ? 0 : pace);
+        smooth[i] = Math.max(rises[i] - step + pace * Limits.MOMENT, i == 0 ? 0 : pace);
       }
     }
     return smooth;
@@ -148,8 +150,9 @@ public record Growth(
 
   private static double largestStep(Series series, DoubleToLongFunction cuts, int quarter) {
     double step = 0;
-    for (double at = quarter; at + MOMENT <= quarter + 1; at += MOMENT / 2) {
-      step = Math.max(step, series.rise(cuts.applyAsLong(at), cuts.applyAsLong(at + MOMENT)));
+    for (double at = quarter; at + Limits.MOMENT <= quarter + 1; at += Limits.MOMENT / 2) {
+      step =
+          Math.max(step, series.rise(cuts.applyAsLong(at), cuts.applyAsLong(at + Limits.MOMENT)));
     }
     return step;
   }

@@ -27,9 +27,6 @@ import java.util.TreeMap;
  * samples both show that.
  */
 final class Counts {
-  /** Entries stand for bytes while they predict the next search's size to within this share. */
-  private static final double PREDICTED = 0.25;
-
   private Counts() {}
 
   /** By time. Empty if searches have not counted it, or have missed a part that samples show. */
@@ -174,7 +171,10 @@ final class Counts {
         double change = sizes.getOrDefault(to, 0.0) - bytes;
         error = change - each * (entries.level(to) - entries.level(from));
         each =
-            Math.abs(error) <= PREDICTED * Math.max(Math.abs(change), PREDICTED * full) ? each : 0;
+            Math.abs(error)
+                    <= Limits.PREDICTED * Math.max(Math.abs(change), Limits.PREDICTED * full)
+                ? each
+                : 0;
       }
       for (long time : counts.subMap(from, false, to, false).keySet()) {
         double now = entries.level(time);

@@ -1,2 +1,2 @@
-/** The second step: sizes over time, with their uncertainty. It knows no threshold. */
+/** The second step: sizes over time, with their uncertainty. */
 package dev.linger.events.verdict.measure;
