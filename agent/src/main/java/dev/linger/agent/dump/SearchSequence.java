@@ -17,7 +17,12 @@ import java.util.Set;
 
 /** The searches of one emission, which share its cutoff. */
 final class SearchSequence {
-  /** With this share of the objects moved under it, a search is worth doing again. */
+  private static final int MOST_REPEATS = 5;
+
+  /**
+   * With this share of the objects moved under it, and so perhaps counted twice, a search is
+   * repeated.
+   */
   private static final double MUCH_MOVED = 0.1;
 
   /** The same for this share of the samples that were alive and have not been reached. */
@@ -70,7 +75,7 @@ final class SearchSequence {
     while (found.gaveWay() && request.isAwaited() && hasTimeForAnother()) {
       found = find(query);
     }
-    if (found.outcome() == Run.Search.COMPLETE && wasDisturbed() && hasTimeForAnother()) {
+    for (int repeats = 0; isWorthRepeating(repeats) && hasTimeForAnother(); repeats++) {
       RootSearch.Result first = found;
       RootSearch.Result second = find(query);
       boolean better = second.outcome() == Run.Search.COMPLETE && isCalmer(second, first);
@@ -79,6 +84,13 @@ final class SearchSequence {
       found = (better ? second : first).with(reached, first.nanos() + second.nanos());
     }
     return found;
+  }
+
+  /** Missed samples may be dead, which no repeat changes. Collections leave gaps to search in. */
+  private boolean isWorthRepeating(int repeats) {
+    return found.outcome() == Run.Search.COMPLETE
+        && ((repeats == 0 && hasMissedSamples())
+            || (repeats < MOST_REPEATS && found.conditions().moved() > MUCH_MOVED));
   }
 
   /** The paths of two searches. The calmer one's count, unless only the other's start at fields. */
@@ -144,11 +156,8 @@ final class SearchSequence {
         && left().toNanos() > lastNanos * 3 / 2;
   }
 
-  /**
-   * A map that is resized during a search hides its entries from all but a local, and moved objects
-   * count twice.
-   */
-  private boolean wasDisturbed() {
+  /** A map that is resized during a search hides its entries from all but a local. */
+  private boolean hasMissedSamples() {
     int expected = 0;
     int missed = 0;
     for (Tracked sample : situation.targets()) {
@@ -160,7 +169,7 @@ final class SearchSequence {
         missed += paths == null || paths.isLocalInsteadOf(sample.path()) ? 1 : 0;
       }
     }
-    return missed > expected * MANY_MISSED || found.conditions().moved() > MUCH_MOVED;
+    return missed > expected * MANY_MISSED;
   }
 
   private static boolean isCalmer(RootSearch.Result one, RootSearch.Result other) {

@@ -37,7 +37,9 @@ final class HolderPhrases {
   }
 
   static String total(HeapTotal total) {
-    return (!total.complete() ? "at least " : total.estimatedBytes() > 0 ? "about " : "")
+    // Only what was counted, and counted once, is a bound.
+    boolean estimated = total.estimatedBytes() > 0 || total.moved();
+    return (estimated ? "about " : total.complete() ? "" : "at least ")
         + bytes(total.liveBytes())
         + " in "
         + Phrases.count(total.objects(), "object");

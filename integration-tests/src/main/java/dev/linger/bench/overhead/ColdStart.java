@@ -29,6 +29,11 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
     }
   }
 
+  /** Ends in the ordinary way, so that a profiler writes its recording. */
+  static final class Brief {
+    public static void main(String[] arguments) {}
+  }
+
   /**
    * Starts a small service and gives it a fixed amount of work, which leaves the CPU partly idle: a
    * program that ran flat out would use the same CPU time at any speed.
@@ -61,6 +66,7 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
 
     Table table = new Table("Start-up, and its ratio to JFR's", heads);
     table.add(line("Time until main", forks * STARTS_PER_FORK, this::untilMain));
+    table.add(line("A program that ends at once", forks * STARTS_PER_FORK, this::untilExit));
     table.add(line("CPU time of the first " + span.toSeconds() + " s", forks, this::cpu));
     return table;
   }
@@ -76,11 +82,15 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
     List<String> cells = new ArrayList<>(List.of(name));
     double[] jfr = seconds[COLUMNS.indexOf(Column.PROFILE)];
     for (double[] column : seconds) {
+      double[] ratios =
+          IntStream.range(0, count).mapToDouble(i -> column[i] / jfr[i]).sorted().toArray();
       cells.add(
           format(
-              "%.2f s (%.2f)",
+              "%.2f s, %.2f (%.2f-%.2f)",
               Row.median(Arrays.stream(column)),
-              Row.median(IntStream.range(0, count).mapToDouble(i -> column[i] / jfr[i]))));
+              Row.median(Arrays.stream(ratios)),
+              ratios[0],
+              ratios[count - 1]));
     }
     return cells;
   }
@@ -89,6 +99,14 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
     long start = System.nanoTime();
     try (Fork fork = launcher.start(column, Empty.class, List.of())) {
       fork.receive();
+      return (System.nanoTime() - start) / 1e9;
+    }
+  }
+
+  private double untilExit(Column column) throws IOException {
+    long start = System.nanoTime();
+    try (Fork fork = launcher.start(column, Brief.class, List.of())) {
+      fork.awaitExit();
       return (System.nanoTime() - start) / 1e9;
     }
   }

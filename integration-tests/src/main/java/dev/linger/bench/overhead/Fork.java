@@ -42,6 +42,10 @@ final class Fork implements AutoCloseable {
     }
   }
 
+  void awaitExit() {
+    process.finish().orFail();
+  }
+
   /** In steps of 10 ms. */
   Duration cpuTime() {
     return ProcessHandle.of(process.pid()).orElseThrow().info().totalCpuDuration().orElseThrow();

@@ -68,7 +68,7 @@ final class Launcher implements AutoCloseable {
                   + ",+jdk.OldObjectSample#stackTrace=true");
       case ASYNC ->
           List.of("-agentpath:" + AsyncProfilerLibrary.in(folder) + "=start,alloc=512k,live");
-      case PROFILE -> List.of("-XX:StartFlightRecording:settings=profile");
+      case PROFILE -> List.of("-XX:StartFlightRecording:settings=profile,filename=profile.jfr");
     };
   }
 
