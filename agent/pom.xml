@@ -56,6 +56,8 @@
           <createMissingPackageInfoClass>false</createMissingPackageInfoClass>
           <compilerArgs combine.children="append">
             <arg>-Xlint:-options</arg>
+            <!-- Linking an invokedynamic concatenation loads classes, which hooks may not do. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>--add-exports=java.base/jdk.internal.access=ALL-UNNAMED</arg>
             <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
             <arg>--add-exports=java.base/jdk.internal.module=ALL-UNNAMED</arg>

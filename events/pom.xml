@@ -11,4 +11,18 @@
 
   <artifactId>linger-events</artifactId>
   <description>Linger's JFR events, the model that they carry, and the verdict.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- In the agent, linking an invokedynamic concatenation would generate classes. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

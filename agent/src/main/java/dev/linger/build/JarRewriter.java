@@ -84,7 +84,7 @@ public final class JarRewriter {
     }
     if (!refused.isEmpty()) {
       throw new IllegalStateException(
-          "These calls would spoil the application's type profiles. Use a loop, or add a substitute to PrivateMethods:\n"
+          "This code cannot be kept apart from the application's collections. For a call, use a loop or add a substitute to PrivateMethods:\n"
               + String.join("\n", refused));
     }
     files.put("dev/linger/packages.txt", String.join("\n", packages).getBytes(ISO_8859_1));

@@ -1,6 +1,7 @@
 package dev.linger.build;
 
 import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.INSTANCEOF;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
@@ -22,8 +23,10 @@ import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.SimpleRemapper;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
  * Keeps the engine's keys and functions out of the JDK's collections and streams, by putting {@code
@@ -68,10 +71,23 @@ final class Substitutions {
       for (AbstractInsnNode instruction : method.instructions) {
         if (instruction instanceof MethodInsnNode call && !substitute(call)) {
           refused.add(type.name + "." + method.name + " calls " + call.owner + "." + call.name);
+        } else if (asksForRenamed(instruction)) {
+          refused.add(type.name + "." + method.name + " asks for a renamed class; use its name");
         }
       }
     }
     return refused;
+  }
+
+  /** Such code means the application's maps, and would get Linger's. */
+  private static boolean asksForRenamed(AbstractInsnNode instruction) {
+    Object asked =
+        instruction instanceof LdcInsnNode literal
+            ? literal.cst
+            : instruction.getOpcode() == INSTANCEOF
+                ? Type.getObjectType(((TypeInsnNode) instruction).desc)
+                : "";
+    return CLASSES.values().stream().map(Type::getType).anyMatch(asked::equals);
   }
 
   private static boolean substitute(MethodInsnNode call) {

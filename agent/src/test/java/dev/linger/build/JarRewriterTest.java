@@ -68,13 +68,17 @@ class JarRewriterTest {
             long count(List<String> names) { return names.stream().count(); }
             void sort(String[] names) { Arrays.sort(names, String::compareTo); }
             Object sized() { return new HashMap<>(100); }
+            String named() { return HashMap.class.getName(); }
+            boolean tested(Object object) { return object instanceof HashSet; }
             """);
 
     assertThatThrownBy(() -> JarRewriter.rewrite(files))
         .hasMessageContainingAll(
             "Sample.count calls java/util/stream/Stream.count",
             "Sample.sort calls java/util/Arrays.sort",
-            "Sample.sized calls");
+            "Sample.sized calls",
+            "Sample.named asks",
+            "Sample.tested asks");
   }
 
   private Map<String, byte[]> compile(String members) throws IOException {

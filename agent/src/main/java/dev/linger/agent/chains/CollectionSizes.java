@@ -3,7 +3,6 @@ package dev.linger.agent.chains;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.LinkedList;
@@ -33,7 +32,7 @@ final class CollectionSizes {
           "java.util.concurrent.LinkedBlockingQueue");
   private static final Map<String, String> WITH_FIELD =
       Map.ofEntries(
-          Map.entry(HashMap.class.getName(), "size"),
+          Map.entry("java.util.HashMap", "size"),
           Map.entry(TreeMap.class.getName(), "size"),
           Map.entry(IdentityHashMap.class.getName(), "size"),
           Map.entry(WeakHashMap.class.getName(), "size"),

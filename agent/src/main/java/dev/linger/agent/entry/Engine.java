@@ -8,6 +8,7 @@ import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;
 import dev.linger.agent.host.ProfilerThread;
+import dev.linger.agent.host.Reserve;
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.instrument.ClassCatalog;
@@ -38,6 +39,7 @@ final class Engine implements HookSink {
   private final Searcher searcher;
   private final Inspector inspector;
   private final RoomGauge room = new RoomGauge();
+  private final Reserve reserve = new Reserve();
   private final Worker dumpThread = new Worker("Linger Dump", room, this::failed);
   private final Set<Path> ownFiles = ConcurrentHashMap.newKeySet();
   private final FirstFailure failure;
@@ -72,7 +74,7 @@ final class Engine implements HookSink {
     LiveRecordings recordings = new LiveRecordings();
     exitDump = new ExitDump(host, searcher, dumpThread, recordings);
     dumps = new DumpRequests(() -> active, searcher, inspector, dumpThread, recordings, exitDump);
-    periodicWork = new PeriodicWork(host, sources, searcher, dumpThread, dumps);
+    periodicWork = new PeriodicWork(host, sources, searcher, dumpThread, dumps, reserve);
   }
 
   /** Installs the hooks. With {@code -javaagent} it also starts, unless the options say not to. */
@@ -126,6 +128,7 @@ final class Engine implements HookSink {
     try {
       active = null;
       dumpThread.stopRepeating();
+      reserve.release();
       host.vmThread().execute(new Stop(host));
       searcher.hurry();
       return true;
@@ -174,6 +177,8 @@ final class Engine implements HookSink {
 
   @Override
   public void exiting() {
+    reserve.release();
+    room.exiting();
     failure.report();
     ActiveProfile current = active;
     if (current != null) {
@@ -185,6 +190,7 @@ final class Engine implements HookSink {
   public void outOfMemory(OutOfMemoryError error) {
     ActiveProfile current = active;
     if (current != null && !ProfilerThread.isCurrent()) {
+      reserve.release();
       current.profile().outOfMemory().thrown(error);
     }
   }

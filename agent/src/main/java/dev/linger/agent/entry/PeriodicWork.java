@@ -5,6 +5,7 @@ import dev.linger.agent.dump.JdkClasses;
 import dev.linger.agent.dump.Searcher;
 import dev.linger.agent.dump.WarmUp;
 import dev.linger.agent.host.HeapRoom;
+import dev.linger.agent.host.Reserve;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
@@ -19,19 +20,22 @@ final class PeriodicWork {
 
   private final Worker dumpThread;
   private final DumpRequests dumps;
+  private final Reserve reserve;
 
   PeriodicWork(
       EngineContext host,
       Sources sources,
       Searcher searcher,
       Worker dumpThread,
-      DumpRequests dumps) {
+      DumpRequests dumps,
+      Reserve reserve) {
     this.host = host;
     this.sources = sources;
     this.searcher = searcher;
 
     this.dumpThread = dumpThread;
     this.dumps = dumps;
+    this.reserve = reserve;
   }
 
   /**
@@ -39,7 +43,9 @@ final class PeriodicWork {
    */
   void start(Profile profile, Dumper dumper) {
     WarmUp warmUp =
-        new WarmUp(List.of(() -> prepare(profile, dumper), JdkClasses::initialise), host.room());
+        new WarmUp(
+            List.of(() -> prepare(profile, dumper), JdkClasses::initialise, reserve::take),
+            host.room());
     host.vmThread()
         .tick(
             dumper::pollGap,

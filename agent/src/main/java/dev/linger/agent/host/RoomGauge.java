@@ -29,6 +29,7 @@ public final class RoomGauge {
   private final LongSupplier nanos;
   private LongSupplier errors = () -> 0;
   private long errorsSeen;
+  private boolean exiting;
   private long periodStart;
   private long mostThisPeriod;
   private long mostLastPeriod;
@@ -53,6 +54,11 @@ public final class RoomGauge {
   public synchronized void countErrorsWith(LongSupplier count) {
     errors = count;
     errorsSeen = count.getAsLong();
+  }
+
+  /** From now on any room will do, since there will be no better moment. */
+  public synchronized void exiting() {
+    exiting = true;
   }
 
   /** Notes that an allocation has just failed. Some collectors show much free space even then. */
@@ -85,7 +91,7 @@ public final class RoomGauge {
       // A collection has made room, or the application has found some.
       freeWhenFull = NOT_FULL;
     }
-    return free >= max / AMPLE_SHARE
+    return free >= (exiting ? STEP_BYTES : max / AMPLE_SHARE)
         || (freeWhenFull == NOT_FULL
             && free >= STEP_BYTES + max / WASTED_SHARE
             && !isBelowPeak(free, 0.5));

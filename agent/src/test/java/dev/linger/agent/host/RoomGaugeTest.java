@@ -38,6 +38,17 @@ class RoomGaugeTest {
   }
 
   @Test
+  void atExitAnyRoomWillDo() {
+    after(10, 200);
+    assertThat(after(10, 4)).isFalse();
+
+    room.exiting();
+
+    assertThat(after(10, 4)).isTrue();
+    assertThat(after(10, 1)).isFalse();
+  }
+
+  @Test
   void aHeapThatIsFullHasNoRoomHoweverLongThatLasts() {
     assertThat(after(60_000, 3)).isFalse();
     assertThat(after(60_000, 3)).isFalse();

@@ -37,7 +37,13 @@ final class Ending {
     // Format version 1 has no other trace of its searches.
     searches.addAll(Lists.map(emission.findings(), Suspect::foundAt));
     if (standing.isEmpty() && exhaustion.filter(Exhaustion::wasFull).isPresent()) {
-      for (long time : searchesBefore(exhaustion.orElseThrow().time(), Limits.ENDING)) {
+      // A heap can fill between two searches, and the samples alone then show how.
+      long end = exhaustion.orElseThrow().time();
+      List<Long> times = new ArrayList<>(searchesBefore(end, Limits.ENDING));
+      for (int i = 1; i < LOOKS; i++) {
+        times.add(before(end, i * Limits.ENDING));
+      }
+      for (long time : times) {
         if (suspects.addAll(at(time).suspects)) {
           return;
         }
@@ -56,10 +62,13 @@ final class Ending {
   private List<Long> searchesBefore(long end, double stride) {
     Set<Long> times = new LinkedHashSet<>();
     for (int i = 0; i < LOOKS; i++) {
-      Optional.ofNullable(searches.lower(Math.round((double) end * (1 - i * stride))))
-          .ifPresent(times::add);
+      Optional.ofNullable(searches.lower(before(end, i * stride))).ifPresent(times::add);
     }
     return List.copyOf(times);
+  }
+
+  private static long before(long end, double share) {
+    return Math.round((double) end * (1 - share));
   }
 
   private Outcome at(long time) {
