@@ -7,6 +7,7 @@ import jdk.jfr.Timespan;
 /**
  * What one search found in all.
  *
+ * @param time the middle of the search, or its beginning if it is the latest
  * @param liveBytes the sum of all holders, also of those too small to list
  * @param estimatedBytes the part of that which was scaled up and not counted
  * @param heapUsed the JVM's own figure as the search began
@@ -25,4 +26,19 @@ public record HeapTotal(
     @Label("After Full Collection") boolean collected,
     @Label("Complete") boolean complete,
     @Label("Exact Roots") boolean exactRoots,
-    @Label("Objects Moved") boolean moved) {}
+    @Label("Objects Moved") boolean moved) {
+
+  /** The same figures under another time. */
+  public HeapTotal at(long other) {
+    return new HeapTotal(
+        other,
+        liveBytes,
+        objects,
+        estimatedBytes,
+        heapUsed,
+        collected,
+        complete,
+        exactRoots,
+        moved);
+  }
+}

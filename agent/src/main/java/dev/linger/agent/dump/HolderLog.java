@@ -29,6 +29,7 @@ final class HolderLog {
   private final List<HeapTotal> totals = new ArrayList<>();
   private final Map<String, HolderTrack> tracks = new LinkedHashMap<>();
   private RootSearch.Result latest = RootSearch.Result.OFF;
+  private long latestMiddle;
   private long nextCount;
 
   /** Adds what a search has counted, if anything. */
@@ -47,11 +48,14 @@ final class HolderLog {
               found.outcome() == Run.Search.COMPLETE,
               found.conditions().exactRoots(),
               found.conditions().hasMoved()),
-          sums);
+          sums,
+          found.nanos() / 1_000_000);
     }
   }
 
-  void add(HeapTotal total, RootSearch.Sums sums) {
+  void add(HeapTotal total, RootSearch.Sums sums, long searchMillis) {
+    redateLatest(Math.min(latestMiddle, total.time() - 1));
+    latestMiddle = total.time() + searchMillis / 2;
     if (totals.size() == MOST_SEARCHES) {
       long time = totals.remove(leastNeeded(total.time())).time();
       tracks.values().forEach(track -> track.forget(time));
@@ -80,6 +84,18 @@ final class HolderLog {
     }
     tracks.values().forEach(HolderTrack::searched);
     forgetSmallest();
+  }
+
+  /**
+   * An emission is dated when its search begins, but the search also counts what is added while it
+   * runs or stands still. Under that date a slow search would make the growth after it look slower.
+   */
+  private void redateLatest(long time) {
+    long began = latestTime();
+    if (time > began) {
+      totals.add(totals.remove(totals.size() - 1).at(time));
+      tracks.values().forEach(track -> track.redate(began, time));
+    }
   }
 
   /** Counts the entries of the holders' collections, if that is due. */

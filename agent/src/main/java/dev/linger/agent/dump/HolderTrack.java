@@ -60,6 +60,13 @@ final class HolderTrack {
     sizes.merge(time, bytes, Long::sum);
   }
 
+  void redate(long from, long to) {
+    Long bytes = sizes.remove(from);
+    if (bytes != null) {
+      sizes.put(to, bytes);
+    }
+  }
+
   void forget(long time) {
     sizes.remove(time);
   }

@@ -2,13 +2,13 @@ package dev.linger.agent.host;
 
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
+import com.sun.management.ThreadMXBean;
 import dev.linger.events.Emission;
 import dev.linger.hook.Hook;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
-import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -245,12 +245,18 @@ public final class JvmGauges {
 
   public long profilerCpuMillis() {
     long nanos = 0;
-    for (Thread thread : ProfilerThread.liveThreads()) {
-      if (thread instanceof ProfilerThread) {
-        nanos += Math.max(0, threads.getThreadCpuTime(Hook.idOf(thread)));
-      }
+    for (Thread thread : ProfilerThread.own()) {
+      nanos += Math.max(0, threads.getThreadCpuTime(Hook.idOf(thread)));
     }
     return nanos / 1_000_000;
+  }
+
+  public long profilerAllocatedBytes() {
+    long bytes = 0;
+    for (Thread thread : ProfilerThread.own()) {
+      bytes += Math.max(0, threads.getThreadAllocatedBytes(Hook.idOf(thread)));
+    }
+    return bytes;
   }
 
   /** What NMT has committed, less the heap, stacks and "Other", which are counted elsewhere. */

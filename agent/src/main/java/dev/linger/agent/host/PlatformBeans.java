@@ -1,12 +1,13 @@
 package dev.linger.agent.host;
 
 import com.sun.management.GarbageCollectorMXBean;
+import com.sun.management.ThreadMXBean;
 import com.sun.management.internal.HotSpotDiagnostic;
+import com.sun.management.internal.HotSpotThreadImpl;
 import com.sun.management.internal.PlatformMBeanProviderImpl;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.RuntimeMXBean;
-import java.lang.management.ThreadMXBean;
 import java.util.List;
 import jdk.internal.misc.Unsafe;
 
@@ -30,7 +31,8 @@ public final class PlatformBeans {
   }
 
   static ThreadMXBean threads() {
-    return get("getThreadMXBean");
+    loadLibrary();
+    return new HotSpotThreadImpl(null);
   }
 
   public static RuntimeMXBean runtime() {

@@ -180,7 +180,7 @@ public final class Profile {
                         - gauges.residentHeap()
                         - gauges.committedPools()
                         - offHeap.inMemory()),
-            allocated.read(JvmGauges.heapUsed(), collection),
+            allocated.read(JvmGauges.heapUsed(), collection, gauges.profilerAllocatedBytes()),
             gauges.committedMetaspace());
     generations.add(latest);
     if (due) {

@@ -25,13 +25,18 @@ class HolderLogTest {
   }
 
   private void search(long time, boolean complete, Holder... holders) {
+    search(time, 0, complete, holders);
+  }
+
+  private void search(long time, long millis, boolean complete, Holder... holders) {
     Set<Holder> cutShort =
         Stream.of(holders)
             .filter(holder -> holder.accuracy() == Holder.Accuracy.AT_LEAST)
             .collect(Collectors.toSet());
     log.add(
         new HeapTotal(time, 0, 0, 0, 0, false, complete, false, false),
-        new RootSearch.Sums(List.of(holders), 0, 0, 0, 0, Set.of(), cutShort, Map.of()));
+        new RootSearch.Sums(List.of(holders), 0, 0, 0, 0, Set.of(), cutShort, Map.of()),
+        millis);
   }
 
   @Test
@@ -44,6 +49,19 @@ class HolderLogTest {
         .singleElement()
         .returns(List.of(1L, 4L), HolderHistory::times)
         .returns(List.of(500L, 0L), HolderHistory::bytes);
+  }
+
+  @Test
+  void anEarlierSearchIsDatedByItsMiddleUnlessTheNextWasAskedForBeforeThat() {
+    search(1_000, 800, true, holder("leak", 14, Holder.Accuracy.COUNTED));
+    search(2_000, 800, true, holder("leak", 21, Holder.Accuracy.COUNTED));
+    search(2_100, 800, true, holder("leak", 22, Holder.Accuracy.COUNTED));
+
+    assertThat(log.totals()).extracting(HeapTotal::time).containsExactly(1_400L, 2_099L, 2_100L);
+    assertThat(log.histories())
+        .singleElement()
+        .returns(List.of(1_400L, 2_099L, 2_100L), HolderHistory::times)
+        .returns(List.of(14L, 21L, 22L), HolderHistory::bytes);
   }
 
   @Test

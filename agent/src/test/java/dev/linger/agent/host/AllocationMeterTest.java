@@ -13,22 +13,31 @@ class AllocationMeterTest {
 
   @Test
   void whatWasThereAtTheStartDoesNotCount() {
-    assertThat(meter.read(500, null)).isZero();
-    assertThat(meter.read(530, null)).isEqualTo(30);
-    assertThat(meter.read(530, null)).isEqualTo(30);
+    assertThat(meter.read(500, null, 0)).isZero();
+    assertThat(meter.read(530, null, 0)).isEqualTo(30);
+    assertThat(meter.read(530, null, 0)).isEqualTo(30);
   }
 
   @Test
   void itCountsTheRiseOnBothSidesOfACollection() {
-    meter.read(500, null);
+    meter.read(500, null, 0);
 
-    assertThat(meter.read(120, collection(1, 600, 100))).isEqualTo(100 + 20);
+    assertThat(meter.read(120, collection(1, 600, 100), 0)).isEqualTo(100 + 20);
   }
 
   @Test
   void collectionsBetweenTwoReadingsCountLikeTheLastOne() {
-    meter.read(100, collection(1, 100, 100));
+    meter.read(100, collection(1, 100, 100), 0);
 
-    assertThat(meter.read(100, collection(4, 600, 100))).isEqualTo(3 * 500);
+    assertThat(meter.read(100, collection(4, 600, 100), 0)).isEqualTo(3 * 500);
+  }
+
+  @Test
+  void whatLingerAllocatesDoesNotCountEvenIfTheHeapShowsItLater() {
+    meter.read(500, null, 1_000);
+
+    assertThat(meter.read(560, null, 1_100)).isZero();
+    assertThat(meter.read(600, null, 1_100)).isZero();
+    assertThat(meter.read(630, null, 1_100)).isEqualTo(30);
   }
 }
