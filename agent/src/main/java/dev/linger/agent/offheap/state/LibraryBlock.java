@@ -8,6 +8,7 @@ import java.util.List;
 
 /** A sampled block, mapping or descriptor of a native library that has not been released. */
 final class LibraryBlock {
+  private static final int NEIGHBOUR = 3;
   private static final int UNRELATED = Integer.MAX_VALUE;
 
   // Samples thin out as they age, so the same time is this long, or this share of the age.
@@ -26,6 +27,9 @@ final class LibraryBlock {
   private final boolean onJavaThread;
 
   final boolean hasOwnStack;
+
+  /** Whether it has borrowed the stack of a block from the same native code. */
+  private boolean hasCallersStack;
 
   /** Takes an entry whose stack is empty if stacks are not wanted, and its caller with the name. */
   LibraryBlock(Entry entry, long caller, String frame, long now) {
@@ -63,7 +67,8 @@ final class LibraryBlock {
    * thread may have been in a critical downcall, or the stack was not taken in time. Among the
    * blocks of the same native code, the one that is closest in age has most likely lasted for the
    * same reason. Code that runs only in critical downcalls has no such block. It goes with what its
-   * thread took from the same library at about the same time.
+   * thread took from the same library at about the same time, which on a busy machine has borrowed
+   * its own stack.
    *
    * @return false if it still needs one
    */
@@ -78,9 +83,9 @@ final class LibraryBlock {
       long gap = Math.abs(other.sample.bornAt() - sample.bornAt());
       boolean sameTime =
           gap <= Math.max(SAME_TIME_MILLIS, (now - sample.bornAt()) / AGES_PER_SAME_TIME);
-      int distance =
-          other.hasOwnStack && other.kind == kind ? distanceTo(other, sameTime) : UNRELATED;
-      if (distance < bestDistance || (distance == bestDistance && gap < bestGap)) {
+      int distance = other.kind == kind ? distanceTo(other, sameTime) : UNRELATED;
+      boolean lends = other.hasOwnStack || (other.hasCallersStack && distance == NEIGHBOUR);
+      if (lends && (distance < bestDistance || (distance == bestDistance && gap < bestGap))) {
         best = other;
         bestDistance = distance;
         bestGap = gap;
@@ -88,6 +93,7 @@ final class LibraryBlock {
     }
     if (best != null) {
       sample.moveToSiteOf(best.sample);
+      hasCallersStack = bestDistance < NEIGHBOUR;
     }
     return best != null;
   }
@@ -102,6 +108,8 @@ final class LibraryBlock {
     if (frame.equals(other.frame)) {
       return 2;
     }
-    return sameTime && sample.site().type().equals(other.sample.site().type()) ? 3 : UNRELATED;
+    return sameTime && sample.site().type().equals(other.sample.site().type())
+        ? NEIGHBOUR
+        : UNRELATED;
   }
 }

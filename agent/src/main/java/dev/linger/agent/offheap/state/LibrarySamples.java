@@ -149,11 +149,10 @@ final class LibrarySamples {
     }
   }
 
-  private void borrowStack(LibraryBlock block) {
+  private boolean borrowStack(LibraryBlock block) {
     LibraryBlock evicted = evictedWithStack.get(block.caller);
-    if (!block.borrowStack(live.values(), clock.now()) && evicted != null) {
-      var unused = block.borrowStack(List.of(evicted), clock.now());
-    }
+    return block.borrowStack(live.values(), clock.now())
+        || (evicted != null && block.borrowStack(List.of(evicted), clock.now()));
   }
 
   private void admit(int slot, Entry entry) {
@@ -257,13 +256,20 @@ final class LibrarySamples {
   /** The samples born until {@code time}. */
   List<Sample> snapshot(long time, CleanedCallers.Collections collections) {
     IdentityHashMap<NativeSample, LibraryBlock> bySample = new IdentityHashMap<>();
-    live.values().forEach(held -> bySample.put(held.sample, held));
+    List<LibraryBlock> unplaced = new ArrayList<>();
+    for (LibraryBlock held : live.values()) {
+      bySample.put(held.sample, held);
+      if (!borrowStack(held)) {
+        unplaced.add(held);
+      }
+    }
+    // Their neighbours may have a stack by now.
+    unplaced.forEach(this::borrowStack);
     List<Sample> samples = new ArrayList<>();
     for (Part part : parts.values()) {
       for (NativeSample sample : part.samples().live()) {
         LibraryBlock held = Objects.requireNonNull(bySample.get(sample));
         if (sample.bornAt() <= time) {
-          borrowStack(held);
           Sample.Liveness liveness =
               held.javaCaller().isEmpty()
                   ? Sample.Liveness.PROVEN

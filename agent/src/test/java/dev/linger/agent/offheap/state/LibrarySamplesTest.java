@@ -231,6 +231,19 @@ class LibrarySamplesTest {
             "1 com.shop.Orders.find:3", "2 com.shop.Orders.find:3", "3 libdb.so!read");
   }
 
+  @Test
+  void itAlsoDoesIfThatNeighbourHadToBorrowItsOwnStack() {
+    nanos = 60_000_000_000L;
+    table.putOfJavaThread(1, 10_010, List.of());
+    table.putOfJavaThread(2, 10_000, List.of());
+    table.putOfJavaThread(3, 30_000, JAVA);
+    table.callers.put(1, 2L);
+
+    assertThat(snapshot(0))
+        .hasSize(3)
+        .allMatch(sample -> sample.site().caller().equals("com.shop.Orders.find:3"));
+  }
+
   /**
    * Otherwise a site would get the births of such blocks and not their deaths, and seem to grow.
    */
