@@ -71,6 +71,11 @@ public record Site(
     return isLoadedByName() ? type : method(caller());
   }
 
+  /** The Java method through which a native library was entered, or nothing. */
+  public String nativeMethod() {
+    return afterBinding() > 0 && stack.size() > 1 ? method(stack.get(1)) : "";
+  }
+
   /** The first frame outside the JDK and the allocator, or the allocating one, or the type. */
   public String caller() {
     for (int i = afterBinding(); i < stack.size(); i++) {

@@ -37,7 +37,6 @@ final class Outcome {
 
   Outcome(Emission emission) {
     findings = new Findings(emission);
-
     Headroom headroom = new Headroom(emission);
     List<Finding> fastestFirst = new ArrayList<>(findings.all());
     fastestFirst.sort(
@@ -53,7 +52,9 @@ final class Outcome {
         continue;
       }
       Suspect suspect = Description.of(finding, emission, headroom);
-      Ruling ruling = Ruling.on(finding, suspect.secondsUntilFull(), emission.run());
+      Ruling ruling =
+          Ruling.on(
+              finding, suspect.secondsUntilFull(), findings.isStartUp(finding), emission.run());
       switch (ruling.verdict()) {
         case LEAK -> suspects.add(suspect);
         case INCONCLUSIVE -> undecided.add(new Growing(suspect, ruling.reason(), true));

@@ -72,6 +72,38 @@ class GroupsTest {
   }
 
   @Test
+  void aBufferThatOneNativeMethodRefillsHidesNoLeakOfAnother() {
+    Simulation program =
+        run(1)
+            .blocks(Category.MALLOC, "lib", 40_000, 100, database("Batch.put"))
+            .refilled(4 << 20, 4, database("Table.write"));
+
+    assertThat(program.assess().suspects())
+        .singleElement()
+        .returns("org.db.Batch.put", leak -> leak.site().nativeMethod())
+        .returns(4_000_000L, Suspect::liveBytes);
+  }
+
+  @Test
+  void nativeMethodsThatLeakForOneCallerAreOneLeakWithThatCallersFingerprint() {
+    Simulation one = run(1).blocks(Category.MALLOC, "lib", 40_000, 100, database("Batch.put"));
+    String fingerprint = one.assess().suspects().get(0).fingerprint();
+
+    assertThat(
+            one.blocks(Category.MALLOC, "lib", 80_000, 100, database("Batch.open"))
+                .assess()
+                .suspects())
+        .singleElement()
+        .returns(fingerprint, Suspect::fingerprint)
+        .returns(12_000_000L, Suspect::liveBytes)
+        .returns(List.of(), Suspect::parts);
+  }
+
+  private static String[] database(String method) {
+    return new String[] {"libdb.so!?", "org.db." + method, "com.shop.Import.run:7"};
+  }
+
+  @Test
   void otherCodesMemoryIsAnotherLeak() {
     assertThat(sockets(300).holder("CART", MB / 4, t -> MB, (t, r) -> FOREVER).assess().suspects())
         .hasSize(2);

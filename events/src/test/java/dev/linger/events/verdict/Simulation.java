@@ -271,25 +271,51 @@ final class Simulation {
   Simulation blocks(Category category, String type, long size, int count, String... stack) {
     Site site = new Site(category, type, List.of(stack));
     for (int i = 0; i < count; i++) {
-      blocks.add(
-          new Sample(
-              site,
-              size,
-              size,
-              1,
-              millis(length * i / count),
-              -1,
-              "main",
-              1,
-              0,
-              0,
-              -1,
-              false,
-              Sample.Liveness.PROVEN,
-              null,
-              null));
+      addBlock(site, size, length * i / count);
     }
     return this;
+  }
+
+  /** Adds the metaspace of one class, which only this call loads. */
+  Simulation classAt(double time, String name, long size) {
+    addBlock(new Site(Category.CLASSES, name, List.of(name + ".load:1")), size, time);
+    return this;
+  }
+
+  private void addBlock(Site site, long size, double time) {
+    blocks.add(
+        new Sample(
+            site,
+            size,
+            size,
+            1,
+            millis(time),
+            -1,
+            "main",
+            1,
+            0,
+            0,
+            -1,
+            false,
+            Sample.Liveness.PROVEN,
+            null,
+            null));
+  }
+
+  /**
+   * Adds native memory that fills evenly and is freed at once, several times, and last at the end.
+   */
+  Simulation refilled(long bytes, int times, String... stack) {
+    long[][] series = new long[3][PERIODS + 1];
+    int each = PERIODS / times;
+    for (int i = 0; i < each * times; i++) {
+      series[0][i] = bytes / each;
+      series[1][i - i % each + each - 1] += bytes / each;
+    }
+    Site site = new Site(Category.MALLOC, "lib", List.of(stack));
+    turnover.add(
+        new Turnover(site, null, period(), boxed(series[0]), boxed(series[1]), boxed(series[2])));
+    return blocks(Category.MALLOC, "lib", bytes / each, 1, stack);
   }
 
   /** Lets one search miss a part of the last holder, or count a part twice since it was moved. */

@@ -65,8 +65,11 @@ public final class Limits {
   /** What gains a floor in this time is called a leak at once, since waiting costs too much. */
   public static final long FAST = 40_000;
 
-  /** Slower growth has to last this long, which outlasts most caches that fill late. */
-  public static final long PATIENCE = 5 * 60_000;
+  /**
+   * Slower growth has to last this long, which outlasts most caches that fill late, and lets a dump
+   * name a leak within five minutes.
+   */
+  public static final long PATIENCE = 4 * 60_000;
 
   /**
    * If it came with the start, it has to last this long: buffers and pools take minutes to fill.

@@ -128,7 +128,6 @@ public final class Description {
 
   /** A holder without a sample of its growth has no stack, since other code may make its types. */
   private Site site() {
-
     return Lists.first(counted.isEmpty() ? largest(live) : Samples.heaviest(counted, Sample::site))
         .map(Sample::site)
         .orElseGet(
@@ -155,13 +154,19 @@ public final class Description {
     double scale = size.estimate().bytes() / Lists.sum(gaining, gain);
     List<Part> parts = new ArrayList<>();
     double before = 0;
-    for (Finding part : gaining) {
-      double after = before + gain.applyAsDouble(part) * scale;
-      parts.add(part(part, Math.round(after) - Math.round(before)));
+    for (List<Finding> same : Lists.group(gaining, Description::identity).values()) {
+      double after = before + Lists.sum(same, gain) * scale;
+      parts.add(part(same.get(0), Math.round(after) - Math.round(before)));
       before = after;
     }
     parts.sort(Comparator.comparingLong(Part::liveBytes).reversed());
     return parts.size() > 1 ? parts : List.of();
+  }
+
+  /** Memory without a path is known by its fingerprint alone. */
+  private static Object identity(Finding part) {
+    HolderKey key = part.holding().key();
+    return part.holding().path().isPresent() ? key : key.fingerprint();
   }
 
   private Part part(Finding holder, long bytes) {

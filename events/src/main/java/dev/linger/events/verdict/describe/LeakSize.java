@@ -13,8 +13,8 @@ import dev.linger.events.verdict.judge.Finding;
 import dev.linger.events.verdict.judge.Growth;
 import dev.linger.events.verdict.measure.Series;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Set;
 
 /**
@@ -69,13 +69,20 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
     long quarter = growth.millis() / 4;
     List<Sample> recurring = new ArrayList<>();
     for (List<Sample> site : Lists.group(holding.live(), Sample::site).values()) {
-      LongSummaryStatistics births = Samples.births(site);
+      List<Long> births =
+          new ArrayList<>(
+              Lists.map(Lists.filter(site, s -> s.bornAt() >= growth.since()), Sample::bornAt));
+      Collections.sort(births);
+      // A few more come before or after most steps.
+      int few = births.size() / Limits.STEP_SAMPLES;
+      long last = births.isEmpty() ? 0 : births.get(births.size() - 1 - few);
       boolean step =
-          births.getMax() - births.getMin() < quarter && births.getMax() < growth.until() - quarter;
+          births.isEmpty() || (last - births.get(few) < quarter && last < growth.until() - quarter);
       boolean large =
           site.size() >= Limits.STEP_SAMPLES
               || Estimate.of(site).bytes() * Limits.MARGIN > growth.bytes();
-      boolean early = births.getMax() < growth.since() + (large ? quarter : -2 * quarter);
+      boolean early =
+          Samples.births(site).getMax() < growth.since() + (large ? quarter : -2 * quarter);
       if (!early && (!large || !step || hasReplaced(holding, site.get(0).site()))) {
         recurring.addAll(site);
       }

@@ -17,11 +17,19 @@ import java.util.List;
 public record HolderKey(
     List<String> names, int ending, List<String> family, boolean soft, boolean pinsLoaders) {
 
-  /** A static field that refers to the holder's owner is part of it, since it cannot vary. */
   public String fingerprint() {
+    return Fingerprint.of(lastNames());
+  }
+
+  /** The names that its fingerprint is made of, as text. */
+  public String identity() {
+    return String.join(" ", lastNames());
+  }
+
+  /** A static field that refers to the holder's owner is among them, since it cannot vary. */
+  private List<String> lastNames() {
     boolean underStatic = names.size() == ending + 1 && names.get(0).startsWith("static ");
-    return Fingerprint.of(
-        names.subList(underStatic ? 0 : Math.max(0, names.size() - ending), names.size()));
+    return names.subList(underStatic ? 0 : Math.max(0, names.size() - ending), names.size());
   }
 
   /** What the holder is called on one of its paths. */

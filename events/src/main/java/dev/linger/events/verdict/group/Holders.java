@@ -88,9 +88,15 @@ final class Holders {
     return of(path);
   }
 
+  /**
+   * A library's native methods keep their memory apart, and one's buffer that fills and empties
+   * must not hide another's leak. They share a fingerprint, so those that grow are joined again.
+   */
   private static HolderKey ofCode(Site site) {
-    String caller = Fingerprint.stable(site.family());
-    return new HolderKey(List.of(site.category() + " " + caller), 1, List.of(), false, false);
+    String caller = site.category() + " " + Fingerprint.stable(site.family());
+    List<String> names =
+        site.nativeMethod().isEmpty() ? List.of(caller) : List.of(site.nativeMethod(), caller);
+    return new HolderKey(names, 1, List.of(), false, false);
   }
 
   HolderKey of(RootPath path) {

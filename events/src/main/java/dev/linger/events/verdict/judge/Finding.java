@@ -25,10 +25,16 @@ public record Finding(
     return parts.isEmpty() ? List.of(this) : parts;
   }
 
-  /** What it gained in another finding's window, but for the first quarter, in floors. */
-  double floorsIn(Growth window) {
+  /**
+   * What it gained in another finding's window, but for the first quarter, in floors. A bare root
+   * names no field to cut, and often only sees the objects, as a timer's thread does. So it has to
+   * gain several times as much as a field to lead.
+   */
+  private double claimIn(Growth window) {
+    boolean bare = holding.path().filter(path -> path.holderStep() < 0).isPresent();
     return series.rise(window.since() + (window.until() - window.since()) / 4, window.until())
-        / floor;
+        / floor
+        * (bare ? Limits.LEVEL : 1);
   }
 
   /**
@@ -37,12 +43,12 @@ public record Finding(
    */
   public Finding leading() {
     double most =
-        Lists.largest(holders(), part -> part.floorsIn(growth)).orElseThrow().floorsIn(growth);
+        Lists.largest(holders(), part -> part.claimIn(growth)).orElseThrow().claimIn(growth);
     return Collections.min(
-        Lists.filter(holders(), part -> part.floorsIn(growth) * Limits.SLOWER >= most),
+        Lists.filter(holders(), part -> part.claimIn(growth) * Limits.SLOWER >= most),
         Comparator.comparing((Finding part) -> part.holding.path().isEmpty())
             .thenComparing(part -> part.holding.live().isEmpty())
-            .thenComparing(part -> String.join(" ", part.holding.key().names())));
+            .thenComparing(part -> part.holding.key().identity()));
   }
 
   /** Whether most of it is known to be alive, and not merely uncollected. */

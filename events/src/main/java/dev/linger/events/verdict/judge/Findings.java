@@ -1,5 +1,6 @@
 package dev.linger.events.verdict.judge;
 
+import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Run;
@@ -64,6 +65,21 @@ public final class Findings {
     return all;
   }
 
+  /**
+   * Whether new code that is no leak itself outweighs a finding's latest growth. Loading it takes
+   * as much memory as the data that it sets up, and ends.
+   */
+  public boolean isStartUp(Finding finding) {
+    long until = finding.growth().until();
+    long since = until - finding.growth().millis() / 4;
+    double code = 0;
+    for (Finding other : Lists.filter(all, one -> !one.growth().shape().isRising())) {
+      List<Sample> classes = Samples.only(other.holding().live(), Category.CLASSES);
+      code += Estimate.of(Lists.filter(classes, sample -> sample.bornAt() > since)).bytes();
+    }
+    return code > Math.max(Limits.SMALLEST_GROWTH, finding.series().rise(since, until));
+  }
+
   double liveHeap() {
     return liveHeap;
   }
@@ -81,7 +97,7 @@ public final class Findings {
   private static boolean hides(Finding whole, Finding part) {
     Growth growth = part.growth();
     return growth.shape().isEven()
-        && !whole.growth().shape().isRising()
+        && !whole.growth().shape().isEven()
         && whole.series().rise(growth.since(), growth.until()) * Limits.MARGIN >= growth.bytes();
   }
 

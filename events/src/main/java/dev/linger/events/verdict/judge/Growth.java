@@ -76,7 +76,11 @@ public record Growth(
             && min(seen) * PARTS >= pace
             && min(sure) > 0
             && series.riseSinceLook(since, until) * Limits.MARGIN >= sum(rises);
-    double[] parts = even ? smooth : rises;
+    double[] parts = rises.clone();
+    for (int i = 0; even && i < PARTS; i++) {
+      // What is left of a step that took more than a moment is no growth either.
+      parts[i] = smooth[i] == rises[i] ? rises[i] : Math.min(smooth[i], pace);
+    }
     // Any holder fills once, so the first quarter is no evidence by itself.
     double later = sum(parts) - parts[0];
     double gained = even ? Math.min(sum(parts), later * PARTS / (PARTS - 1)) : later;
@@ -196,5 +200,10 @@ public record Growth(
             ? PARTS * quarters.get(PARTS - 1)
             : Math.max(bytes, (bytes - quarters.get(0)) * PARTS / (PARTS - 1));
     return rise * 1000 / (double) Math.max(1, millis);
+  }
+
+  /** How long it has gone on at that pace. A window can begin before its growth does. */
+  long lasted() {
+    return Math.round(1000 * bytes / bytesPerSecond());
   }
 }

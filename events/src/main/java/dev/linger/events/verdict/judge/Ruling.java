@@ -16,8 +16,9 @@ public record Ruling(Verdict verdict, String reason) {
    * Rules on a finding.
    *
    * @param secondsUntilFull at the pace of its growth, or {@code -1}
+   * @param startingUp whether the loading of the application's code can explain its growth
    */
-  public static Ruling on(Finding finding, long secondsUntilFull, Run run) {
+  public static Ruling on(Finding finding, long secondsUntilFull, boolean startingUp, Run run) {
     Growth growth = finding.growth();
     if (finding.holding().key().soft()) {
       return healthy("Only soft references hold it.");
@@ -26,6 +27,9 @@ public record Ruling(Verdict verdict, String reason) {
       return new Ruling(
           Verdict.INCONCLUSIVE,
           "It may be dead and not yet collected. Dump with gc=true or a longer cutoff.");
+    }
+    if (growth.shape().isRising() && startingUp && growth.millis() < Limits.PATIENCE) {
+      return undecided("The application is still loading its classes.", growth.millis());
     }
     long patience = patience(finding, secondsUntilFull, run);
     return switch (growth.shape()) {
@@ -37,20 +41,20 @@ public record Ruling(Verdict verdict, String reason) {
           undecided(
               "It grows steadily, and is still too small to call a leak.",
               Math.max(patience, Math.round(1000 * finding.floor() / growth.bytesPerSecond()))
-                  - growth.millis());
+                  - growth.lasted());
       case UNEVEN ->
           undecided(
               "It has been seen to rise too few times, or too unevenly, to call a leak.",
               growth.millis());
       case SLOWING -> undecided("It is slowing down, like a cache that fills.", growth.millis());
       case STEADY ->
-          growth.millis() >= patience
+          growth.lasted() >= patience
               ? LEAK
               : undecided(
                   patience == Limits.WARM_UP
                       ? "It has grown slowly since the start, which may be warm-up."
                       : "It grows slowly, and may be a cache that fills.",
-                  patience - growth.millis());
+                  patience - growth.lasted());
     };
   }
 

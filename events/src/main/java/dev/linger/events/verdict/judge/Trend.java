@@ -25,6 +25,9 @@ public record Trend(List<Timeline> timelines, long from) {
     long start = Math.min(series.end(), Math.max(from, series.start()));
     Growth best = null;
     for (Timeline timeline : timelines) {
+      if (best != null && best.shape() == Growth.Shape.STEADY) {
+        break;
+      }
       double last = timeline.reading(series.end());
       for (double length = last - timeline.reading(start); ; length *= Limits.SHRINK) {
         double quarter = length / 4;

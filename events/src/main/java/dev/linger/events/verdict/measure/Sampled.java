@@ -27,8 +27,11 @@ record Sampled(Curve bytes, Curve survivors, Curve lasting, Curve passing, boole
 
   /** The sampling variance of the change between two times. */
   double variance(long from, long to) {
-    return Math.abs(lasting.level(to) - lasting.level(from))
-        + passing.level(from)
-        + passing.level(to);
+    return Math.abs(lasting.level(to) - lasting.level(from)) + passing(from, to);
+  }
+
+  /** The part of that variance which is due to samples that have died. */
+  double passing(long from, long to) {
+    return passing.level(from) + passing.level(to);
   }
 }

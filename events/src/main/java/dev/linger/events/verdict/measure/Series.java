@@ -32,6 +32,10 @@ public final class Series {
   private final Optional<Curve> counted;
   private final double countedError;
   private final Sampled sampled;
+
+  /** The samples of the memory that is counted. */
+  private final Sampled ofCounted;
+
   private final LongUnaryOperator firstLook;
   private final long knownUntil;
 
@@ -40,6 +44,7 @@ public final class Series {
       Optional<Curve> counted,
       double countedError,
       Sampled sampled,
+      Sampled ofCounted,
       LongUnaryOperator firstLook,
       long knownUntil) {
     this.knownUntil = knownUntil;
@@ -47,19 +52,15 @@ public final class Series {
     this.counted = counted;
     this.countedError = countedError;
     this.sampled = sampled;
+    this.ofCounted = ofCounted;
     this.firstLook = firstLook;
   }
 
   /** One or more exact readings, as of a gauge. */
   public static Series of(NavigableMap<Long, ? extends Number> readings) {
     Curve curve = Curve.of(readings);
-    return new Series(
-        curve,
-        Optional.of(curve),
-        0,
-        Sampled.of(new History(0), new long[1]),
-        time -> time,
-        curve.end());
+    Sampled none = Sampled.of(new History(0), new long[1]);
+    return new Series(curve, Optional.of(curve), 0, none, none, time -> time, curve.end());
   }
 
   public static Series of(Holding holding, Emission emission) {
@@ -106,6 +107,7 @@ public final class Series {
           Optional.of(inside),
           0,
           sampled,
+          sampled,
           firstLook,
           known);
     }
@@ -114,7 +116,7 @@ public final class Series {
                 && emission.run().search() != Run.Search.COMPLETE
             ? Limits.SCALED_ERROR
             : 0;
-    return new Series(level, counted, error, sampled, firstLook, known);
+    return new Series(level, counted, error, sampled, same, firstLook, known);
   }
 
   /**
@@ -236,7 +238,9 @@ public final class Series {
             - errors * Math.sqrt(sampled.variance(from, to));
     double byCounts =
         counted.map(c -> c.seen(to) * (1 - errors * countedError) - c.seen(from)).orElse(0.0);
-    return Math.min(rise(from, to), Math.max(bySamples, byCounts));
+    // Native memory that comes and goes beside the counted part can undo that part's rise.
+    double beside = Math.max(0, sampled.passing(from, to) - ofCounted.passing(from, to));
+    return Math.min(rise(from, to), Math.max(bySamples, byCounts - errors * Math.sqrt(beside)));
   }
 
   /** The part of a rise that came after the first look. What died before that is in no history. */
