@@ -195,18 +195,19 @@ public final class SearchHazards {
 
   /** Dumps while a thread is inside zlib, and prints how many full collections there were. */
   private static void criticalRegion(Path recording) throws InterruptedException {
-    byte[] noise = new byte[4 << 20];
-    new SplittableRandom(1).nextBytes(noise);
-    byte[] packed = new byte[2 * noise.length];
-    Workload.daemon(
-            () -> {
-              for (Deflater deflater = new Deflater(); ; deflater.reset()) {
-                deflater.setInput(noise);
-                deflater.deflate(packed);
-              }
-            })
-        .start();
-    Thread.sleep(200);
+    // A text of two letters takes zlib many seconds, so the whole dump falls into one call.
+    byte[] text = new byte[4 << 20];
+    SplittableRandom random = new SplittableRandom(1);
+    for (int i = 0; i < text.length; i++) {
+      text[i] = (byte) random.nextInt(2);
+    }
+    Deflater deflater = new Deflater(Deflater.BEST_COMPRESSION);
+    deflater.setInput(text);
+    byte[] packed = new byte[text.length];
+    Workload.daemon(() -> deflater.deflate(packed)).start();
+    while (packed[0] == 0) {
+      Thread.sleep(10);
+    }
     long before = fullCollections();
     LeakProfiler.dump(recording);
     System.out.println("fullCollections=" + (fullCollections() - before));
