@@ -1,6 +1,7 @@
 package dev.linger.bench.malloc;
 
 import dev.linger.bench.CommandLine;
+import dev.linger.bench.overhead.Spread;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
@@ -18,8 +19,8 @@ import joptsimple.OptionSpec;
 
 /**
  * Prints the time per operation against a plain JVM. All JVMs of a row stay alive and take short
- * turns, so that a change in the machine's speed affects each alike. A figure is the median over
- * the turns. The second plain JVM shows the noise.
+ * turns, so that a change in the machine's speed affects each alike. Each fork gives the median
+ * over its turns. The second plain JVM shows the noise.
  */
 public final class MallocBenchmark {
   private static final int TURN_MILLIS = 150;
@@ -32,24 +33,35 @@ public final class MallocBenchmark {
     CommandLine line = new CommandLine();
     OptionSpec<Integer> turns = line.numbers("turns", "Measured turns of each JVM", 24);
     OptionSpec<Integer> warmUp = line.numbers("warm-up", "Turns before those", 10);
+    OptionSpec<Integer> forks = line.numbers("forks", "Fresh JVMs for each cell", 3);
     OptionSet options = line.parse(args);
     System.out.printf("%-8s%-17s%10s", "", "", "Plain");
-    COLUMNS.forEach(column -> System.out.printf("%16s", column));
+    COLUMNS.forEach(column -> System.out.printf("%22s", column));
     System.out.println();
     for (Jdk jdk : line.jdks(options)) {
       for (String work : List.of("SQLite", "malloc and free")) {
-        Path folder = Files.createTempDirectory(Build.TARGET, "malloc-");
-        try {
-          measure(jdk, work, folder, options.valueOf(warmUp), options.valueOf(turns));
-        } finally {
-          delete(folder);
+        List<double[]> results = new ArrayList<>();
+        while (results.size() < options.valueOf(forks)) {
+          Path folder = Files.createTempDirectory(Build.TARGET, "malloc-");
+          try {
+            results.add(
+                measure(jdk, work, folder, options.valueOf(warmUp), options.valueOf(turns)));
+          } finally {
+            delete(folder);
+          }
         }
+        System.out.printf("%-8s%-17s%7.1f us", jdk, work, column(results, 0).median());
+        for (int i = 1; i <= COLUMNS.size(); i++) {
+          System.out.printf("%22s", column(results, i).text(2));
+        }
+        System.out.println();
       }
     }
     System.out.println("The last two columns are async-profiler's: with every call, and sampled.");
   }
 
-  private static void measure(Jdk jdk, String work, Path folder, int warmUp, int turns)
+  /** The plain JVM's microseconds per operation, and then each column's ratio to them. */
+  private static double[] measure(Jdk jdk, String work, Path folder, int warmUp, int turns)
       throws IOException {
     String linger = "-javaagent:" + Build.AGENT_JAR;
     String async = "-agentpath:" + AsyncProfilerLibrary.in(folder) + "=start,";
@@ -84,16 +96,16 @@ public final class MallocBenchmark {
           figures[i][turn] = (double) nanos[i] / (i == 0 ? 1000 : (double) nanos[0]);
         }
       }
-      System.out.printf("%-8s%-17s%7.1f us", jdk, work, median(figures[0]));
-      Stream.of(figures).skip(1).forEach(ratios -> System.out.printf("%16.2f", median(ratios)));
-      System.out.println();
+      return Stream.of(figures)
+          .mapToDouble(one -> Spread.of(Arrays.stream(one)).median())
+          .toArray();
     } finally {
       jvms.forEach(Child::close);
     }
   }
 
-  private static double median(double[] values) {
-    return Arrays.stream(values).sorted().toArray()[values.length / 2];
+  private static Spread column(List<double[]> forks, int index) {
+    return Spread.of(forks.stream().mapToDouble(fork -> fork[index]));
   }
 
   /** A recording of every call takes gigabytes. */

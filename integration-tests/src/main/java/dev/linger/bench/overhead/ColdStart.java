@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
 /** What the agent costs a JVM that has just started, beside JFR's profile settings. */
 record ColdStart(Launcher launcher, int forks, Duration span) {
   private static final List<Column> COLUMNS =
-      List.of(Column.PLAIN, Column.EMPTY, Column.LINGER, Column.BYTECODE, Column.PROFILE);
+      List.of(
+          Column.PLAIN, Column.EMPTY, Column.LINGER, Column.BYTECODE, Column.ASYNC, Column.PROFILE);
   private static final int STARTS_PER_FORK = 3;
 
   private interface Measurement {
@@ -82,15 +83,8 @@ record ColdStart(Launcher launcher, int forks, Duration span) {
     List<String> cells = new ArrayList<>(List.of(name));
     double[] jfr = seconds[COLUMNS.indexOf(Column.PROFILE)];
     for (double[] column : seconds) {
-      double[] ratios =
-          IntStream.range(0, count).mapToDouble(i -> column[i] / jfr[i]).sorted().toArray();
-      cells.add(
-          format(
-              "%.2f s, %.2f (%.2f-%.2f)",
-              Row.median(Arrays.stream(column)),
-              Row.median(Arrays.stream(ratios)),
-              ratios[0],
-              ratios[count - 1]));
+      Spread ratios = Spread.of(IntStream.range(0, count).mapToDouble(i -> column[i] / jfr[i]));
+      cells.add(format("%.2f s, %s", Spread.of(Arrays.stream(column)).median(), ratios.text(2)));
     }
     return cells;
   }

@@ -7,6 +7,8 @@ enum Column {
   NOISE("Second plain JVM"),
   EMPTY("Empty agent"),
   LINGER("Linger"),
+  /** It has searched the heap and written a recording before the workload warms up. */
+  DUMPED("Linger, after a dump"),
   BYTECODE("Linger, bytecode"),
   STOPPED("Linger stopped"),
   JFR("JFR OldObjectSample"),
@@ -20,7 +22,7 @@ enum Column {
   }
 
   boolean samplesWithLinger() {
-    return this == LINGER || this == BYTECODE;
+    return this == LINGER || this == DUMPED || this == BYTECODE;
   }
 
   String label() {

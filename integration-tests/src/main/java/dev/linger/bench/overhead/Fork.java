@@ -3,14 +3,8 @@ package dev.linger.bench.overhead;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Outcome;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Scanner;
-import java.util.stream.Stream;
 
 /** The benchmark's end of the conversation with one measured JVM. */
 final class Fork implements AutoCloseable {
@@ -51,25 +45,8 @@ final class Fork implements AutoCloseable {
     return ProcessHandle.of(process.pid()).orElseThrow().info().totalCpuDuration().orElseThrow();
   }
 
-  /**
-   * Nanoseconds on a CPU for each living thread, the collector's and the compiler's included. The
-   * process's own total is too coarse for a slice, so this asks the Linux scheduler.
-   */
-  Map<Path, Long> cpuTimeByThread() throws IOException {
-    Map<Path, Long> times = new HashMap<>();
-    try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
-      for (Path thread : threads.toList()) {
-        try {
-          String fields = Files.readString(thread.resolve("schedstat"));
-          times.put(thread, Long.parseLong(fields.substring(0, fields.indexOf(' '))));
-        } catch (NoSuchFileException e) {
-          if (Files.exists(thread)) {
-            throw e;
-          }
-        }
-      }
-    }
-    return times;
+  ThreadTimes threadTimes() throws IOException {
+    return ThreadTimes.of(process.pid(), "");
   }
 
   @Override

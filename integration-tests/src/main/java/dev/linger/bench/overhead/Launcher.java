@@ -60,6 +60,7 @@ final class Launcher implements AutoCloseable {
       case PLAIN, NOISE -> List.of();
       case EMPTY -> List.of("-javaagent:" + folder.resolve(EMPTY_AGENT));
       case LINGER -> List.of(agent + ",sampler=jvm");
+      case DUMPED -> List.of(agent + ",sampler=jvm", "-D" + Worker.DUMP_FIRST + "=true");
       case BYTECODE -> List.of(agent + ",sampler=bytecode");
       case STOPPED -> List.of(agent + ",start=false");
       case JFR ->

@@ -43,12 +43,18 @@ public final class OverheadBenchmark implements Callable<Integer> {
   @Option(names = "--workloads", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
   private List<Workload> workloads = new ArrayList<>();
 
-  @Option(names = "--columns", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
+  @Option(
+      names = "--columns",
+      split = ",",
+      description = "What to compare with two plain JVMs, of ${COMPLETION-CANDIDATES}.")
   private List<Column> columns =
-      List.of(Column.NOISE, Column.EMPTY, Column.LINGER, Column.BYTECODE, Column.JFR, Column.ASYNC);
+      List.of(Column.EMPTY, Column.LINGER, Column.DUMPED, Column.JFR, Column.ASYNC);
 
   @Option(names = "--forks", description = "Fresh JVMs for each cell.")
   private int forks = 3;
+
+  @Option(names = "--most-forks", description = "When to give up on a noisy workload.")
+  private int mostForks = 9;
 
   @Option(names = "--warmup", description = "The least seconds of warm-up.")
   private int warmup = 25;
@@ -65,7 +71,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
   @Option(names = "--heap-seconds", description = "When the agent's heap is last measured.")
   private int heapSeconds = 30;
 
-  @Option(names = "--service-seconds", description = "How long Spring warms up, and is measured.")
+  @Option(names = "--service-seconds", description = "How long each phase of Spring's load lasts.")
   private int serviceSeconds = 60;
 
   @Option(names = "--agent-options", description = "As after -javaagent:linger-agent.jar=")
@@ -123,7 +129,11 @@ public final class OverheadBenchmark implements Callable<Integer> {
                   List.of(new ColdStart(launcher, forks, Duration.ofSeconds(coldSeconds)).table());
               case SPRING ->
                   List.of(
-                      new SpringCost(launcher, forks, Duration.ofSeconds(serviceSeconds)).table());
+                      new SpringCost(
+                              launcher,
+                              allColumns().filter(c -> c != Column.DUMPED).toList(),
+                              Duration.ofSeconds(serviceSeconds))
+                          .table(forks));
               case HEAP ->
                   List.of(new Footprint(launcher, Duration.ofSeconds(heapSeconds)).table());
             };
@@ -144,12 +154,15 @@ public final class OverheadBenchmark implements Callable<Integer> {
     }
   }
 
+  private Stream<Column> allColumns() {
+    return Stream.concat(Stream.of(Column.PLAIN, Column.NOISE), columns.stream()).distinct();
+  }
+
   private List<Table> steadyState(Launcher launcher) throws IOException {
-    List<Column> compared = columns.stream().filter(c -> c != Column.PLAIN).distinct().toList();
     Turns turns =
         new Turns(
             launcher,
-            Stream.concat(Stream.of(Column.PLAIN), compared.stream()).toList(),
+            allColumns().toList(),
             sources,
             Duration.ofSeconds(warmup),
             Duration.ofSeconds(warmupLimit),
@@ -158,12 +171,13 @@ public final class OverheadBenchmark implements Callable<Integer> {
     List<Row> rows = new ArrayList<>();
     for (Workload workload : workloads.isEmpty() ? List.of(Workload.values()) : workloads) {
       List<List<Map<Column, Slice>>> results = new ArrayList<>();
-      while (results.size() < forks) {
-        System.err.printf("%s, fork %d of %d%n", workload.label(), results.size() + 1, forks);
+      while (results.size() < forks
+          || (results.size() < mostForks && new Row(workload, results).isNoisy())) {
+        System.err.printf("%s, fork %d%n", workload.label(), results.size() + 1);
         results.add(turns.run(workload, order));
       }
       rows.add(new Row(workload, results));
     }
-    return new SteadyState(rows, compared).tables();
+    return new SteadyState(rows, allColumns().skip(1).toList()).tables();
   }
 }

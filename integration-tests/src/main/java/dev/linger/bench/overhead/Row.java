@@ -5,22 +5,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 
 /** All that was measured of one workload: for each fork, its rounds. */
 record Row(Workload workload, List<List<Map<Column, Slice>>> forks) {
 
-  /** For each fork, the median over its rounds of the column's ratio to the plain JVM. */
-  DoubleStream ratios(Column column, ToDoubleFunction<Slice> figure) {
-    return perFork(round -> of(round, column, figure) / of(round, Column.PLAIN, figure));
-  }
+  /** Two plain JVMs may differ by this much in a row that is published. */
+  static final double MOST_NOISE = 0.03;
 
-  double ratio(Column column, ToDoubleFunction<Slice> figure) {
-    return median(ratios(column, figure));
+  /** Each fork gives the median over its rounds of the column's ratio to the plain JVM. */
+  Spread ratio(Column column, ToDoubleFunction<Slice> figure) {
+    return overForks(round -> of(round, column, figure) / of(round, Column.PLAIN, figure));
   }
 
   double value(Column column, ToDoubleFunction<Slice> figure) {
-    return median(perFork(round -> of(round, column, figure)));
+    return overForks(round -> of(round, column, figure)).median();
+  }
+
+  boolean isNoisy() {
+    return Math.abs(ratio(Column.NOISE, Slice::cpuPerOperation).median() - 1) > MOST_NOISE;
   }
 
   /** The largest share of any column's slices for which the JIT was still at work. */
@@ -37,13 +39,10 @@ record Row(Workload workload, List<List<Map<Column, Slice>>> forks) {
         .orElseThrow();
   }
 
-  static double median(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-  }
-
-  private DoubleStream perFork(ToDoubleFunction<Map<Column, Slice>> figure) {
-    return forks.stream().mapToDouble(rounds -> median(rounds.stream().mapToDouble(figure)));
+  private Spread overForks(ToDoubleFunction<Map<Column, Slice>> figure) {
+    return Spread.of(
+        forks.stream()
+            .mapToDouble(rounds -> Spread.of(rounds.stream().mapToDouble(figure)).median()));
   }
 
   private static double of(

@@ -1,28 +1,23 @@
 package dev.linger.bench.overhead;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 
 /** One turn of one {@link Worker}. */
 record Slice(
     long operations, long nanos, long bytes, long p99Nanos, long compilerMillis, long cpuNanos) {
 
   /** A slice that has been asked for, and may still be running. */
-  record Pending(Fork worker, Map<Path, Long> cpuBefore) {
+  record Pending(Fork worker, ThreadTimes before) {
     Slice await() throws IOException {
       long[] figures = worker.receive();
-      long cpu =
-          worker.cpuTimeByThread().entrySet().stream()
-              .mapToLong(thread -> thread.getValue() - cpuBefore.getOrDefault(thread.getKey(), 0L))
-              .sum();
+      long cpu = before.nanosSince();
       return new Slice(figures[0], figures[1], figures[2], figures[3], figures[4], cpu);
     }
   }
 
   static Pending begin(Fork worker, Duration length) throws IOException {
-    Pending pending = new Pending(worker, worker.cpuTimeByThread());
+    Pending pending = new Pending(worker, worker.threadTimes());
     worker.send(length);
     return pending;
   }

@@ -1,7 +1,5 @@
 package dev.linger.bench.overhead;
 
-import static dev.linger.bench.overhead.Table.format;
-
 import dev.linger.it.harness.Cli;
 import dev.linger.it.harness.ShopService;
 import java.io.IOException;
@@ -9,17 +7,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What the agent costs a Spring Boot service with JPA: to start, once warm, and to attach. */
-record SpringCost(Launcher launcher, int forks, Duration span) {
-  private static final List<Column> COLUMNS =
-      List.of(Column.PLAIN, Column.EMPTY, Column.LINGER, Column.BYTECODE);
+/**
+ * What the agent costs a Spring Boot service with JPA: to start, once warm, while a leak is
+ * investigated, and to attach.
+ */
+final class SpringCost {
   private static final int REQUESTS_PER_SECOND = 20;
 
   /** Enough for the JIT to compile the path of a request. */
@@ -28,75 +29,97 @@ record SpringCost(Launcher launcher, int forks, Duration span) {
   /** Work that an attach leaves to background threads counts as its own. */
   private static final Duration AFTER_ATTACH = Duration.ofSeconds(5);
 
-  Table table() throws IOException {
-    Table table = new Table("A Spring Boot service", line("", i -> COLUMNS.get(i).label()));
-    table.add(start());
-    List<ShopService> shops = new ArrayList<>();
-    try {
-      for (Column column : COLUMNS) {
-        shops.add(launcher.startShop(column));
+  private final Launcher launcher;
+  private final List<Column> columns;
+  private final Duration span;
+  private final Map<String, Map<Column, List<Double>>> figures = new LinkedHashMap<>();
+
+  /** The first column is the plain JVM. */
+  SpringCost(Launcher launcher, List<Column> columns, Duration span) {
+    this.launcher = launcher;
+    this.columns = columns;
+    this.span = span;
+  }
+
+  Table table(int forks) throws IOException {
+    for (int fork = 0; fork < forks; fork++) {
+      Map<Column, ShopService> shops = new EnumMap<>(Column.class);
+      try {
+        measure(shops);
+      } finally {
+        shops.values().forEach(ShopService::close);
       }
-      for (int i = 0; i < WARM_UP_REQUESTS; i++) {
-        shops.forEach(ShopService::order);
-      }
-      load(shops);
-      double[] before = shops.stream().mapToDouble(SpringCost::cpuSeconds).toArray();
-      double seconds = load(shops);
-      table.add(
-          line(
-              "Share of a core at " + REQUESTS_PER_SECOND + " requests a second",
-              i -> format("%.1f%%", 100 * (cpuSeconds(shops.get(i)) - before[i]) / seconds)));
-      List<Long> resident = new ArrayList<>();
-      for (ShopService shop : shops) {
-        resident.add(residentMegabytes(shop));
-      }
-      table.add(line("Resident size", i -> resident.get(i) + " MB"));
-      // The two without Linger are now warm and idle, as a service is that someone attaches to.
-      List<String> attach =
-          List.of("-", "-", attach(shops.get(0), "jvm"), attach(shops.get(1), "bytecode"));
-      table.add(line("CPU time of an attach", attach::get));
-    } finally {
-      shops.forEach(ShopService::close);
     }
+    Table table = new Table("A Spring Boot service", line("", columns.stream().map(Column::label)));
+    figures.forEach((name, row) -> table.add(line(name, columns.stream().map(c -> cell(row, c)))));
     return table;
   }
 
-  private List<String> start() throws IOException {
-    double[][] seconds = new double[COLUMNS.size()][forks];
-    for (int fork = 0; fork < forks; fork++) {
-      for (int i = 0; i < COLUMNS.size(); i++) {
-        try (ShopService shop = launcher.startShop(COLUMNS.get(i))) {
-          seconds[i][fork] = cpuSeconds(shop);
-        }
-      }
+  private void measure(Map<Column, ShopService> shops) throws IOException {
+    double plainStart = 0;
+    for (Column column : columns) {
+      ShopService shop = launcher.startShop(column);
+      shops.put(column, shop);
+      double seconds = cpuSeconds(shop);
+      plainStart = column == Column.PLAIN ? seconds : plainStart;
+      note("CPU time to start, in seconds", column, seconds);
+      note("The same, as a ratio", column, seconds / plainStart);
     }
-    return line(
-        "CPU time to start",
-        i ->
-            format(
-                "%.1f s (%.2f)",
-                Row.median(Arrays.stream(seconds[i])),
-                Row.median(
-                    IntStream.range(0, forks)
-                        .mapToDouble(fork -> seconds[i][fork] / seconds[0][fork]))));
-  }
-
-  /** Sends each service the same paced requests, and gives the seconds that this took. */
-  private double load(List<ShopService> shops) {
-    long start = System.nanoTime();
-    for (long request = 1; request <= span.toSeconds() * REQUESTS_PER_SECOND; request++) {
-      shops.forEach(ShopService::order);
-      LockSupport.parkNanos(
-          start + request * 1_000_000_000 / REQUESTS_PER_SECOND - System.nanoTime());
+    for (int i = 0; i < WARM_UP_REQUESTS; i++) {
+      shops.values().forEach(ShopService::order);
     }
-    return (double) (System.nanoTime() - start) / 1e9;
-  }
+    load(shops, ShopService::order);
+    measureLoad("Healthy", shops, ShopService::order);
+    ShopService plain = Objects.requireNonNull(shops.get(Column.PLAIN));
+    for (Map.Entry<Column, ShopService> shop : shops.entrySet()) {
+      double added = residentMegabytes(shop.getValue()) - residentMegabytes(plain);
+      note("Added resident size, in MB", shop.getKey(), added);
+    }
+    measureLoad("Once a leak has begun", shops, ShopService::orderFromNewCampaign);
 
-  private static String attach(ShopService shop, String sampler) {
-    double before = cpuSeconds(shop);
-    Cli.run("attach", shop.process().pid(), "start", "sampler=" + sampler).orFail();
+    // The plain JVM is now warm and idle, as a service is that someone attaches to.
+    double before = cpuSeconds(plain);
+    Cli.run("attach", plain.process().pid(), "start").orFail();
     LockSupport.parkNanos(AFTER_ATTACH.toNanos());
-    return format("%.1f s", cpuSeconds(shop) - before);
+    note("CPU time of an attach, in seconds", Column.LINGER, cpuSeconds(plain) - before);
+  }
+
+  /** The compilers' work differs by more between two JVMs than Linger's threads take. */
+  private void measureLoad(
+      String phase, Map<Column, ShopService> shops, Consumer<ShopService> request)
+      throws IOException {
+    List<ThreadTimes> all = new ArrayList<>();
+    List<ThreadTimes> lingers = new ArrayList<>();
+    for (ShopService shop : shops.values()) {
+      all.add(ThreadTimes.of(shop.process().pid(), ""));
+      lingers.add(ThreadTimes.of(shop.process().pid(), "Linger"));
+    }
+    double percent = 100.0 / (double) load(shops, request);
+    int i = 0;
+    for (Column column : shops.keySet()) {
+      note(phase + ": % of a core", column, percent * (double) all.get(i).nanosSince());
+      if (column.samplesWithLinger()) {
+        note(phase + ": Linger's threads", column, percent * (double) lingers.get(i).nanosSince());
+      }
+      i++;
+    }
+  }
+
+  /** Sends each service the same paced requests, and gives the nanoseconds that this took. */
+  private long load(Map<Column, ShopService> shops, Consumer<ShopService> request) {
+    long start = System.nanoTime();
+    for (long sent = 1; sent <= span.toSeconds() * REQUESTS_PER_SECOND; sent++) {
+      shops.values().forEach(request);
+      LockSupport.parkNanos(start + sent * 1_000_000_000 / REQUESTS_PER_SECOND - System.nanoTime());
+    }
+    return System.nanoTime() - start;
+  }
+
+  private void note(String name, Column column, double figure) {
+    figures
+        .computeIfAbsent(name, row -> new EnumMap<>(Column.class))
+        .computeIfAbsent(column, cell -> new ArrayList<>())
+        .add(figure);
   }
 
   private static double cpuSeconds(ShopService shop) {
@@ -104,15 +127,19 @@ record SpringCost(Launcher launcher, int forks, Duration span) {
     return (double) process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
   }
 
-  private static long residentMegabytes(ShopService shop) throws IOException {
+  private static double residentMegabytes(ShopService shop) throws IOException {
     try (Stream<String> lines = Files.lines(Path.of("/proc/" + shop.process().pid() + "/status"))) {
       String line = lines.filter(each -> each.startsWith("VmRSS:")).findFirst().orElseThrow();
-      return Long.parseLong(line.replaceAll("\\D", "")) / 1024;
+      return Double.parseDouble(line.replaceAll("\\D", "")) / 1024;
     }
   }
 
-  private static List<String> line(String name, IntFunction<String> cell) {
-    return Stream.concat(Stream.of(name), IntStream.range(0, COLUMNS.size()).mapToObj(cell))
-        .toList();
+  private static String cell(Map<Column, List<Double>> row, Column column) {
+    List<Double> forks = row.get(column);
+    return forks == null ? "" : Spread.of(forks.stream().mapToDouble(figure -> figure)).text(2);
+  }
+
+  private static List<String> line(String name, Stream<String> cells) {
+    return Stream.concat(Stream.of(name), cells).toList();
   }
 }

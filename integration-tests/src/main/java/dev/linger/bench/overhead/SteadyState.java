@@ -4,7 +4,6 @@ import static dev.linger.bench.overhead.Table.format;
 
 import dev.linger.bench.overhead.workloads.Workload;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -21,9 +20,13 @@ record SteadyState(List<Row> rows, List<Column> columns) {
     if (!tomcat.isEmpty()) {
       tables.add(times("99th percentile latency", tomcat, Slice::p99Nanos));
     }
-    Table warmth = new Table("How warm the JVMs were", List.of("Workload", "Busiest JIT"));
+    Table warmth = new Table("How warm the JVMs were", List.of("Workload", "Forks", "Busiest JIT"));
     for (Row row : rows) {
-      warmth.add(List.of(row.workload().label(), format("%.0f%%", 100 * row.compilerShare())));
+      warmth.add(
+          List.of(
+              row.workload().label(),
+              String.valueOf(row.forks().size()),
+              format("%.0f%%", 100 * row.compilerShare())));
     }
     tables.add(warmth);
     return tables;
@@ -34,9 +37,6 @@ record SteadyState(List<Row> rows, List<Column> columns) {
     for (Row row : shown) {
       String plain = format("%,.1f us", row.value(Column.PLAIN, nanos) / 1e3);
       table.add(line(row.workload().label(), plain, column -> ratio(row, column, nanos)));
-    }
-    if (shown.size() > 1) {
-      table.add(line("Geometric mean", "", column -> format("%.3f", mean(column, nanos))));
     }
     return table;
   }
@@ -68,14 +68,8 @@ record SteadyState(List<Row> rows, List<Column> columns) {
   }
 
   private static String ratio(Row row, Column column, ToDoubleFunction<Slice> figure) {
-    DoubleSummaryStatistics forks = row.ratios(column, figure).summaryStatistics();
-    String range =
-        forks.getCount() > 1 ? format(" (%.2f-%.2f)", forks.getMin(), forks.getMax()) : "";
-    return format("%.3f", row.ratio(column, figure)) + range;
-  }
-
-  private double mean(Column column, ToDoubleFunction<Slice> figure) {
-    return Math.exp(
-        rows.stream().mapToDouble(row -> Math.log(row.ratio(column, figure))).sum() / rows.size());
+    return row.isNoisy() && column != Column.NOISE
+        ? "too noisy"
+        : row.ratio(column, figure).text(2);
   }
 }

@@ -1,6 +1,7 @@
 package dev.linger.bench.overhead;
 
 import com.sun.management.ThreadMXBean;
+import dev.linger.LeakProfiler;
 import dev.linger.bench.overhead.workloads.Operation;
 import dev.linger.bench.overhead.workloads.Workload;
 import java.io.BufferedReader;
@@ -23,6 +24,9 @@ import org.HdrHistogram.Histogram;
  * milliseconds, and answers with its counters. Its arguments are the workload and source files.
  */
 final class Worker {
+  /** The property that asks for a dump, which runs all of Linger's code, before any work. */
+  static final String DUMP_FIRST = "worker.dump";
+
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final List<Caller> callers = new ArrayList<>();
   private final Histogram latencies = new Histogram(3);
@@ -60,6 +64,9 @@ final class Worker {
         () -> {
           List<Path> sources = Stream.of(arguments).skip(1).map(Path::of).toList();
           Worker worker = new Worker(Workload.valueOf(arguments[0]).start(sources));
+          if (Boolean.getBoolean(DUMP_FIRST)) {
+            LeakProfiler.dump(Path.of("first.jfr"));
+          }
           Answers.answer();
           BufferedReader in =
               new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));

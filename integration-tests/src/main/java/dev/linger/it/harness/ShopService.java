@@ -39,8 +39,17 @@ public final class ShopService implements AutoCloseable {
 
   /** Places one order, under a number of its own, and waits for the answer. */
   public void order() {
+    order("");
+  }
+
+  /** Places an order with a tag value of its own, which leaves a meter behind. */
+  public void orderFromNewCampaign() {
+    order("?campaign=newsletter-" + orders);
+  }
+
+  private void order(String query) {
     try {
-      URL url = URI.create("http://127.0.0.1:" + port + "/orders/" + orders++).toURL();
+      URL url = URI.create("http://127.0.0.1:" + port + "/orders/" + orders++ + query).toURL();
       try (InputStream answer = url.openStream()) {
         answer.transferTo(OutputStream.nullOutputStream());
       }
