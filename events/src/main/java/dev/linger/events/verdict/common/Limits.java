@@ -44,8 +44,8 @@ public final class Limits {
   /** A moment, in which a step happens, is this share of a quarter of a window. */
   public static final double MOMENT = 0.25;
 
-  /** A site with this many samples, all from one moment, has made a step of its own. */
-  public static final int STEP_SAMPLES = 8;
+  /** A site has stopped if it lacks this many samples. Chance does that once in 150 times. */
+  public static final int MISSING_SAMPLES = 5;
 
   /** Two amounts are alike unless one is this many times the other. Load varies by less. */
   public static final double MARGIN = 2;

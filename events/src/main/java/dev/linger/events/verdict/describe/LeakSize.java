@@ -12,9 +12,9 @@ import dev.linger.events.verdict.group.Holding;
 import dev.linger.events.verdict.judge.Finding;
 import dev.linger.events.verdict.judge.Growth;
 import dev.linger.events.verdict.measure.Series;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Set;
 
 /**
@@ -67,27 +67,29 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
   /** Leaves out the sites that were done long before the growth, or that made one step in it. */
   private static List<Sample> recurring(Holding holding, Growth growth) {
     long quarter = growth.millis() / 4;
-    List<Sample> recurring = new ArrayList<>();
-    for (List<Sample> site : Lists.group(holding.live(), Sample::site).values()) {
-      List<Long> births =
-          new ArrayList<>(
-              Lists.map(Lists.filter(site, s -> s.bornAt() >= growth.since()), Sample::bornAt));
-      Collections.sort(births);
-      // A few more come before or after most steps.
-      int few = births.size() / Limits.STEP_SAMPLES;
-      long last = births.isEmpty() ? 0 : births.get(births.size() - 1 - few);
+    List<Sample> recent =
+        Lists.filter(holding.live(), sample -> sample.bornAt() >= growth.since() - 2 * quarter);
+    Set<Site> recurring = new HashSet<>();
+    for (List<Sample> site : Lists.group(recent, Sample::site).values()) {
+      LongSummaryStatistics births = Samples.births(site);
+      boolean early = births.getMax() < growth.since() + quarter;
       boolean step =
-          births.isEmpty() || (last - births.get(few) < quarter && last < growth.until() - quarter);
-      boolean large =
-          site.size() >= Limits.STEP_SAMPLES
-              || Estimate.of(site).bytes() * Limits.MARGIN > growth.bytes();
-      boolean early =
-          Samples.births(site).getMax() < growth.since() + (large ? quarter : -2 * quarter);
-      if (!early && (!large || !step || hasReplaced(holding, site.get(0).site()))) {
-        recurring.addAll(site);
+          births.getMax() - births.getMin() < quarter
+              && births.getMax() < growth.until() - quarter
+              && !hasReplaced(holding, site.get(0).site());
+      if (!(early || step) || !hasStopped(site, recent)) {
+        recurring.add(site.get(0).site());
       }
     }
-    return recurring;
+    return Lists.filter(holding.live(), sample -> recurring.contains(sample.site()));
+  }
+
+  /** Whether a site would have had several of the samples since its last, had it kept its share. */
+  private static boolean hasStopped(List<Sample> site, List<Sample> all) {
+    long last = Samples.births(site).getMax();
+    int later = Lists.filter(all, sample -> sample.bornAt() > last).size();
+    return later * Lists.sum(site, Sample::weight)
+        >= Limits.MISSING_SAMPLES * Lists.sum(all, Sample::weight);
   }
 
   /** Whether earlier objects of a site have died, as the smaller copies of a growing array do. */
