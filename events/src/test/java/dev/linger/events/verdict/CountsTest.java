@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.linger.events.Suspect;
 import dev.linger.events.verdict.judge.Verdict;
+import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +41,24 @@ class CountsTest {
         .singleElement()
         .satisfies(
             leak -> assertThat((double) leak.liveBytes()).isCloseTo(35 * MB, withinPercentage(10)));
+  }
+
+  @Test
+  void growthThatSlowsIsALeakIfItsEntriesKeepTheirPace() {
+    DoubleUnaryOperator pace = t -> MB * (1 - t / 60);
+
+    assertThat(slowing(pace).entriesCounted(1000, t -> t * MB).assess().verdict())
+        .isEqualTo(Verdict.LEAK);
+    assertThat(
+            slowing(pace)
+                .entriesCounted(1000, t -> t * pace.applyAsDouble(t / 2))
+                .assess()
+                .verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  private static Simulation slowing(DoubleUnaryOperator pace) {
+    return new Simulation(1, 35).searchedEvery(2).holder("MAP", COARSE, pace, (t, r) -> FOREVER);
   }
 
   @Test

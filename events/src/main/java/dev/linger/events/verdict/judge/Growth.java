@@ -98,9 +98,12 @@ public record Growth(
     // The last quarter may be short of samples by chance, or the next step may be due.
     double chance = seen[PARTS - 1] - sure[PARTS - 1];
     double due = largestStep(series, cuts, PARTS - 1) - rises[PARTS - 1] * Limits.MOMENT;
-    double lastAtMost = smooth[PARTS - 1] + Math.max(chance, due) / 2;
+    // A cache that fills gains ever fewer entries. Those of a leak can merely become smaller.
     boolean keepsPace =
-        even && whole && lastAtMost * Limits.SLOWER >= Math.max((smooth[0] + smooth[1]) / 2, pace);
+        even
+            && whole
+            && (keepsPace(smooth, Math.max(chance, due) / 2)
+                || keepsPace(quarters(series::entryRise, cuts, 0), 0));
     double errors = Limits.STANDARD_ERRORS / (turnsOver ? 1 : 2);
     boolean certain =
         even || series.least(cuts.applyAsLong(1), until, errors) >= floor * Limits.EARLY;
@@ -171,6 +174,12 @@ public record Growth(
       parts[i] = change.between(cuts.applyAsLong(first + i), cuts.applyAsLong(first + i + 1));
     }
     return parts;
+  }
+
+  /** Whether rises are even, and the last, with an allowance, is as large as the earlier ones. */
+  private static boolean keepsPace(double[] parts, double allowance) {
+    double earlier = Math.max((parts[0] + parts[1]) / 2, median(parts));
+    return isEven(parts) && (parts[PARTS - 1] + allowance) * Limits.SLOWER >= earlier;
   }
 
   private static boolean isEven(double[] parts) {

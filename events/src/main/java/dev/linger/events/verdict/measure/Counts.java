@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -60,6 +61,16 @@ final class Counts {
       }
     }
     return sum(parts);
+  }
+
+  /** The entries of the largest of a holding's holders, if they were counted. */
+  static Optional<Curve> entries(Holding holding) {
+    return Lists.largest(
+            holding.counts(),
+            one -> one.bytes().isEmpty() ? 0 : (double) one.bytes().get(one.bytes().size() - 1))
+        .map(largest -> points(largest.entryTimes(), largest.entries()))
+        .filter(counts -> !counts.isEmpty())
+        .map(Curve::of);
   }
 
   private static NavigableMap<Long, Double> points(List<Long> times, List<Long> values) {

@@ -30,6 +30,7 @@ public final class Series {
 
   private final Curve level;
   private final Optional<Curve> counted;
+  private final Optional<Curve> entries;
   private final double countedError;
   private final Sampled sampled;
 
@@ -42,6 +43,7 @@ public final class Series {
   private Series(
       Curve level,
       Optional<Curve> counted,
+      Optional<Curve> entries,
       double countedError,
       Sampled sampled,
       Sampled ofCounted,
@@ -50,6 +52,7 @@ public final class Series {
     this.knownUntil = knownUntil;
     this.level = level;
     this.counted = counted;
+    this.entries = entries;
     this.countedError = countedError;
     this.sampled = sampled;
     this.ofCounted = ofCounted;
@@ -60,7 +63,8 @@ public final class Series {
   public static Series of(NavigableMap<Long, ? extends Number> readings) {
     Curve curve = Curve.of(readings);
     Sampled none = Sampled.of(new History(0), new long[1]);
-    return new Series(curve, Optional.of(curve), 0, none, none, time -> time, curve.end());
+    return new Series(
+        curve, Optional.of(curve), Optional.empty(), 0, none, none, time -> time, curve.end());
   }
 
   public static Series of(Holding holding, Emission emission) {
@@ -105,6 +109,7 @@ public final class Series {
       return new Series(
           new Curve(times, i -> (times[i] < inside.start() ? level : inside).level(times[i])),
           Optional.of(inside),
+          Optional.empty(),
           0,
           sampled,
           sampled,
@@ -116,7 +121,8 @@ public final class Series {
                 && emission.run().search() != Run.Search.COMPLETE
             ? Limits.SCALED_ERROR
             : 0;
-    return new Series(level, counted, error, sampled, same, firstLook, known);
+    return new Series(
+        level, counted, Counts.entries(holding), error, sampled, same, firstLook, known);
   }
 
   /**
@@ -227,9 +233,14 @@ public final class Series {
     return level.kept(to) - level.kept(from);
   }
 
+  /** The same in entries of its main collection, or zero if nothing counts them. */
+  public double entryRise(long from, long to) {
+    return entries.map(count -> count.kept(to) - count.kept(from)).orElse(0.0);
+  }
+
   /**
-   * The lower bound of that rise, at so many standard errors. Between points that lie far apart a
-   * step looks like a slope, so each shows a rise only at its own time.
+   * The lower bound of a rise in bytes, at so many standard errors. Between points that lie far
+   * apart a step looks like a slope, so each shows a rise only at its own time.
    */
   public double least(long from, long to, double errors) {
     double bySamples =
