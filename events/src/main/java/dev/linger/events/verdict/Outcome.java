@@ -54,7 +54,10 @@ final class Outcome {
       Suspect suspect = Description.of(finding, emission, headroom);
       Ruling ruling =
           Ruling.on(
-              finding, suspect.secondsUntilFull(), findings.isStartUp(finding), emission.run());
+              finding,
+              suspect.secondsUntilFull(),
+              findings.isStartUp(growth, (double) suspect.growthBytesPerSecond()),
+              emission.run());
       switch (ruling.verdict()) {
         case LEAK -> suspects.add(suspect);
         case INCONCLUSIVE -> undecided.add(new Growing(suspect, ruling.reason(), true));

@@ -33,6 +33,10 @@ public final class Groups {
    */
   public record Gain(Extent extent, long age) {
     public static final Gain NONE = new Gain(Extent.NONE, 0);
+
+    private boolean beganWith(Gain other) {
+      return age > 0 && Math.abs(age - other.age) <= (double) age * Limits.SAME_ONSET;
+    }
   }
 
   /** How much of a gain there is. */
@@ -55,12 +59,15 @@ public final class Groups {
    */
   private record Member(
       Holding holding,
-      Extent extent,
-      long age,
+      Gain gain,
       Set<Object> marks,
       Set<Object> hints,
       Set<HolderKey> sharers,
-      Set<String> makers) {}
+      Set<String> makers) {
+    Extent extent() {
+      return gain.extent;
+    }
+  }
 
   private final Holdings holdings;
   private final List<Retention> retentions;
@@ -80,14 +87,35 @@ public final class Groups {
     List<List<Holding>> all = new ArrayList<>();
     while (!members.isEmpty()) {
       List<Member> group = new ArrayList<>(List.of(members.remove(0)));
-      for (int i = 0; i < group.size() && group.get(i).extent != Extent.NONE; i++) {
+      for (int i = 0; i < group.size() && group.get(i).extent() != Extent.NONE; i++) {
         Member member = group.get(i);
         members.removeIf(other -> belongsWith(other, member) && group.add(other));
         group.subList(i + 1, group.size()).sort(Comparator.comparing(Member::extent).reversed());
       }
       all.add(Lists.map(group, Member::holding));
     }
-    return all;
+    return joinedByOnset(all, holdings.now(), gains);
+  }
+
+  /**
+   * Holders that share objects take them from each other, so only their sum shows when it began.
+   */
+  private static List<List<Holding>> joinedByOnset(
+      List<List<Holding>> groups, long now, Function<Holding, Gain> gains) {
+    List<List<Holding>> joined = new ArrayList<>();
+    List<Gain> onsets = new ArrayList<>();
+    for (List<Holding> group : groups) {
+      Holding sum = group.size() == 1 ? group.get(0) : Holding.sum(group, now);
+      Gain gain = sum.key().soft() ? Gain.NONE : gains.apply(sum);
+      Optional<Gain> same = gain.age == 0 ? Optional.empty() : Lists.first(onsets, gain::beganWith);
+      if (same.isPresent()) {
+        joined.get(onsets.indexOf(same.orElseThrow())).addAll(group);
+      } else {
+        joined.add(new ArrayList<>(group));
+        onsets.add(gain);
+      }
+    }
+    return joined;
   }
 
   private static boolean belongsWith(Member other, Member member) {
@@ -101,18 +129,15 @@ public final class Groups {
     if (member.sharers.contains(two) || other.sharers.contains(one)) {
       return true;
     }
-    if (member.extent == Extent.PAST || other.extent.compareTo(Extent.PAST) <= 0) {
+    if (member.extent() == Extent.PAST || other.extent().compareTo(Extent.PAST) <= 0) {
       return !Collections.disjoint(member.marks, other.marks);
     }
-    boolean beganTogether =
-        member.age > 0
-            && Math.abs(member.age - other.age) <= (double) member.age * Limits.SAME_ONSET;
     return one.isRelatedTo(two)
-        || beganTogether
+        || member.gain.beganWith(other.gain)
         || !Collections.disjoint(member.marks, other.marks)
         || comesWith(member, other)
         || comesWith(other, member)
-        || (other.extent == Extent.SMALL
+        || (other.extent() == Extent.SMALL
             && (!Collections.disjoint(member.hints, other.hints)
                 || isInLockstep(member.holding, other.holding)));
   }
@@ -120,13 +145,7 @@ public final class Groups {
   private Member member(Holding holding, Gain gain) {
     Member member =
         new Member(
-            holding,
-            gain.extent(),
-            gain.age(),
-            new HashSet<>(),
-            new HashSet<>(),
-            new HashSet<>(),
-            new HashSet<>());
+            holding, gain, new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
     if (gain.extent() == Extent.NONE) {
       return member;
     }

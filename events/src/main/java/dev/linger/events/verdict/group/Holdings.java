@@ -63,6 +63,10 @@ public final class Holdings {
     return Lists.map(histories.entrySet(), holder -> holding(holder.getKey(), holder.getValue()));
   }
 
+  long now() {
+    return now;
+  }
+
   public HolderKey keyOf(RootPath path) {
     return holders.of(path);
   }

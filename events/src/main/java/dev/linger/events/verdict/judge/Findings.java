@@ -66,18 +66,18 @@ public final class Findings {
   }
 
   /**
-   * Whether new code that is no leak itself outweighs a finding's latest growth. Loading it takes
-   * as much memory as the data that it sets up, and ends.
+   * Whether new code that is no leak itself has lately outweighed a growth's pace in memory.
+   * Loading it takes as much memory as the data that it sets up, and ends.
    */
-  public boolean isStartUp(Finding finding) {
-    long until = finding.growth().until();
-    long since = until - finding.growth().millis() / 4;
+  public boolean isStartUp(Growth growth, double bytesPerSecond) {
+    long span = Math.max(Limits.SHORTEST_RUN, growth.millis() / 4);
+    long since = growth.until() - span;
     double code = 0;
     for (Finding other : Lists.filter(all, one -> !one.growth().shape().isRising())) {
       List<Sample> classes = Samples.only(other.holding().live(), Category.CLASSES);
       code += Estimate.of(Lists.filter(classes, sample -> sample.bornAt() > since)).bytes();
     }
-    return code > Math.max(Limits.SMALLEST_GROWTH, finding.series().rise(since, until));
+    return code > Math.max(Limits.SMALLEST_GROWTH, bytesPerSecond * (double) span / 1000);
   }
 
   double liveHeap() {

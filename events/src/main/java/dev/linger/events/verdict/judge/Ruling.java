@@ -67,8 +67,17 @@ public record Ruling(Verdict verdict, String reason) {
         || (secondsUntilFull >= 0 && secondsUntilFull <= Limits.WARM_UP / 1000)) {
       return 0;
     }
-    long uptime = Math.max(0, run.startedAt() - run.jvmStartedAt()) + finding.growth().since();
-    return run.warmup() < 0 && uptime < Limits.PATIENCE ? Limits.WARM_UP : Limits.PATIENCE;
+    return run.warmup() < 0 && cameWithTheStart(finding, run) ? Limits.WARM_UP : Limits.PATIENCE;
+  }
+
+  /** A later window can show the same growth, which then had much of its pace before it too. */
+  private static boolean cameWithTheStart(Finding finding, Run run) {
+    long early = Limits.PATIENCE - Math.max(0, run.startedAt() - run.jvmStartedAt());
+    long since = finding.growth().since();
+    long settled = Limits.PATIENCE / 4;
+    double before = finding.series().rise(settled, since) * 1000 / (double) (since - settled);
+    return since < early
+        || (early > settled && before * Limits.MARGIN >= finding.growth().bytesPerSecond());
   }
 
   private static Ruling healthy(String reason) {
