@@ -17,6 +17,9 @@
 #define BACKLOG_BYTES (2 << 20)
 #define BACKLOG_STEP (128 << 10)
 
+/* A small sample counts as this many bytes, since it takes as long to hand over as a large one. */
+#define LEAST_BACKLOG_BYTES 1024
+
 /* The indexes of what JvmSampler reads. */
 enum { SIZE, INTERVAL, ONE_IN, TIME, COST, PAUSES, HASH, LENGTH, FIGURES };
 
@@ -65,8 +68,12 @@ static size_t size_for(int depth) {
   return sizeof(struct allocation) + (size_t)depth * sizeof(uint32_t);
 }
 
+static size_t backlog_for(int depth) {
+  return size_for(depth) < LEAST_BACKLOG_BYTES ? LEAST_BACKLOG_BYTES : size_for(depth);
+}
+
 static void add_allocation(struct allocation *sample) {
-  backlog += size_for(sample->depth);
+  backlog += backlog_for(sample->depth);
   sample->next = waiting;
   while (!atomic_compare_exchange_weak(&waiting, &sample->next, sample)) {
   }
@@ -86,7 +93,7 @@ static struct allocation *next_taken(void) {
   struct allocation *sample = taken;
   if (sample != NULL) {
     taken = sample->next;
-    backlog -= size_for(sample->depth);
+    backlog -= backlog_for(sample->depth);
   }
   return sample;
 }

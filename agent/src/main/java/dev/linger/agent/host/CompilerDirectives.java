@@ -20,7 +20,7 @@ public final class CompilerDirectives {
                 "@/source/bytecode/NewTracker.*", "@/chains/HolderTotals*.*", "@/chains/JvmFields.*",
                 "@/chains/FieldOffsets.*", "@/collections/*.*",
                 "@/chains/PathBuilder.*", "@/chains/Layouts.add", "@/chains/*.*Permanent",
-                "@/chains/Scanner.scanStatics"], c2: {Exclude: true}},
+                "@/chains/Scanner.scanStatics", "@/sampling/Tracked.decode"], c2: {Exclude: true}},
        {match: "@/chains/*.*", c2: {inline: [
          "-@/chains/Scanner.offer", "-@/chains/Scanner.scan*", "-@/chains/Layouts.add",
          "-@/chains/Targets.*", "-@/chains/PathTrie.transition", "-@/chains/Marks.reset",

@@ -122,7 +122,7 @@ public final class JvmSource implements AllocationSource {
         if (references[JvmSampler.THREAD] instanceof ProfilerThread own) {
           JvmSampler.ignore(own);
         } else if (references[JvmSampler.THREAD] instanceof Thread thread) {
-          control.spent(cost(count), figures[JvmSampler.INTERVAL] * oneIn);
+          control.spent(cost(count), effectiveInterval());
           long age = (nanoTime - figures[JvmSampler.NANO_TIME]) / 1_000_000;
           // A collection may have come and gone while the sample waited.
           boolean paused = figures[JvmSampler.PAUSES_SINCE] > 0;
@@ -134,6 +134,14 @@ public final class JvmSource implements AllocationSource {
       references[JvmSampler.THREAD] = null;
     }
     control.spent((double) (JvmSampler.threadCpuNanos() - start), interval);
+  }
+
+  /**
+   * A burst that fills the library's backlog is thinned there, and must still widen the interval.
+   */
+  private long effectiveInterval() {
+    boolean small = figures[JvmSampler.SIZE] < LargeObjectBudget.LARGE;
+    return figures[JvmSampler.INTERVAL] * (small ? figures[JvmSampler.ONE_IN] : oneIn);
   }
 
   /**
