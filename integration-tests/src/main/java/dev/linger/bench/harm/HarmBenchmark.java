@@ -22,12 +22,13 @@ import joptsimple.OptionSpec;
  * time or stalls for longer. Each round gives each program the next JDK.
  */
 public final class HarmBenchmark {
-  /** A busy machine can spoil a time, so both runs are repeated. A wrong ending never is. */
+  /** A busy machine can cause a stall, so both runs are repeated. A wrong ending never is. */
   private static final int TIMINGS = 3;
 
   private static final String ROW = "%-24s %-7s %13s %15s  %s%n";
 
   private final Map<String, Outcome> plainRuns = new HashMap<>();
+  private final Costs costs = new Costs();
 
   private HarmBenchmark() {}
 
@@ -66,8 +67,13 @@ public final class HarmBenchmark {
       }
       clean += harmless ? 1 : 0;
     }
-    System.out.printf("%d of %d rounds were clean%n", clean, options.valueOf(rounds));
-    System.exit(clean == options.valueOf(rounds) ? 0 : 1);
+    List<String> tooDear = benchmark.costs.tooDear();
+    System.out.printf("%n%s%n", benchmark.costs.table());
+    System.out.printf(
+        "%d of %d rounds had no other ending and no long stall%n", clean, options.valueOf(rounds));
+    System.out.println(
+        "Too much CPU time: " + (tooDear.isEmpty() ? "none" : String.join(", ", tooDear)));
+    System.exit(clean == options.valueOf(rounds) && tooDear.isEmpty() ? 0 : 1);
   }
 
   private boolean isHarmless(HostileHost host, Jdk jdk) throws IOException {
@@ -84,15 +90,13 @@ public final class HarmBenchmark {
         System.out.println(runs.plain() + "\n" + runs.watched());
         return false;
       }
-      List<String> excess = runs.excess();
+      costs.add(host, runs);
       String verdict =
-          excess.isEmpty()
-              ? ""
-              : (timing == TIMINGS ? "HARM: " : "timed again: ") + String.join(", ", excess);
+          !runs.stallsLonger() ? "" : timing == TIMINGS ? "HARM: stall" : "timed again";
       System.out.printf(
           ROW, host, jdk, both(runs, "cpuMillis"), both(runs, "stallMillis"), verdict);
-      if (excess.isEmpty() || timing == TIMINGS) {
-        return excess.isEmpty();
+      if (!runs.stallsLonger() || timing == TIMINGS) {
+        return !runs.stallsLonger();
       }
     }
   }

@@ -36,7 +36,7 @@ public final class MallocBenchmark {
     OptionSpec<Integer> forks = line.numbers("forks", "Fresh JVMs for each cell", 3);
     OptionSet options = line.parse(args);
     System.out.printf("%-8s%-17s%10s", "", "", "Plain");
-    COLUMNS.forEach(column -> System.out.printf("%22s", column));
+    COLUMNS.forEach(column -> System.out.printf("%25s", column));
     System.out.println();
     for (Jdk jdk : line.jdks(options)) {
       for (String work : List.of("SQLite", "malloc and free")) {
@@ -52,7 +52,7 @@ public final class MallocBenchmark {
         }
         System.out.printf("%-8s%-17s%7.1f us", jdk, work, column(results, 0).median());
         for (int i = 1; i <= COLUMNS.size(); i++) {
-          System.out.printf("%22s", column(results, i).text(2));
+          System.out.printf("%25s", column(results, i).text(2));
         }
         System.out.println();
       }

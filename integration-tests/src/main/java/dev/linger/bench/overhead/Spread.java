@@ -12,9 +12,9 @@ public record Spread(double median, double low, double high) {
     return new Spread((sorted[last / 2] + sorted[(last + 1) / 2]) / 2, sorted[0], sorted[last]);
   }
 
-  /** As in {@code 1.02 (0.99-1.04)}. */
+  /** As in {@code 1.02 (0.99 to 1.04)}. */
   public String text(int decimals) {
     String number = "%." + decimals + "f";
-    return format(number + " (" + number + "-" + number + ")", median, low, high);
+    return format(number + " (" + number + " to " + number + ")", median, low, high);
   }
 }
