@@ -39,6 +39,30 @@ class StartUpTest {
   }
 
   @Test
+  void aBurstOfAFewSecondsIsUndecided() {
+    Assessment assessment =
+        new Simulation(1, 20)
+            .searchedEvery(0.5)
+            .holder("LOGS", MB / 16, t -> t > 17 ? 2 * MB : 0, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(assessment.reasons()).anyMatch(reason -> reason.contains("only just begun"));
+  }
+
+  @Test
+  void aCacheThatHasFilledSinceTheStartIsUndecidedAlsoOnceItsPaceHasFallen() {
+    for (int seed = 0; seed < 10; seed++) {
+      Simulation service =
+          new Simulation(seed, 1_200)
+              .searchedEvery(20)
+              .holder("BLOCKS", MB / 32, t -> (t < 300 ? MB : MB / 3) / 60, (t, r) -> FOREVER);
+
+      assertThat(service.assess().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    }
+  }
+
+  @Test
   void classesThatOneMethodKeepsDefiningAreALeak() {
     Simulation program =
         new Simulation(1, 20)

@@ -62,7 +62,9 @@ public final class Limits {
   /** A shorter run is all start-up. A window is at least half as long. */
   public static final long SHORTEST_RUN = 4_000;
 
-  /** What gains a floor in this time is called a leak at once, since waiting costs too much. */
+  /**
+   * What gains a floor in this time is called a leak within seconds, since waiting costs too much.
+   */
   public static final long FAST = 40_000;
 
   /**

@@ -147,7 +147,8 @@ public final class Findings {
   private long age(Series series, Growth growth) {
     long length = growth.until() - growth.since();
     double pace =
-        series.rise(growth.since() + length / 2, growth.until()) * 2 / (double) Math.max(1, length);
+        series.rise(growth.since() + length / 4, growth.until())
+            / Math.max(1, 0.75 * (double) length);
     long age = Math.round(series.rise(growth.since() - length / 4, growth.until()) / pace);
     Timeline work = trend.timelines().get(trend.timelines().size() - 1);
     boolean atWork =

@@ -53,7 +53,9 @@ public record Ruling(Verdict verdict, String reason) {
               : undecided(
                   patience == Limits.WARM_UP
                       ? "It has grown slowly since the start, which may be warm-up."
-                      : "It grows slowly, and may be a cache that fills.",
+                      : patience == Limits.PATIENCE
+                          ? "It grows slowly, and may be a cache that fills."
+                          : "It has only just begun to grow.",
                   patience - growth.lasted());
     };
   }
@@ -63,9 +65,11 @@ public record Ruling(Verdict verdict, String reason) {
    * evidence is in proportion to the claim: it is fast, or it has lasted.
    */
   private static long patience(Finding finding, long secondsUntilFull, Run run) {
+    long untilFull = secondsUntilFull < 0 ? Long.MAX_VALUE : secondsUntilFull * 1000;
     if (finding.growth().bytesPerSecond() * Limits.FAST / 1000 >= finding.floor()
-        || (secondsUntilFull >= 0 && secondsUntilFull <= Limits.WARM_UP / 1000)) {
-      return 0;
+        || untilFull <= Limits.WARM_UP) {
+      // Any burst of work is fast and even for a moment.
+      return untilFull <= Limits.FAST ? 0 : Math.min(Limits.SHORTEST_RUN, run.elapsed() / 2);
     }
     return run.warmup() < 0 && cameWithTheStart(finding, run) ? Limits.WARM_UP : Limits.PATIENCE;
   }
