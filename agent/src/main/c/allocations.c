@@ -17,9 +17,6 @@
 #define BACKLOG_BYTES (2 << 20)
 #define BACKLOG_STEP (128 << 10)
 
-/* A small sample counts as this many bytes, since it takes as long to hand over as a large one. */
-#define LEAST_BACKLOG_BYTES 1024
-
 /* The indexes of what JvmSampler reads. */
 enum { SIZE, INTERVAL, ONE_IN, TIME, COST, PAUSES, HASH, LENGTH, FIGURES };
 
@@ -29,6 +26,8 @@ struct allocation {
   jweak object;
   jobject thread;
   jlong figures[FIGURES];
+  /* What it counts for in the backlog. */
+  size_t charge;
   int depth;
   uint32_t frames[];
 };
@@ -49,6 +48,7 @@ static _Atomic jlong pauses;
 static struct allocation *_Atomic waiting;
 static struct allocation *taken;
 static _Atomic size_t backlog;
+static _Atomic size_t least_charge;
 
 static int is_picked(jlong one_in) {
   uint64_t z = random_state += 0x9E3779B97F4A7C15u;
@@ -68,12 +68,10 @@ static size_t size_for(int depth) {
   return sizeof(struct allocation) + (size_t)depth * sizeof(uint32_t);
 }
 
-static size_t backlog_for(int depth) {
-  return size_for(depth) < LEAST_BACKLOG_BYTES ? LEAST_BACKLOG_BYTES : size_for(depth);
-}
-
 static void add_allocation(struct allocation *sample) {
-  backlog += backlog_for(sample->depth);
+  size_t least = least_charge;
+  sample->charge = size_for(sample->depth) < least ? least : size_for(sample->depth);
+  backlog += sample->charge;
   sample->next = waiting;
   while (!atomic_compare_exchange_weak(&waiting, &sample->next, sample)) {
   }
@@ -93,7 +91,7 @@ static struct allocation *next_taken(void) {
   struct allocation *sample = taken;
   if (sample != NULL) {
     taken = sample->next;
-    backlog -= backlog_for(sample->depth);
+    backlog -= sample->charge;
   }
   return sample;
 }
@@ -208,6 +206,11 @@ JNIEXPORT void SAMPLER(setInterval)(JNIEnv *jni, jclass type, jint bytes, jint o
   (*sampler_jvmti)->SetHeapSamplingInterval(sampler_jvmti, bytes);
   current_interval = bytes;
   small_one_in = one_in;
+}
+
+JNIEXPORT void SAMPLER(thinBursts)(JNIEnv *jni, jclass type, jint samples) {
+  (void)jni, (void)type;
+  least_charge = BACKLOG_BYTES / (size_t)samples;
 }
 
 JNIEXPORT void SAMPLER(release)(JNIEnv *jni, jclass type) {

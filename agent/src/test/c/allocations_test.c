@@ -93,6 +93,16 @@ static void a_backlog_from_many_threads_stays_bounded_and_keeps_its_weight(void)
   CHECK(llabs(count_events() - THREADS * EVENTS) < THREADS * EVENTS * 3 / 10);
 }
 
+static void a_burst_is_thinned_past_its_bound_and_keeps_its_weight(void) {
+  Java_dev_linger_agent_source_jvm_JvmSampler_thinBursts(NULL, NULL, 2048);
+  for (int i = 0; i < 10000; i++) {
+    allocate(99);
+  }
+  CHECK(references < 2 * 3000);
+  CHECK(llabs(count_events() - 10000) < 3000);
+  Java_dev_linger_agent_source_jvm_JvmSampler_thinBursts(NULL, NULL, INT32_MAX);
+}
+
 static void only_large_objects_are_thinned_and_all_their_bytes_are_counted(void) {
   large_size = 100;
   large_one_in = 10;
@@ -140,6 +150,7 @@ int main(void) {
   CHECK(pthread_key_create(&drawn_interval, NULL) == 0);
   samples_come_in_order_with_the_interval_that_they_were_drawn_with();
   a_backlog_from_many_threads_stays_bounded_and_keeps_its_weight();
+  a_burst_is_thinned_past_its_bound_and_keeps_its_weight();
   only_large_objects_are_thinned_and_all_their_bytes_are_counted();
   a_longer_interval_thins_only_the_objects_below_it();
   an_ignored_thread_leaves_no_sample();

@@ -45,6 +45,9 @@ final class JvmSampler {
   /** Keeps one in so many samples of objects of at least this size. */
   static native void thinLarge(long size, long oneIn);
 
+  /** Keeps ever fewer samples while more than so many wait. Their memory has a bound of its own. */
+  static native void thinBursts(int samples);
+
   /**
    * Knows any object but a byte array up to this size by its hash, unless it is the largest long.
    */

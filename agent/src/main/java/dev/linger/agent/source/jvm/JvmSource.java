@@ -28,6 +28,11 @@ public final class JvmSource implements AllocationSource {
   /** What a sample costs out of sight: the JVM's slow path, and the collector's work on it. */
   private static final double UNMEASURED_NANOS = 1_500;
 
+  /**
+   * An idle spell leaves the interval at its finest, so a burst is thinned past so many samples.
+   */
+  private static final int LONGEST_BURST = 2_048;
+
   private static final int SAMPLES_REMEMBERED = 64;
   private static final int SAMPLES_PER_CHECK_OF_ROOM = 64;
 
@@ -68,6 +73,7 @@ public final class JvmSource implements AllocationSource {
     sampleDensely(SearchPolicy.DENSE_SAMPLING);
     applyInterval();
     JvmSampler.thinLarge(LargeObjectBudget.LARGE, 1);
+    JvmSampler.thinBursts(automatic ? LONGEST_BURST : Integer.MAX_VALUE);
   }
 
   /**
