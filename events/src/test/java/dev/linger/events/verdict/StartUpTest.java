@@ -63,6 +63,20 @@ class StartUpTest {
   }
 
   @Test
+  void aStepBeforeALateLeakIsNoSignOfWarmUp() {
+    Simulation service =
+        new Simulation(1, 1_250)
+            .searchedEvery(10)
+            .holder(
+                "GROUPS",
+                MB / 32,
+                t -> t < 900 ? 0 : t < 970 ? MB / 3 : MB / 60,
+                (t, r) -> FOREVER);
+
+    assertThat(service.assess().verdict()).isEqualTo(Verdict.LEAK);
+  }
+
+  @Test
   void classesThatOneMethodKeepsDefiningAreALeak() {
     Simulation program =
         new Simulation(1, 20)

@@ -74,12 +74,13 @@ public record Ruling(Verdict verdict, String reason) {
     return run.warmup() < 0 && cameWithTheStart(finding, run) ? Limits.WARM_UP : Limits.PATIENCE;
   }
 
-  /** A later window can show the same growth, which then had much of its pace before it too. */
+  /** A later window can show the same growth, which then had much of its pace early in the run. */
   private static boolean cameWithTheStart(Finding finding, Run run) {
     long early = Limits.PATIENCE - Math.max(0, run.startedAt() - run.jvmStartedAt());
     long since = finding.growth().since();
     long settled = Limits.PATIENCE / 4;
-    double before = finding.series().rise(settled, since) * 1000 / (double) (since - settled);
+    long until = Math.min(since, settled + finding.growth().until() / 4);
+    double before = finding.series().rise(settled, until) * 1000 / (double) (until - settled);
     return since < early
         || (early > settled && before * Limits.MARGIN >= finding.growth().bytesPerSecond());
   }
