@@ -23,4 +23,10 @@ public record HolderHistory(
     @Label("Last New Entry") long lastNewEntry,
     @Label("Path") @Nullable RootPath path,
     @Label("Times of Entries") List<Long> entryTimes,
-    @Label("Entries") List<Long> entries) {}
+    @Label("Entries") List<Long> entries) {
+
+  /** Its size in the latest search that counted it, or zero. */
+  public long latestBytes() {
+    return bytes.isEmpty() ? 0 : bytes.get(bytes.size() - 1);
+  }
+}

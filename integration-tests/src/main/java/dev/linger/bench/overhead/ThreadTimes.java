@@ -19,7 +19,7 @@ record ThreadTimes(long pid, String prefix, Map<Path, Long> nanos) {
     try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid + "/task"))) {
       for (Path thread : threads.toList()) {
         try {
-          if (Files.readString(thread.resolve("comm")).startsWith(prefix)) {
+          if (prefix.isEmpty() || Files.readString(thread.resolve("comm")).startsWith(prefix)) {
             String fields = Files.readString(thread.resolve("schedstat"));
             nanos.put(thread, Long.parseLong(fields.substring(0, fields.indexOf(' '))));
           }

@@ -70,6 +70,9 @@ public final class Findings {
    * Loading it takes as much memory as the data that it sets up, and ends.
    */
   public boolean isStartUp(Growth growth, double bytesPerSecond) {
+    if (!growth.shape().isRising() || growth.millis() >= Limits.PATIENCE) {
+      return false;
+    }
     long span = Math.max(Limits.SHORTEST_RUN, growth.millis() / 4);
     long since = growth.until() - span;
     double code = 0;
@@ -102,10 +105,7 @@ public final class Findings {
   }
 
   private boolean isFollowed(Holding holding) {
-    double counted =
-        Lists.sum(
-            holding.counts(),
-            c -> c.bytes().isEmpty() ? 0 : (double) c.bytes().get(c.bytes().size() - 1));
+    double counted = Lists.sum(holding.counts(), history -> (double) history.latestBytes());
     return Math.max(counted, Lists.sum(holding.live(), Sample::weight))
         >= floorOf(holding) * Limits.FOLLOWED;
   }

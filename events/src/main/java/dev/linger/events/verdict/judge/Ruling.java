@@ -28,7 +28,7 @@ public record Ruling(Verdict verdict, String reason) {
           Verdict.INCONCLUSIVE,
           "It may be dead and not yet collected. Dump with gc=true or a longer cutoff.");
     }
-    if (growth.shape().isRising() && startingUp && growth.millis() < Limits.PATIENCE) {
+    if (startingUp) {
       return undecided("The application is still loading its classes.", growth.millis());
     }
     long patience = patience(finding, secondsUntilFull, run);

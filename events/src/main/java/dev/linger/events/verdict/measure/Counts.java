@@ -65,9 +65,7 @@ final class Counts {
 
   /** The entries of the largest of a holding's holders, if they were counted. */
   static Optional<Curve> entries(Holding holding) {
-    return Lists.largest(
-            holding.counts(),
-            one -> one.bytes().isEmpty() ? 0 : (double) one.bytes().get(one.bytes().size() - 1))
+    return Lists.largest(holding.counts(), history -> (double) history.latestBytes())
         .map(largest -> points(largest.entryTimes(), largest.entries()))
         .filter(counts -> !counts.isEmpty())
         .map(Curve::of);
