@@ -192,6 +192,8 @@ final class Scanner {
     count(shape, size);
     if (layout.sizeField != CollectionSizes.NONE && !PathTrie.folds(crossing.transition)) {
       countEntries(shape, CollectionSizes.read(object, layout.sizeField), referrer, crossing.edge);
+    } else if (layout.kind == Layout.Kind.REFERENCE_ARRAY && edges.isNamed(crossing.edge)) {
+      countElements(shape, (Object[]) object);
     }
     if (owed > 0 && dropped != null && dropped.contains(object)) {
       owed--;
@@ -220,6 +222,17 @@ final class Scanner {
         && !shapes.has(shape, PathTrie.SOFT)
         && edges.isField(edge)) {
       collections.add(shape, entries, owner, edges.offset(edge));
+    }
+  }
+
+  /** A short array in a field, such as one of partitions, is a collection of its elements. */
+  private void countElements(int shape, Object[] array) {
+    if (array.length <= WIDE && shapes.objects(shape) <= RootPath.FEW) {
+      int elements = 0;
+      for (Object element : array) {
+        elements += element == null ? 0 : 1;
+      }
+      shapes.countEntries(shape, elements);
     }
   }
 

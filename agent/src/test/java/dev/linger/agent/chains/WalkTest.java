@@ -9,6 +9,7 @@ import dev.linger.events.RootPath;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -169,6 +170,15 @@ class WalkTest {
       assertThat(walked.holder(".first").liveBytes())
           .isGreaterThanOrEqualTo(traverse(queue).bytes());
     }
+  }
+
+  @Test
+  void anArrayInAFieldHasItsElementsForEntries() {
+    Object[] partitions = new Object[300];
+    Arrays.setAll(partitions, i -> i < 271 ? new Session(null, new long[100]) : null);
+
+    assertThat(setup.from(new Service(null, partitions)).holder(".second").entries())
+        .isEqualTo(271);
   }
 
   @Test

@@ -73,6 +73,33 @@ class CountsTest {
   }
 
   @Test
+  void theyDoSoEvenIfTheSearchesWereTooSlowToAgreeWithThem() {
+    Simulation batch =
+        new Simulation(1, 55)
+            .searchedAt(11, 22, 33, 44, 55)
+            .holder("BATCH", COARSE, t -> 3 * MB, (t, r) -> 10 - t % 10);
+
+    assertThat(batch.entriesCounted(1000, t -> (t * 7 + 3) % 10 * 3 * MB).assess().verdict())
+        .isNotEqualTo(Verdict.LEAK);
+  }
+
+  @Test
+  void workingDataThatAHolderHadBeforeItsLeakIsNoPartOfTheSize() {
+    Assessment assessment =
+        new Simulation(1, 120)
+            .searchedEvery(2)
+            .holder(
+                "MAP",
+                MB / 16,
+                t -> t < 80 ? MB : 2 * MB,
+                (t, r) -> t >= 80 && r < 0.5 ? FOREVER : 10)
+            .assess();
+
+    assertThat((double) assessment.suspects().get(0).liveBytes())
+        .isCloseTo(40 * MB, withinPercentage(10));
+  }
+
+  @Test
   void aSlowLeakIsNotHealthyBeforeItReachesTheFloor() {
     Assessment assessment =
         new Simulation(1, 90)

@@ -68,10 +68,13 @@ public final class Limits {
   public static final long FAST = 40_000;
 
   /**
-   * Slower growth has to last this long, which outlasts most caches that fill late, and lets a dump
-   * name a leak within five minutes.
+   * Slower growth has to last this long, which outlasts most caches that fill late. A dump then
+   * names a leak within five minutes, even if a step hides how it began.
    */
-  public static final long PATIENCE = 4 * 60_000;
+  public static final long PATIENCE = 210_000;
+
+  /** Growth that begins this early in a JVM's life came with the start. */
+  public static final long START = 4 * 60_000;
 
   /**
    * If it came with the start, it has to last this long: buffers and pools take minutes to fill.

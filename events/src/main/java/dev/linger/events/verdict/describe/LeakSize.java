@@ -36,7 +36,10 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
     Set<Sample> ofTheLeak = Samples.setOf(own);
     History uncounted = holding.uncounted();
     long now = series.end();
-    double gained = series.rise(0, now) - uncounted.at(now).bytes() + uncounted.at(0).bytes();
+    // What it had before the growth is working data, if most of that has been replaced since.
+    History.Level before = holding.counted().at(window.since());
+    long from = before.survivors() * Limits.MARGIN < before.bytes() ? window.since() : 0;
+    double gained = series.rise(from, now) - uncounted.at(now).bytes() + uncounted.at(from).bytes();
     double steady =
         Math.min(
             gained,

@@ -7,9 +7,11 @@ import dev.linger.events.verdict.common.Limits;
 import dev.linger.events.verdict.common.Lists;
 import dev.linger.events.verdict.group.Holding;
 import dev.linger.events.verdict.measure.Series;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.DoubleBinaryOperator;
 
 /**
  * One holder, or several that one bug fills, with the window in which it is most like a leak.
@@ -26,15 +28,22 @@ public record Finding(
   }
 
   /**
-   * What it gained in another finding's window, but for the first quarter, in floors. A bare root
-   * names no field to cut, and often only sees the objects, as a timer's thread does. So it has to
-   * gain several times as much as a field to lead.
+   * Its pace in another finding's window, but for the first quarter, in floors. Holders that share
+   * objects take them from each other in steps, so the pace lies between the mean and the median,
+   * of which {@code bound} chooses one. A bare root names no field to cut, and often only sees the
+   * objects, as a timer's thread does. So it has to gain several times as much as a field to lead.
    */
-  private double claimIn(Growth window) {
+  private double claimIn(Growth window, DoubleBinaryOperator bound) {
+    long quarter = (window.until() - window.since()) / 4;
+    double[] changes = new double[3];
+    for (int i = 0; i < changes.length; i++) {
+      long to = window.until() - i * quarter;
+      changes[i] = Math.max(0, series.level(to) - series.level(to - quarter));
+    }
+    Arrays.sort(changes);
+    double mean = series.rise(window.since() + quarter, window.until()) / changes.length;
     boolean bare = holding.path().filter(path -> path.holderStep() < 0).isPresent();
-    return series.rise(window.since() + (window.until() - window.since()) / 4, window.until())
-        / floor
-        * (bare ? Limits.LEVEL : 1);
+    return bound.applyAsDouble(mean, changes[1]) / floor * (bare ? Limits.LEVEL : 1);
   }
 
   /**
@@ -42,10 +51,9 @@ public record Finding(
    * chance must not choose, or the fingerprint would change from dump to dump.
    */
   public Finding leading() {
-    double most =
-        Lists.largest(holders(), part -> part.claimIn(growth)).orElseThrow().claimIn(growth);
+    double most = Collections.max(Lists.map(holders(), part -> part.claimIn(growth, Math::min)));
     return Collections.min(
-        Lists.filter(holders(), part -> part.claimIn(growth) * Limits.SLOWER >= most),
+        Lists.filter(holders(), part -> part.claimIn(growth, Math::max) * Limits.SLOWER >= most),
         Comparator.comparing((Finding part) -> part.holding.path().isEmpty())
             .thenComparing(part -> part.holding.live().isEmpty())
             .thenComparing(part -> part.holding.key().identity()));

@@ -70,7 +70,7 @@ public final class Findings {
    * Loading it takes as much memory as the data that it sets up, and ends.
    */
   public boolean isStartUp(Growth growth, double bytesPerSecond) {
-    if (!growth.shape().isRising() || growth.millis() >= Limits.PATIENCE) {
+    if (!growth.shape().isRising() || growth.millis() >= Limits.START) {
       return false;
     }
     long span = Math.max(Limits.SHORTEST_RUN, growth.millis() / 4);

@@ -76,9 +76,9 @@ public record Ruling(Verdict verdict, String reason) {
 
   /** A later window can show the same growth, which then had much of its pace early in the run. */
   private static boolean cameWithTheStart(Finding finding, Run run) {
-    long early = Limits.PATIENCE - Math.max(0, run.startedAt() - run.jvmStartedAt());
+    long early = Limits.START - Math.max(0, run.startedAt() - run.jvmStartedAt());
     long since = finding.growth().since();
-    long settled = Limits.PATIENCE / 4;
+    long settled = Limits.START / 4;
     long until = Math.min(since, settled + finding.growth().until() / 4);
     double before = finding.series().rise(settled, until) * 1000 / (double) (until - settled);
     return since < early

@@ -12,6 +12,7 @@ import dev.linger.events.verdict.group.History;
 import dev.linger.events.verdict.group.Holding;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,12 +64,27 @@ final class Counts {
     return sum(parts);
   }
 
-  /** The entries of the largest of a holding's holders, if they were counted. */
+  /**
+   * The entries of the largest of a holding's holders, if they were counted. Each weighs the fewest
+   * bytes that a search has found for one, so their fall is the least that was released.
+   */
   static Optional<Curve> entries(Holding holding) {
     return Lists.largest(holding.counts(), history -> (double) history.latestBytes())
-        .map(largest -> points(largest.entryTimes(), largest.entries()))
-        .filter(counts -> !counts.isEmpty())
-        .map(Curve::of);
+        .filter(largest -> !points(largest.entryTimes(), largest.entries()).isEmpty())
+        .map(Counts::weighedEntries);
+  }
+
+  private static Curve weighedEntries(HolderHistory history) {
+    NavigableMap<Long, Double> counts = points(history.entryTimes(), history.entries());
+    Curve entries = Curve.of(counts);
+    List<Double> sizes = new ArrayList<>();
+    points(history.times(), history.bytes())
+        .tailMap(entries.start(), true)
+        .forEach((time, bytes) -> sizes.add(bytes / entries.level(time)));
+    sizes.removeIf(size -> !(size > 0 && Double.isFinite(size)));
+    double each = sizes.isEmpty() ? 1 : Collections.min(sizes);
+    counts.replaceAll((time, count) -> count * each);
+    return Curve.of(counts);
   }
 
   private static NavigableMap<Long, Double> points(List<Long> times, List<Long> values) {

@@ -233,7 +233,7 @@ public final class Series {
     return level.kept(to) - level.kept(from);
   }
 
-  /** The same in entries of its main collection, or zero if nothing counts them. */
+  /** The same by the entries of its main collection alone, or zero if nothing counts them. */
   public double entryRise(long from, long to) {
     return entries.map(count -> count.kept(to) - count.kept(from)).orElse(0.0);
   }
@@ -269,7 +269,9 @@ public final class Series {
 
   /** The same by counts alone, if there are any. They know better when it was. */
   public double surelyReleasedSince(long time) {
-    return counted.map(c -> c.releasedSince(time, at -> 0)).orElseGet(() -> sampledFall(time));
+    return Math.max(
+        counted.map(c -> c.releasedSince(time, at -> 0)).orElseGet(() -> sampledFall(time)),
+        entries.map(count -> count.releasedSince(time, at -> 0)).orElse(0.0));
   }
 
   private double sampledFall(long since) {
