@@ -44,6 +44,9 @@ public final class Limits {
   /** A moment, in which a step happens, is this share of a quarter of a window. */
   public static final double MOMENT = 0.25;
 
+  /** Growth pauses while it adds less than this share of what a window has gained. */
+  public static final double PAUSE = 1.0 / 32;
+
   /** A site has stopped if it lacks this many samples. Chance does that once in 150 times. */
   public static final int MISSING_SAMPLES = 5;
 

@@ -56,6 +56,7 @@ public record Finding(
         Lists.filter(holders(), part -> part.claimIn(growth, Math::max) * Limits.SLOWER >= most),
         Comparator.comparing((Finding part) -> part.holding.path().isEmpty())
             .thenComparing(part -> part.holding.live().isEmpty())
+            .thenComparing(part -> !Lists.any(part.holding.listed(), found -> found.entries() >= 0))
             .thenComparing(part -> part.holding.key().identity()));
   }
 

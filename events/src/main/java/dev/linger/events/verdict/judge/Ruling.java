@@ -74,15 +74,18 @@ public record Ruling(Verdict verdict, String reason) {
     return run.warmup() < 0 && cameWithTheStart(finding, run) ? Limits.WARM_UP : Limits.PATIENCE;
   }
 
-  /** A later window can show the same growth, which then had much of its pace early in the run. */
+  /**
+   * A later window can show the same growth. It is a new one only if the holder had rested before
+   * it, and for much longer than it now does between two steps.
+   */
   private static boolean cameWithTheStart(Finding finding, Run run) {
     long early = Limits.START - Math.max(0, run.startedAt() - run.jvmStartedAt());
-    long since = finding.growth().since();
-    long settled = Limits.START / 4;
-    long until = Math.min(since, settled + finding.growth().until() / 4);
-    double before = finding.series().rise(settled, until) * 1000 / (double) (until - settled);
-    return since < early
-        || (early > settled && before * Limits.MARGIN >= finding.growth().bytesPerSecond());
+    Growth growth = finding.growth();
+    long underWay = growth.since() + (growth.until() - growth.since()) / 4;
+    double little = growth.bytes() * Limits.PAUSE;
+    long before = finding.series().longestPause(0, underWay, little);
+    long since = finding.series().longestPause(underWay, growth.until(), little);
+    return growth.since() < early || (early > 0 && before < since * Limits.MARGIN);
   }
 
   private static Ruling healthy(String reason) {

@@ -238,6 +238,16 @@ public final class Series {
     return entries.map(count -> count.kept(to) - count.kept(from)).orElse(0.0);
   }
 
+  /** The longest stretch between two times in which it rose by less than some bytes. */
+  public long longestPause(long from, long to, double bytes) {
+    long step = Math.max(1, (long) ((double) (to - from) * GAP / 2));
+    long longest = 0;
+    for (long end = from; end <= to; end += step) {
+      longest += end - longest > from && rise(end - longest - step, end) < bytes ? step : 0;
+    }
+    return longest;
+  }
+
   /**
    * The lower bound of a rise in bytes, at so many standard errors. Between points that lie far
    * apart a step looks like a slope, so each shows a rise only at its own time.
