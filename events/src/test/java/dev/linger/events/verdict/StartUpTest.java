@@ -63,6 +63,32 @@ class StartUpTest {
   }
 
   @Test
+  void aCacheThatFillsInStepsIsUndecidedWhereverAWindowBegins() {
+    for (int seconds = 900; seconds < 1_300; seconds += 20) {
+      Simulation service =
+          new Simulation(1, seconds)
+              .searchedEvery(10)
+              .holder(
+                  "BLOCKS",
+                  MB / 32,
+                  t -> t < 20 || (t > 330 && t % 170 < 20) ? MB / 15 : 0,
+                  (t, r) -> FOREVER);
+
+      assertThat(service.assess().verdict()).isNotEqualTo(Verdict.LEAK);
+    }
+  }
+
+  @Test
+  void aLeakAfterALongRestIsNoWarmUpThoughItsHolderGrewAtTheStart() {
+    Simulation service =
+        new Simulation(1, 1_450)
+            .searchedEvery(10)
+            .holder("CLASSES", MB / 32, t -> t < 330 || t > 900 ? MB / 120 : 0, (t, r) -> FOREVER);
+
+    assertThat(service.assess().verdict()).isEqualTo(Verdict.LEAK);
+  }
+
+  @Test
   void aStepBeforeALateLeakIsNoSignOfWarmUp() {
     Simulation service =
         new Simulation(1, 1_250)
