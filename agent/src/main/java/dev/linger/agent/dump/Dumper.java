@@ -116,7 +116,7 @@ public final class Dumper {
         .source()
         .sampleDensely(policy.isInvestigating() ? SearchPolicy.DENSE_SAMPLING : 0);
     pollGap = policy.pollGap(now);
-    if (checkpoints.isDue(wallMillis()) && host.room().hasRoom()) {
+    if (checkpoints.isDue(wallMillis(), policy.isCalm()) && host.room().hasRoom()) {
       writeCheckpoint();
     }
   }
@@ -162,6 +162,11 @@ public final class Dumper {
     @Override
     public long liveHeap() {
       return profile.latest().heapAfterCollection();
+    }
+
+    @Override
+    public long loadedClasses() {
+      return host.gauges().get().loadedClasses();
     }
 
     @Override

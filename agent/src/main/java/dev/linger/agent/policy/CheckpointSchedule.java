@@ -8,6 +8,9 @@ public final class CheckpointSchedule {
   /** The other half of the minute is for a search that is under way, and for a starved machine. */
   private static final long PERIOD = 30_000;
 
+  /** Searches are rare while nothing grows, and writing is then most of what Linger costs. */
+  private static final long CALM_PERIOD = 45_000;
+
   private final boolean enabled;
   private long lastWrite;
   private long lastSearchWritten;
@@ -19,8 +22,8 @@ public final class CheckpointSchedule {
     lastSearchWritten = now;
   }
 
-  public boolean isDue(long now) {
-    return enabled && now - lastWrite >= PERIOD;
+  public boolean isDue(long now, boolean calm) {
+    return enabled && now - lastWrite >= (calm ? CALM_PERIOD : PERIOD);
   }
 
   /** A search knows more than a checkpoint, so one is worth writing although the file is recent. */

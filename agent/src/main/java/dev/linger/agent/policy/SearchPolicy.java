@@ -24,11 +24,17 @@ public final class SearchPolicy {
   public static final long SHORTEST_POLL_GAP = 100;
 
   /** A dump under pressure has to begin within a second or two. */
-  private static final long LONGEST_POLL_GAP = 500;
+  private static final long LONGEST_POLL_GAP = 1_000;
 
   private static final long POLLS_SINCE_CHANGE = 200;
 
   private static final long FIRST_SEARCH = 1_800;
+
+  /** An application is starting while it loads so many classes a second, for at most this long. */
+  private static final long STARTING_CLASSES = 100;
+
+  private static final long LONGEST_START = 15_000;
+
   private static final long SHORTEST_GAP = 1_200;
   private static final long LONGEST_GAP = 60_000;
 
@@ -67,6 +73,7 @@ public final class SearchPolicy {
   private long lastSearch;
   private long restUntil = FIRST_SEARCH;
   private long lastCheck;
+  private long classes;
 
   /**
    * Searches at even gaps could keep in step with a batch, and see it a little fuller each time.
@@ -94,6 +101,8 @@ public final class SearchPolicy {
 
     long liveHeap();
 
+    long loadedClasses();
+
     /** The time until a periodic dump searches anyway. */
     long untilDump();
   }
@@ -112,12 +121,20 @@ public final class SearchPolicy {
     return Math.max(SHORTEST_POLL_GAP, Math.min(LONGEST_POLL_GAP, gap));
   }
 
+  /** Whether nothing is known or suspected to grow. */
+  public boolean isCalm() {
+    return !investigating && answer.isEmpty();
+  }
+
   public List<Cost> costs() {
     return List.copyOf(costs.values());
   }
 
   /** Whether to search now, and why. */
   public Optional<Cost.Purpose> due(long now, Signs signs) {
+    if (lastSearch == 0 && now < LONGEST_START) {
+      awaitStart(now, signs.loadedClasses());
+    }
     if (now < restUntil || now - lastCheck < SHORTEST_GAP / 4) {
       return Optional.empty();
     }
@@ -145,6 +162,14 @@ public final class SearchPolicy {
     return sudden || (waited >= gap && (grown >= LEAST_GROWTH || !answer.isEmpty()))
         ? Optional.of(Cost.Purpose.WATCH)
         : Optional.empty();
+  }
+
+  /** Searches would slow a start, and what grows then is rarely a leak. Samples cover that time. */
+  private void awaitStart(long now, long loaded) {
+    if (loaded - classes >= STARTING_CLASSES) {
+      restUntil = classes == 0 ? restUntil : Math.max(restUntil, now + 1_000);
+      classes = loaded;
+    }
   }
 
   /** Takes note of a search of any kind, and of the answer that stands after it. */

@@ -38,6 +38,8 @@ final class Bytes extends ByteArrayOutputStream {
     for (Object value : values) {
       if (value instanceof List<?> members) {
         values(members);
+      } else if (value instanceof Bytes encoded) {
+        append(encoded);
       } else if (value instanceof Boolean flag) {
         write(flag ? 1 : 0);
       } else if (value instanceof Double real) {

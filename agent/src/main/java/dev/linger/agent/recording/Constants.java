@@ -1,7 +1,6 @@
 package dev.linger.agent.recording;
 
 import dev.linger.events.Site;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +14,7 @@ final class Constants {
 
   private final Chunk chunk;
   private final Map<String, Map<Object, Long>> keys = new HashMap<>();
+  private final Map<String, Bytes> encodedFrames = new HashMap<>();
   private long lastKey;
 
   Constants(Chunk chunk) {
@@ -91,8 +91,11 @@ final class Constants {
         "jdk.types.StackTrace",
         frames,
         key -> {
-          List<Object> written = new ArrayList<>();
-          frames.forEach(name -> written.add(frame(name)));
+          Bytes written = new Bytes();
+          for (String name : frames) {
+            written.append(
+                encodedFrames.computeIfAbsent(name, one -> new Bytes().values(frame(one))));
+          }
           return List.of(truncated, frames.size(), written);
         });
   }

@@ -5,7 +5,9 @@ import dev.linger.events.Sample;
 import dev.linger.events.Step;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes heap samples as {@code jdk.OldObjectSample}, for JMC's Live Objects page. A path is a
@@ -20,6 +22,10 @@ final class OldObjectEvents {
   private final Constants constants;
   private final Timeline timeline;
   private final int depth;
+  private final Map<Link, Long> references = new HashMap<>();
+
+  /** A step from the reference before it. Most paths share most of theirs. */
+  private record Link(long previous, Step step, String root) {}
 
   OldObjectEvents(Chunk chunk, Constants constants, Timeline timeline, int depth) {
     this.chunk = chunk;
@@ -58,33 +64,36 @@ final class OldObjectEvents {
   private long referrer(RootPath path) {
     long reference = 0;
     for (Step step : path.steps()) {
-      long previous = reference;
-      boolean isStatic = step.role() == Step.Role.STATIC;
-      boolean isLocal = step.role() == Step.Role.THREAD_LOCAL;
-      String owner = isLocal ? "java.lang.ThreadLocal$ThreadLocalMap$Entry" : step.owner();
-      String name = isLocal ? "value" : step.field();
-      long holder =
-          constants.of(
-              OLD_OBJECT,
-              List.of(previous, step.owner(), isStatic, path.root()),
-              key ->
-                  Arrays.asList(
-                      address(key),
-                      constants.type(isStatic ? Class.class.getName() : owner),
-                      isStatic ? "Class Name: " + step.owner() : null,
-                      previous));
-      long field =
-          step.role() == Step.Role.ELEMENT
-              ? 0
-              : constants.of(
-                  OLD_OBJECT + "Field",
-                  List.of(name, isStatic),
-                  key -> List.of(name, isStatic ? Modifier.STATIC : 0));
-      reference =
-          constants.of(
-              "jdk.types.Reference", List.of(holder, field), key -> List.of(0L, field, holder, 0));
+      reference = references.computeIfAbsent(new Link(reference, step, path.root()), this::define);
     }
     return reference;
+  }
+
+  private long define(Link link) {
+    Step step = link.step;
+    boolean isStatic = step.role() == Step.Role.STATIC;
+    boolean isLocal = step.role() == Step.Role.THREAD_LOCAL;
+    String owner = isLocal ? "java.lang.ThreadLocal$ThreadLocalMap$Entry" : step.owner();
+    String name = isLocal ? "value" : step.field();
+    long holder =
+        constants.of(
+            OLD_OBJECT,
+            List.of(link.previous, step.owner(), isStatic, link.root),
+            key ->
+                Arrays.asList(
+                    address(key),
+                    constants.type(isStatic ? Class.class.getName() : owner),
+                    isStatic ? "Class Name: " + step.owner() : null,
+                    link.previous));
+    long field =
+        step.role() == Step.Role.ELEMENT
+            ? 0
+            : constants.of(
+                OLD_OBJECT + "Field",
+                List.of(name, isStatic),
+                key -> List.of(name, isStatic ? Modifier.STATIC : 0));
+    return constants.of(
+        "jdk.types.Reference", List.of(holder, field), key -> List.of(0L, field, holder, 0));
   }
 
   private long root(RootPath path) {
@@ -97,7 +106,8 @@ final class OldObjectEvents {
           case FINALIZER -> List.of("Class Loader Data", "Global Object Handle");
           case UNSEEN -> List.of("<unknown>", "<unknown>");
         };
-    String description = path.lines().isEmpty() ? "" : path.lines().get(0);
+    String description =
+        path.root().isEmpty() && !path.steps().isEmpty() ? path.steps().get(0).text() : path.root();
     return constants.of(
         OLD_OBJECT + "GcRoot",
         description,

@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each test simulates a day of a service whose searches take 400 ms. */
 class SearchPolicyTest {
@@ -32,6 +34,7 @@ class SearchPolicyTest {
     long now;
     double survivorsPerMilli;
     long countsRiseFrom = Long.MAX_VALUE;
+    long loadsClassesUntil;
 
     @Override
     public double survivorsSince(long time) {
@@ -46,6 +49,11 @@ class SearchPolicyTest {
     @Override
     public long liveHeap() {
       return 200 << 20;
+    }
+
+    @Override
+    public long loadedClasses() {
+      return 1_500 + Math.min(now, loadsClassesUntil);
     }
 
     @Override
@@ -92,7 +100,17 @@ class SearchPolicyTest {
     assertThat(searches).hasSize(2).allMatch(time -> time < 10 * SECOND);
     assertThat(policy.isInvestigating()).isFalse();
     assertThat(policy.pollGap(10 * SECOND)).isEqualTo(100);
-    assertThat(policy.pollGap(DAY)).isEqualTo(500);
+    assertThat(policy.pollGap(DAY)).isEqualTo(1_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 2", "8, 9", "86400, 16"})
+  void theFirstSearchWaitsForTheStartButNotForALeakOfClasses(long loadingSeconds, long first) {
+    service.loadsClassesUntil = loadingSeconds * SECOND;
+
+    runADay(time -> NOTHING);
+
+    assertThat(searches.get(0)).isBetween((first - 1) * SECOND, first * SECOND);
   }
 
   @Test

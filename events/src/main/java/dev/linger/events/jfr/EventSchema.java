@@ -63,6 +63,8 @@ public final class EventSchema {
     }
     for (RecordComponent component : components) {
       Method accessor = component.getAccessor();
+      // Otherwise each call looks up its caller.
+      accessor.setAccessible(true);
       Class<?> value = component.getType();
       List<Annotation> units = new ArrayList<>(List.of(accessor.getAnnotations()));
       units.removeIf(Label.class::isInstance);
