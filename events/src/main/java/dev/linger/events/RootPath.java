@@ -68,6 +68,18 @@ public record RootPath(
     return root.isEmpty() && !steps.isEmpty() ? 0 : -1;
   }
 
+  /** Ends the chain at the first array that lies inside one of its holder's entries. */
+  public RootPath untilCollectionInside() {
+    boolean inEntry = false;
+    for (int i = holderStep() + 1; i < steps.size(); i++) {
+      if (inEntry && steps.get(i).role() == Step.Role.ELEMENT) {
+        return new RootPath(kind, root, soft, steps.subList(0, i));
+      }
+      inEntry |= steps.get(i).isNamed();
+    }
+    return this;
+  }
+
   /** The name of the {@linkplain #holderStep holder}. */
   public String holder() {
     int index = holderStep();

@@ -8,9 +8,8 @@ import dev.linger.events.RootPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +29,7 @@ final class Targets {
   private final int[] first;
   private final int[] second;
   private final BitSet doubtful = new BitSet();
-  private final Set<Class<?>> types = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Integer> typeHashes = new HashSet<>();
   private int found;
   private int sought;
   private Trust trust = Trust.FULL;
@@ -63,9 +62,8 @@ final class Targets {
     Arrays.fill(second, PathTrie.NONE);
     for (int i = 0; i < objects.length; i++) {
       WatchedObject object = objects[i];
-      Class<?> type = object == null ? null : object.type();
-      if (object != null && type != null) {
-        types.add(type);
+      if (object != null && object.typeHash() != 0) {
+        typeHashes.add(object.typeHash());
         hashes[i] = object.hash();
         int slot = hashes[i] & (table.length - 1);
         while (table[slot] != 0) {
@@ -78,7 +76,7 @@ final class Targets {
   }
 
   boolean includeType(Class<?> type) {
-    return types.contains(type);
+    return typeHashes.contains(System.identityHashCode(type));
   }
 
   void trust(Trust trust) {

@@ -18,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class HolderTrack {
   private static final int MOST_COUNTS = 96;
 
+  /**
+   * Counting keeps a field's owner alive through a concurrent marking, even if the application has
+   * dropped it. Such a count no longer changes, so the gaps grow to this share of the time since
+   * the last sign of life, until a marking fits between two counts.
+   */
+  private static final double IDLE_GAP = 1.0 / 4;
+
   private final NavigableMap<Long, Long> sizes = new TreeMap<>();
   private Holder latest;
   private List<CollectionField> fields = List.of();
@@ -29,6 +36,8 @@ final class HolderTrack {
   private long knownPeak;
 
   private long peakEntries;
+  private long lastSignOfLife;
+  private long nextCount;
 
   HolderTrack(Holder holder) {
     latest = holder;
@@ -53,6 +62,8 @@ final class HolderTrack {
   void listed(long time, Holder holder, List<CollectionField> collections) {
     latest = holder;
     fields = collections.isEmpty() && holder.entries() == 0 ? fields : collections;
+    lastSignOfLife = time;
+    nextCount = time;
     counted(time, holder.entries());
   }
 
@@ -81,11 +92,16 @@ final class HolderTrack {
 
   /** Counts its entries, if a search has found where they are. */
   void count(long now) {
+    if (now < nextCount) {
+      return;
+    }
     long sum = fields.isEmpty() ? Emission.UNKNOWN : 0;
     for (int i = 0; i < fields.size() && sum >= 0; i++) {
       long more = fields.get(i).entries();
       sum = more < 0 ? Emission.UNKNOWN : sum + more;
     }
+    lastSignOfLife = sum == entries || sum < 0 ? lastSignOfLife : now;
+    nextCount = now + Math.round((double) (now - lastSignOfLife) * IDLE_GAP);
     counted(now, sum);
   }
 

@@ -1,6 +1,5 @@
 package dev.linger.agent.sampling;
 
-import dev.linger.agent.host.Referents;
 import dev.linger.agent.source.Identity;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.WeakReference;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WatchedObject {
   private final int hash;
+  private final int typeHash;
   private volatile Handle handle;
 
   private sealed interface Handle {}
@@ -29,14 +29,19 @@ public final class WatchedObject {
 
   private record Described(WeakReference<Class<?>> type, int length) implements Handle {}
 
-  private WatchedObject(Handle handle, int hash) {
+  private WatchedObject(Handle handle, int hash, @Nullable Class<?> type) {
     this.handle = handle;
     this.hash = hash;
+    this.typeHash = System.identityHashCode(type);
   }
 
   /** Watches what a reference refers to. That object may already have been collected. */
   public WatchedObject(WeakReference<Object> reference, int identityHash) {
-    this(new Referenced(reference), identityHash);
+    this(new Referenced(reference), identityHash, classOf(reference.get()));
+  }
+
+  private static @Nullable Class<?> classOf(@Nullable Object object) {
+    return object == null ? null : object.getClass();
   }
 
   public static WatchedObject of(@Nullable Object object) {
@@ -48,7 +53,8 @@ public final class WatchedObject {
         ? of(identity.object())
         : new WatchedObject(
             new Described(new WeakReference<>(identity.type()), identity.length()),
-            identity.hash());
+            identity.hash(),
+            identity.type());
   }
 
   /** The object's identity hash. */
@@ -67,16 +73,12 @@ public final class WatchedObject {
   }
 
   /**
-   * The object's class, or null once it is collected. At worst, asking keeps the object alive
-   * through a concurrent marking.
+   * The identity hash of the object's class, or 0 once it is collected. Reading the object or its
+   * class would keep it alive through a concurrent marking, which would then seem to prove it
+   * alive.
    */
-  public @Nullable Class<?> type() {
-    Handle current = handle;
-    if (current instanceof Described described) {
-      return described.type().get();
-    }
-    Object object = Referents.of(((Referenced) current).phantom());
-    return object == null ? null : object.getClass();
+  public int typeHash() {
+    return isCollected() ? 0 : typeHash;
   }
 
   boolean hasReference() {

@@ -7,6 +7,7 @@ import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Outcome;
 import dev.linger.it.harness.Setup;
+import dev.linger.programs.hardening.DroppedHolder;
 import dev.linger.programs.hardening.Forgetful;
 import dev.linger.programs.hardening.HotSwap;
 import dev.linger.programs.hardening.LateConfiguration;
@@ -75,6 +76,21 @@ class GoodGuestIT extends WithHost {
     Outcome outcome = host.watched(Jdk.newest(), HotSwap.class, source).flags(swapper).run();
 
     assertThat(host.assertUnharmed(outcome).out()).isEqualTo(expected.out());
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.BY_TIER)
+  void countingTheEntriesOfADroppedHolderDoesNotKeepItFromConcurrentCollections(Jdk jdk) {
+    Outcome outcome =
+        host.watched(jdk, DroppedHolder.class, "interval=1g")
+            .flags(
+                "-XX:+UseG1GC",
+                "-Xmx512m",
+                "-XX:+ExplicitGCInvokesConcurrent",
+                "-XX:MaxTenuringThreshold=0")
+            .run();
+
+    assertThat(outcome.orFail().value("freed")).isEqualTo("true");
   }
 
   @ParameterizedTest

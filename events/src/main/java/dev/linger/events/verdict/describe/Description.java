@@ -192,7 +192,8 @@ public final class Description {
 
   /**
    * The holder, unless its collection has stopped gaining entries, as a list of partitions has.
-   * Then growth begins inside those entries, and the field to fix is their last on the path.
+   * Then growth begins inside those entries, and the field to fix is their last before the next
+   * collection.
    */
   private String growingField(Holding holding, RootPath way) {
     String outer = holding.key().nameOn(way);
@@ -206,7 +207,7 @@ public final class Description {
                     && Lists.any(
                         counts.times(), time -> time >= counts.lastNewEntry() + 2 * quarter));
     double entries = Lists.sum(holding.listed(), found -> Math.max(0, found.entries()));
-    int inner = way.holderStep((int) (entries * Limits.MARGIN));
+    int inner = way.untilCollectionInside().holderStep((int) (entries * Limits.MARGIN));
     return full && !holding.key().pinsLoaders() && inner > way.holderStep()
         ? way.steps().get(inner).name()
         : outer;

@@ -53,7 +53,7 @@ public record Finding(
   public Finding leading() {
     double most = Collections.max(Lists.map(holders(), part -> part.claimIn(growth, Math::min)));
     return Collections.min(
-        Lists.filter(holders(), part -> part.claimIn(growth, Math::max) * Limits.SLOWER >= most),
+        Lists.filter(holders(), part -> part.claimIn(growth, Math::max) * Limits.MARGIN >= most),
         Comparator.comparing((Finding part) -> part.holding.path().isEmpty())
             .thenComparing(part -> part.holding.live().isEmpty())
             .thenComparing(part -> !Lists.any(part.holding.listed(), found -> found.entries() >= 0))
