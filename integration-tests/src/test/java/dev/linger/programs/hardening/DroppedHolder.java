@@ -1,7 +1,6 @@
 package dev.linger.programs.hardening;
 
 import dev.linger.LeakProfiler;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ public final class DroppedHolder {
   private static final int NODES = 8_000_000;
   private static final int MOST_COLLECTIONS = 12;
   private static final List<Cache> CACHES = new ArrayList<>();
+  private static final List<Node> LIVE = new ArrayList<>();
 
   private record Node(Node next) {}
 
@@ -27,6 +27,7 @@ public final class DroppedHolder {
     for (int i = 0; i < NODES; i++) {
       chain = new Node(chain);
     }
+    LIVE.add(chain);
     // The first searches pass, and the counting begins.
     Thread.sleep(6_000);
     CACHES.clear();
@@ -34,7 +35,6 @@ public final class DroppedHolder {
       System.gc();
     }
     System.out.println("freed=" + dropped.refersTo(null));
-    Reference.reachabilityFence(chain);
     Runtime.getRuntime().halt(0);
   }
 }
