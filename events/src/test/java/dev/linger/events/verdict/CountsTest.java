@@ -57,6 +57,15 @@ class CountsTest {
         .isEqualTo(Verdict.INCONCLUSIVE);
   }
 
+  @Test
+  void growthThatSlowsIsALeakIfThereIsNoRoomToLevelOff() {
+    DoubleUnaryOperator pace = t -> MB * (1 - t / 60);
+
+    // A simulated heap is empty after each collection, so its limit is the room that is left.
+    assertThat(slowing(pace).maxHeap(3 * MB).assess().verdict()).isEqualTo(Verdict.LEAK);
+    assertThat(slowing(pace).maxHeap(256 * MB).assess().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
   private static Simulation slowing(DoubleUnaryOperator pace) {
     return new Simulation(1, 35).searchedEvery(2).holder("MAP", COARSE, pace, (t, r) -> FOREVER);
   }

@@ -104,6 +104,16 @@ class GroupsTest {
   }
 
   @Test
+  void twoLeaksThatSpeedUpTogetherAreStillTwo() {
+    Simulation program =
+        run(1)
+            .holder("IMAGES", MB / 16, t -> t < 20 ? MB / 4 : MB, (t, r) -> FOREVER)
+            .holder("QUERIES", MB / 16, t -> t < 20 ? MB / 8 : MB / 2, (t, r) -> FOREVER);
+
+    assertThat(program.assess().suspects()).hasSize(2);
+  }
+
+  @Test
   void otherCodesMemoryIsAnotherLeak() {
     assertThat(sockets(300).holder("CART", MB / 4, t -> MB, (t, r) -> FOREVER).assess().suspects())
         .hasSize(2);

@@ -150,9 +150,12 @@ public final class Findings {
         series.rise(growth.since() + length / 4, growth.until())
             / Math.max(1, 0.75 * (double) length);
     long age = Math.round(series.rise(growth.since() - length / 4, growth.until()) / pace);
+    // A pace that has risen also makes growth seem young, so the holder must have rested.
+    long rest = series.longestPause(0, growth.since() + length / 4, growth.bytes() * Limits.PAUSE);
     Timeline work = trend.timelines().get(trend.timelines().size() - 1);
     boolean atWork =
         age < now
+            && rest * 8 >= now
             && (work.reading(now - age) - work.reading(0)) * 4
                 >= work.reading(now) - work.reading(0);
     return atWork && (growth.shape().isEven() || growth.shape() == Growth.Shape.EARLY) ? age : 0;

@@ -46,7 +46,11 @@ public record Ruling(Verdict verdict, String reason) {
           undecided(
               "It has been seen to rise too few times, or too unevenly, to call a leak.",
               growth.millis());
-      case SLOWING -> undecided("It is slowing down, like a cache that fills.", growth.millis());
+      // A lack of memory slows a program too, and leaves no room to level off in.
+      case SLOWING ->
+          secondsUntilFull >= 0 && secondsUntilFull * 1000 <= growth.millis() / 4
+              ? LEAK
+              : undecided("It is slowing down, like a cache that fills.", growth.millis());
       case STEADY ->
           growth.lasted() >= patience
               ? LEAK
