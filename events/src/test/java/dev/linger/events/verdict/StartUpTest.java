@@ -51,6 +51,20 @@ class StartUpTest {
   }
 
   @Test
+  void inAnOlderServiceSoIsOneOfHalfAMinuteButNoLongerOne() {
+    assertThat(burstAfterAQuarterOfAnHour(25)).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(burstAfterAQuarterOfAnHour(50)).isEqualTo(Verdict.LEAK);
+  }
+
+  private static Verdict burstAfterAQuarterOfAnHour(int seconds) {
+    return new Simulation(1, 900 + seconds)
+        .searchedEvery(5)
+        .holder("BUFFERS", MB / 16, t -> t > 900 ? MB : 0, (t, r) -> FOREVER)
+        .assess()
+        .verdict();
+  }
+
+  @Test
   void aCacheThatHasFilledSinceTheStartIsUndecidedAlsoOnceItsPaceHasFallen() {
     for (int seed = 0; seed < 10; seed++) {
       Simulation service =

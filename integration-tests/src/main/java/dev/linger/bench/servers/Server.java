@@ -83,7 +83,7 @@ record Server(
               40,
               List.of(Pool.HEAP),
               Pattern.compile(
-                  "(PartitionContainer|MapServiceContextImpl|ClearExpiredRecordsTask)\\.(maps|mapContainers|partitionContainers|containers)|ProxyRegistry\\.proxies")),
+                  "PartitionContainerImpl\\.maps|MapServiceContextImpl\\.mapContainers|ProxyRegistry\\.proxies")),
           new Server(
               "webflux",
               jdk -> program(jdk, "WebFluxCarts").flags("-Xmx512m"),

@@ -70,6 +70,9 @@ public final class Limits {
    */
   public static final long FAST = 40_000;
 
+  /** Fast growth over less than this share of a run may be a burst, up to that same time. */
+  public static final double BURST = 1.0 / 16;
+
   /**
    * Slower growth has to last this long, which outlasts most caches that fill late. A dump then
    * names a leak within five minutes, even if a step hides how it began.

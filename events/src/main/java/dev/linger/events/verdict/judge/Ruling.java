@@ -72,8 +72,12 @@ public record Ruling(Verdict verdict, String reason) {
     long untilFull = secondsUntilFull < 0 ? Long.MAX_VALUE : secondsUntilFull * 1000;
     if (finding.growth().bytesPerSecond() * Limits.FAST / 1000 >= finding.floor()
         || untilFull <= Limits.WARM_UP) {
-      // Any burst of work is fast and even for a moment.
-      return untilFull <= Limits.FAST ? 0 : Math.min(Limits.SHORTEST_RUN, run.elapsed() / 2);
+      // Any burst of work is fast and even for a moment, and a longer run has longer bursts.
+      long burst =
+          Math.max(
+              Math.min(Limits.SHORTEST_RUN, run.elapsed() / 2),
+              Math.round((double) run.elapsed() * Limits.BURST));
+      return untilFull <= Limits.FAST ? 0 : Math.min(Limits.FAST, burst);
     }
     return run.warmup() < 0 && cameWithTheStart(finding, run) ? Limits.WARM_UP : Limits.PATIENCE;
   }
