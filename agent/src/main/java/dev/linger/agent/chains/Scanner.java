@@ -225,12 +225,21 @@ final class Scanner {
     }
   }
 
-  /** A short array in a field, such as one of partitions, is a collection of its elements. */
+  /**
+   * A short array in a field, such as one of partitions, is a collection of its elements. That does
+   * not hold if one object fills its free slots.
+   */
+  @SuppressWarnings("ReferenceEquality")
   private void countElements(int shape, Object[] array) {
     if (array.length <= WIDE && shapes.objects(shape) <= RootPath.FEW) {
       int elements = 0;
+      Object previous = null;
       for (Object element : array) {
+        if (element != null && element == previous) {
+          return;
+        }
         elements += element == null ? 0 : 1;
+        previous = element;
       }
       shapes.countEntries(shape, elements);
     }

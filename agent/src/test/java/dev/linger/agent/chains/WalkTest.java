@@ -182,6 +182,15 @@ class WalkTest {
   }
 
   @Test
+  void itHasNoneIfOneObjectMarksItsFreeSlots() {
+    Object unset = new Object();
+    Object[] slots = new Object[300];
+    Arrays.setAll(slots, i -> i < 100 ? new Session(null, new long[100]) : unset);
+
+    assertThat(setup.from(new Service(null, slots)).holder(".second").entries()).isNegative();
+  }
+
+  @Test
   void aHolderHasItsPathItsEntriesAndItsCommonestTypes() {
     Set<Object> sessions = new HashSet<>();
     for (int i = 0; i < 5000; i++) {

@@ -75,9 +75,19 @@ public final class Holdings {
     List<HolderHistory> counted = counts.getOrDefault(key, List.of());
     List<Holder> found = listed.getOrDefault(key, List.of());
     boolean inCounts =
-        !counted.isEmpty() || Lists.any(found, one -> sharedNames.contains(one.name()));
+        !counted.isEmpty()
+            || (key.pinsLoaders() && isCountedAbove(history))
+            || Lists.any(found, one -> sharedNames.contains(one.name()));
     Predicate<Site> isCounted = site -> inCounts && site.category() == Category.HEAP;
     return new Holding(key, counted, history.of(isCounted), history.of(isCounted.negate()), found);
+  }
+
+  /** Searches know nothing of pins, and count what lies behind one for the holder on its path. */
+  private boolean isCountedAbove(History history) {
+    RootPath path = Samples.heaviestPath(Samples.only(history.live(), Category.HEAP));
+    return path != null
+        && Lists.any(
+            counts.values(), all -> Lists.any(all, one -> one.holder().equals(path.holder())));
   }
 
   /**
