@@ -78,14 +78,14 @@ class StartUpTest {
 
   @Test
   void aCacheThatFillsInStepsIsUndecidedWhereverAWindowBegins() {
-    for (int seconds = 900; seconds < 1_300; seconds += 20) {
+    for (int seconds = 1_200; seconds < 1_700; seconds += 25) {
       Simulation service =
           new Simulation(1, seconds)
               .searchedEvery(10)
               .holder(
                   "BLOCKS",
                   MB / 32,
-                  t -> t < 20 || (t > 330 && t % 170 < 20) ? MB / 15 : 0,
+                  t -> t < 50 ? MB / 10 : t > 450 && (t - 450) % 250 < 20 ? MB / 15 : 0,
                   (t, r) -> FOREVER);
 
       assertThat(service.assess().verdict()).isNotEqualTo(Verdict.LEAK);
