@@ -170,6 +170,11 @@ public final class Dumper {
     }
 
     @Override
+    public int classLoaders() {
+      return profile.sampler().loaders().count();
+    }
+
+    @Override
     public long untilDump() {
       return profile.options().dumpEvery().isZero()
           ? Long.MAX_VALUE

@@ -35,6 +35,9 @@ public final class SearchPolicy {
 
   private static final long LONGEST_START = 15_000;
 
+  /** One that makes more class loaders may be leaking them. */
+  private static final int STARTING_LOADERS = 8;
+
   private static final long SHORTEST_GAP = 1_200;
   private static final long LONGEST_GAP = 60_000;
 
@@ -103,6 +106,9 @@ public final class SearchPolicy {
 
     long loadedClasses();
 
+    /** The class loaders that the application has made, and that are not known to have died. */
+    int classLoaders();
+
     /** The time until a periodic dump searches anyway. */
     long untilDump();
   }
@@ -132,7 +138,7 @@ public final class SearchPolicy {
 
   /** Whether to search now, and why. */
   public Optional<Cost.Purpose> due(long now, Signs signs) {
-    if (lastSearch == 0 && now < LONGEST_START) {
+    if (lastSearch == 0 && now < LONGEST_START && signs.classLoaders() < STARTING_LOADERS) {
       awaitStart(now, signs.loadedClasses());
     }
     if (now < restUntil || now - lastCheck < SHORTEST_GAP / 4) {

@@ -140,6 +140,11 @@ public final class LoaderSampler {
     metaspace = Math.round(weightBornSince(0));
   }
 
+  /** How many loaders are sampled. Any thread may ask. */
+  public int count() {
+    return byHash.size();
+  }
+
   /** The metaspace that the samples stand for. */
   public long metaspace() {
     return metaspace;

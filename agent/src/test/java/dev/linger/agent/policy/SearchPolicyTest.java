@@ -35,6 +35,7 @@ class SearchPolicyTest {
     double survivorsPerMilli;
     long countsRiseFrom = Long.MAX_VALUE;
     long loadsClassesUntil;
+    int loadersPerSecond;
 
     @Override
     public double survivorsSince(long time) {
@@ -54,6 +55,11 @@ class SearchPolicyTest {
     @Override
     public long loadedClasses() {
       return 1_500 + Math.min(now, loadsClassesUntil);
+    }
+
+    @Override
+    public int classLoaders() {
+      return (int) (1 + now / SECOND * loadersPerSecond);
     }
 
     @Override
@@ -104,8 +110,10 @@ class SearchPolicyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 2", "8, 9", "86400, 16"})
-  void theFirstSearchWaitsForTheStartButNotForALeakOfClasses(long loadingSeconds, long first) {
+  @CsvSource({"0, 0, 2", "8, 0, 9", "86400, 0, 16", "86400, 20, 2"})
+  void theFirstSearchWaitsForTheStartButNotForALeakOfClasses(
+      long loadingSeconds, int loaders, long first) {
+    service.loadersPerSecond = loaders;
     service.loadsClassesUntil = loadingSeconds * SECOND;
 
     runADay(time -> NOTHING);
