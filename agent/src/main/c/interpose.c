@@ -9,11 +9,12 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "callers.h"
 
 static _Atomic bool wanted;
-static atomic_flag scanning = ATOMIC_FLAG_INIT;
+static _Atomic bool scanning;
 static _Atomic bool scan_due;
 static _Atomic uint64_t scanned_version;
 
@@ -100,12 +101,19 @@ void interpose_scan(bool changed_only) {
   }
   int error = errno;
   atomic_store(&scan_due, true);
-  while (atomic_load(&scan_due) && !atomic_flag_test_and_set(&scanning)) {
+  while (atomic_load(&scan_due) && !atomic_exchange(&scanning, true)) {
     atomic_store(&scan_due, false);
     scan();
-    atomic_flag_clear(&scanning);
+    atomic_store(&scanning, false);
   }
   errno = error;
+}
+
+void interpose_await(void) {
+  const struct timespec millisecond = {0, 1000000};
+  for (int i = 0; i < 500 && (atomic_load(&scan_due) || atomic_load(&scanning)); i++) {
+    nanosleep(&millisecond, NULL);
+  }
 }
 
 const char *interpose_unhooked(enum resource resource) {

@@ -13,6 +13,9 @@ void interpose_want(bool hooked);
 /* Visits every library, or if `changed_only` is set, does so if one has been loaded since. */
 void interpose_scan(bool changed_only);
 
+/* Waits briefly for a scan that was left to another thread. Hooks must not call it. */
+void interpose_await(void);
+
 /*
  * The name of a library that releases this resource without a hook, or null. Once there is one, no
  * library has hooks for that resource.

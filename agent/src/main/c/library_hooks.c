@@ -78,6 +78,7 @@ METHOD(void, unhook)(UNUSED JNIEnv *jni, UNUSED jclass type) {
 
 METHOD(jlong, hookLibraries)(UNUSED JNIEnv *jni, UNUSED jobject self, jboolean all) {
   interpose_scan(!all);
+  interpose_await();
   return (jlong)modules_version();
 }
 
