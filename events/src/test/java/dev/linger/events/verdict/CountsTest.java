@@ -72,24 +72,20 @@ class CountsTest {
 
   @Test
   void entryCountsShowABatchThatSearchesSeeALittleFullerEachTime() {
-    Simulation batch =
-        new Simulation(1, 55)
-            .searchedAt(11, 22, 33, 44, 55)
-            .holder("BATCH", COARSE, t -> 3 * MB, (t, r) -> 10 - t % 10);
-
-    assertThat(batch.entriesCounted(1000, t -> t % 10 * 3 * MB).assess().verdict())
+    assertThat(batch().entriesCounted(1000, t -> t % 10 * 3 * MB).assess().verdict())
         .isEqualTo(Verdict.HEALTHY);
   }
 
   @Test
   void theyDoSoEvenIfTheSearchesWereTooSlowToAgreeWithThem() {
-    Simulation batch =
-        new Simulation(1, 55)
-            .searchedAt(11, 22, 33, 44, 55)
-            .holder("BATCH", COARSE, t -> 3 * MB, (t, r) -> 10 - t % 10);
-
-    assertThat(batch.entriesCounted(1000, t -> (t * 7 + 3) % 10 * 3 * MB).assess().verdict())
+    assertThat(batch().entriesCounted(1000, t -> (t * 7 + 3) % 10 * 3 * MB).assess().verdict())
         .isNotEqualTo(Verdict.LEAK);
+  }
+
+  private static Simulation batch() {
+    return new Simulation(1, 55)
+        .searchedAt(11, 22, 33, 44, 55)
+        .holder("BATCH", COARSE, t -> 3 * MB, (t, r) -> 10 - t % 10);
   }
 
   @Test

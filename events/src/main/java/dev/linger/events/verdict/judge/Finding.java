@@ -41,7 +41,7 @@ public record Finding(
       changes[i] = Math.max(0, series.level(to) - series.level(to - quarter));
     }
     Arrays.sort(changes);
-    double mean = series.rise(window.since() + quarter, window.until()) / changes.length;
+    double mean = series.rise(window.underWay(), window.until()) / changes.length;
     boolean bare = holding.path().filter(path -> path.holderStep() < 0).isPresent();
     return bound.applyAsDouble(mean, changes[1]) / floor * (bare ? Limits.LEVEL : 1);
   }

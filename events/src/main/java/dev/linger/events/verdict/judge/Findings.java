@@ -147,15 +147,13 @@ public final class Findings {
   private long age(Series series, Growth growth) {
     long length = growth.until() - growth.since();
     double pace =
-        series.rise(growth.since() + length / 4, growth.until())
-            / Math.max(1, 0.75 * (double) length);
+        series.rise(growth.underWay(), growth.until()) / Math.max(1, 0.75 * (double) length);
     long age = Math.round(series.rise(growth.since() - length / 4, growth.until()) / pace);
-    // A pace that has risen also makes growth seem young, so the holder must have rested.
-    long rest = series.longestPause(0, growth.since() + length / 4, growth.bytes() * Limits.PAUSE);
     Timeline work = trend.timelines().get(trend.timelines().size() - 1);
+    // A pace that has risen also makes growth seem young, so the holder must have rested.
     boolean atWork =
         age < now
-            && rest * 8 >= now
+            && growth.pauseBefore(series) * 8 >= now
             && (work.reading(now - age) - work.reading(0)) * 4
                 >= work.reading(now) - work.reading(0);
     return atWork && (growth.shape().isEven() || growth.shape() == Growth.Shape.EARLY) ? age : 0;

@@ -211,6 +211,21 @@ public record Growth(
     return rise * 1000 / (double) Math.max(1, millis);
   }
 
+  /** The end of the first quarter, in which the growth may not have begun yet. */
+  long underWay() {
+    return since + (until - since) / PARTS;
+  }
+
+  /** The longest pause of its series before it was under way. */
+  long pauseBefore(Series series) {
+    return series.longestPause(0, underWay(), bytes * Limits.PAUSE);
+  }
+
+  /** The longest pause since then. */
+  long pauseSince(Series series) {
+    return series.longestPause(underWay(), until, bytes * Limits.PAUSE);
+  }
+
   /** How long it has gone on at that pace. A window can begin before its growth does. */
   long lasted() {
     return Math.round(1000 * bytes / bytesPerSecond());

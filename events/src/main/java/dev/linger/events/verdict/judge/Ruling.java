@@ -3,6 +3,7 @@ package dev.linger.events.verdict.judge;
 import dev.linger.events.Run;
 import dev.linger.events.verdict.common.Limits;
 import dev.linger.events.verdict.common.Units;
+import dev.linger.events.verdict.measure.Series;
 
 /**
  * What follows from one finding.
@@ -89,11 +90,9 @@ public record Ruling(Verdict verdict, String reason) {
   private static boolean cameWithTheStart(Finding finding, Run run) {
     long early = Limits.START - Math.max(0, run.startedAt() - run.jvmStartedAt());
     Growth growth = finding.growth();
-    long underWay = growth.since() + (growth.until() - growth.since()) / 4;
-    double little = growth.bytes() * Limits.PAUSE;
-    long before = finding.series().longestPause(0, underWay, little);
-    long since = finding.series().longestPause(underWay, growth.until(), little);
-    return growth.since() < early || (early > 0 && before < since * Limits.MARGIN);
+    Series series = finding.series();
+    return growth.since() < early
+        || (early > 0 && growth.pauseBefore(series) < growth.pauseSince(series) * Limits.MARGIN);
   }
 
   private static Ruling healthy(String reason) {

@@ -70,12 +70,14 @@ final class Counts {
    */
   static Optional<Curve> entries(Holding holding) {
     return Lists.largest(holding.counts(), history -> (double) history.latestBytes())
-        .filter(largest -> !points(largest.entryTimes(), largest.entries()).isEmpty())
-        .map(Counts::weighedEntries);
+        .flatMap(Counts::weighedEntries);
   }
 
-  private static Curve weighedEntries(HolderHistory history) {
+  private static Optional<Curve> weighedEntries(HolderHistory history) {
     NavigableMap<Long, Double> counts = points(history.entryTimes(), history.entries());
+    if (counts.isEmpty()) {
+      return Optional.empty();
+    }
     Curve entries = Curve.of(counts);
     List<Double> sizes = new ArrayList<>();
     points(history.times(), history.bytes())
@@ -84,7 +86,7 @@ final class Counts {
     sizes.removeIf(size -> !(size > 0 && Double.isFinite(size)));
     double each = sizes.isEmpty() ? 1 : Collections.min(sizes);
     counts.replaceAll((time, count) -> count * each);
-    return Curve.of(counts);
+    return Optional.of(Curve.of(counts));
   }
 
   private static NavigableMap<Long, Double> points(List<Long> times, List<Long> values) {
