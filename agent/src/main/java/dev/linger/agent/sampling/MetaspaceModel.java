@@ -13,7 +13,10 @@ final class MetaspaceModel {
   private static final int PER_CLASS = 512;
 
   private static final long STRETCH_BYTES = 256 << 10;
-  private static final int STRETCHES = 15;
+
+  /** Few, so that the classes of a slow leak soon outvote those of the start. */
+  private static final int STRETCHES = 5;
+
   private static final double LEAST_SCALE = 0.5;
   private static final double MOST_SCALE = 6;
 

@@ -18,4 +18,17 @@ class MetaspaceModelTest {
 
     assertThat(scale).isEqualTo(2);
   }
+
+  @Test
+  void aMegabyteOfAnotherKindOfClassSetsTheScaleHoweverManyCameBefore() {
+    MetaspaceModel model = new MetaspaceModel();
+    long metaspace = 0;
+    double scale = model.update(metaspace);
+    for (int stretch = 0; stretch < 103; stretch++) {
+      metaspace += (stretch < 100 ? 1 : 3) * model.defined(300_000);
+      scale = model.update(metaspace);
+    }
+
+    assertThat(scale).isEqualTo(3);
+  }
 }
