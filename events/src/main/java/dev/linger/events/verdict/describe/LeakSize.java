@@ -38,7 +38,8 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
     long now = series.end();
     // What it had before the growth is working data, if most of that has been replaced since.
     History.Level before = holding.counted().at(window.since());
-    long from = before.survivors() * Limits.MARGIN < before.bytes() ? window.since() : 0;
+    double had = series.level(window.since()) - uncounted.at(window.since()).bytes();
+    long from = (before.bytes() - before.survivors()) * Limits.MARGIN > had ? window.since() : 0;
     double gained = series.rise(from, now) - uncounted.at(now).bytes() + uncounted.at(from).bytes();
     double steady =
         Math.min(
