@@ -114,6 +114,17 @@ class GroupsTest {
   }
 
   @Test
+  void aFullCacheThatIsReachedAnotherWayHasNotGrown() {
+    Simulation program =
+        new Simulation(1, 600)
+            .searchedEvery(30)
+            .holder("SEGMENTS1", MB / 4, t -> MB, (t, r) -> 120)
+            .reachedThrough("METRICS2");
+
+    assertThat(program.assess().verdict()).isEqualTo(Verdict.HEALTHY);
+  }
+
+  @Test
   void otherCodesMemoryIsAnotherLeak() {
     assertThat(sockets(300).holder("CART", MB / 4, t -> MB, (t, r) -> FOREVER).assess().suspects())
         .hasSize(2);

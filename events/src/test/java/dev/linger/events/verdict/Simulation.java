@@ -177,12 +177,7 @@ final class Simulation {
       String name, int line, double weight, DoubleUnaryOperator bytesPerSecond, Lifetime lifetime) {
     String frame = "shop.Service.fill" + (oneMethod ? "" : name) + ":" + line;
     Site site = new Site(Category.HEAP, "shop.Item", List.of(frame));
-    RootPath path =
-        new RootPath(
-            RootPath.Kind.STATIC,
-            "",
-            soft,
-            List.of(new Step(owner(name), name, Step.Role.STATIC, 1, false)));
+    RootPath path = path(name);
     resolution = resolution == 0 ? (long) weight : Math.min(resolution, (long) weight);
     long[][] series = new long[3][PERIODS + 1];
     double[] changes = new double[searches.length + 1];
@@ -262,6 +257,14 @@ final class Simulation {
     return this;
   }
 
+  private RootPath path(String name) {
+    return new RootPath(
+        RootPath.Kind.STATIC,
+        "",
+        soft,
+        List.of(new Step(owner(name), name, Step.Role.STATIC, 1, false)));
+  }
+
   /** Holders are fields of one class, unless their names end in a number. */
   private static String owner(String name) {
     return "shop.Service" + name.replaceAll("\\D", "");
@@ -327,6 +330,31 @@ final class Simulation {
     histories.add(
         new HolderHistory(
             last.holder(), last.times(), sizes, -1, last.path(), List.of(), List.of()));
+    return this;
+  }
+
+  /** Lets the last search reach all live samples by another field, and count nothing there. */
+  Simulation reachedThrough(String name) {
+    RootPath path = path(name);
+    objects.replaceAll(
+        one ->
+            new Sample(
+                one.site(),
+                SIZE,
+                one.weight(),
+                1,
+                one.bornAt(),
+                -1,
+                "main",
+                1,
+                0,
+                1,
+                -1,
+                false,
+                liveness,
+                path,
+                null));
+    histories.clear();
     return this;
   }
 

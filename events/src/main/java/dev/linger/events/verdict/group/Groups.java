@@ -191,6 +191,11 @@ public final class Groups {
                 member.sharers.add(other);
               }
             });
+    // Without counts, only the sum tells growth from memory that searches now reach another way.
+    Lists.largest(Lists.group(live, Sample::site).values(), site -> Lists.sum(site, Sample::weight))
+        .map(site -> site.get(0))
+        .filter(member.holding.uncounted().live()::contains)
+        .ifPresent(sample -> member.sharers.addAll(holdings.formerHolders(sample.site())));
     String name = member.holding.path().map(member.holding.key()::nameOn).orElse("");
     for (Retention found : Lists.filter(retentions, r -> r.holder().equals(name))) {
       member.sharers.addAll(Lists.map(found.alsoHeldBy(), holdings::keyOf));

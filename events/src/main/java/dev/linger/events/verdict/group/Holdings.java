@@ -71,6 +71,13 @@ public final class Holdings {
     return holders.of(path);
   }
 
+  /** The holders in which objects of a site have died, and which have none of them now. */
+  Set<HolderKey> formerHolders(Site site) {
+    Set<HolderKey> former = new HashSet<>(deadBySite.getOrDefault(site, Map.of()).keySet());
+    former.removeAll(liveBySite.getOrDefault(site, Map.of()).keySet());
+    return former;
+  }
+
   private Holding holding(HolderKey key, History history) {
     List<HolderHistory> counted = counts.getOrDefault(key, List.of());
     List<Holder> found = listed.getOrDefault(key, List.of());
