@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jdk.jfr.Recording;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** A made-up JVM, which can be written as a real JFR file. */
 public final class Recorded {
@@ -259,7 +260,10 @@ public final class Recorded {
   public Path writeTo(Path file) throws IOException {
     try (Recording recording = new Recording()) {
       recording.start();
-      EVENTS.commit(emission(), IDS.incrementAndGet());
+      EVENTS.commit(
+          emission(),
+          IDS.incrementAndGet(),
+          (component, item) -> ReflectionSupport.invokeMethod(component.getAccessor(), item));
       recording.stop();
       recording.dump(file);
     }

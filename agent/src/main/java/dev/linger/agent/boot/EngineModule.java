@@ -53,8 +53,8 @@ final class EngineModule {
     try {
       return (BiFunction<String, Object[], Object>)
           installer
-              .getMethod("install", ZipFile.class, Object.class, String.class, boolean.class)
-              .invoke(null, jar, instrumentation, options, attached);
+              .getMethod("install", ZipFile.class, Object[].class)
+              .invoke(null, jar, new Object[] {instrumentation, options, attached});
     } catch (InvocationTargetException e) {
       Throwable cause = e;
       while (cause instanceof InvocationTargetException) {

@@ -34,9 +34,11 @@ public final class Installer {
 
   private Installer() {}
 
-  /** Gives the engine, which has been launched with these options. */
-  public static Object install(
-      ZipFile jar, Object instrumentation, String options, boolean attached)
+  /**
+   * Gives the engine, which has been launched with these arguments. They come in an array, because
+   * reflection generates many classes for a call with primitive arguments, or with more than three.
+   */
+  public static Object install(ZipFile jar, Object[] arguments)
       throws IOException, ReflectiveOperationException {
     for (String name : MODULES) {
       var unused = module(name);
@@ -60,8 +62,8 @@ public final class Installer {
             .build();
     grantAccess(Modules.defineModule(loader, descriptor, null));
     return Class.forName(EngineModule.ENTRY, true, loader)
-        .getMethod("create", Object.class, String.class, boolean.class)
-        .invoke(null, instrumentation, options, attached);
+        .getMethod("create", Object[].class)
+        .invoke(null, (Object) arguments);
   }
 
   private static void grantAccess(Module engine) {

@@ -173,6 +173,6 @@ final class EmissionAssembler {
   }
 
   private static String jvmName() {
-    return System.getProperty("java.vm.name") + " " + Runtime.version();
+    return System.getProperty("java.vm.name") + " " + System.getProperty("java.runtime.version");
   }
 }

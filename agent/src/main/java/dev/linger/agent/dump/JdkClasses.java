@@ -8,6 +8,7 @@ import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -49,6 +50,7 @@ public final class JdkClasses {
       }
     }
     // Each of these needs many classes, which differ between releases.
+    Arrays.sort(new double[2]);
     var unusedSchemas = EventSchema.all();
     var unusedText = Units.bytes(1234);
     var unusedTime = LocalDateTime.ofInstant(Instant.EPOCH, ZoneOffset.UTC);

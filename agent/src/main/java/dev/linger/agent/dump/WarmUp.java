@@ -2,15 +2,14 @@ package dev.linger.agent.dump;
 
 import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.RoomGauge;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Prepares for dumps, step by step and only while the heap has room. See {@link JdkClasses}. */
 public final class WarmUp {
   private final BooleanSupplier hasRoom;
-  private final Deque<Runnable> steps;
+  private final List<Runnable> steps;
+  private int next;
   private volatile boolean done;
 
   public WarmUp(List<Runnable> steps, RoomGauge room) {
@@ -18,16 +17,15 @@ public final class WarmUp {
   }
 
   WarmUp(List<Runnable> steps, BooleanSupplier hasRoom) {
-    this.steps = new ArrayDeque<>(steps);
+    this.steps = steps;
     this.hasRoom = hasRoom;
   }
 
   /** Runs steps while there is room, and tells whether all have run. One that throws runs again. */
   public boolean advance() {
     while (!done && hasRoom.getAsBoolean()) {
-      steps.element().run();
-      steps.remove();
-      done = steps.isEmpty();
+      steps.get(next).run();
+      done = ++next == steps.size();
     }
     return done;
   }

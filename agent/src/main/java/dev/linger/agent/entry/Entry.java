@@ -8,8 +8,11 @@ import java.util.function.BiFunction;
 public final class Entry {
   private Entry() {}
 
-  public static BiFunction<String, Object[], Object> create(
-      Object instrumentation, String options, boolean attached) {
-    return Commands.connect((Instrumentation) instrumentation, Options.parse(options), attached);
+  /** Takes the instrumentation, the options, and whether the agent was attached. */
+  public static BiFunction<String, Object[], Object> create(Object[] arguments) {
+    return Commands.connect(
+        (Instrumentation) arguments[0],
+        Options.parse((String) arguments[1]),
+        (Boolean) arguments[2]);
   }
 }

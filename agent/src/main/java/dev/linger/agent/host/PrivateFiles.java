@@ -25,8 +25,8 @@ public final class PrivateFiles {
   private static final String PREFIX = ".linger";
 
   /** Earlier releases wrote neither the owner nor, for a folder, the ending. */
-  private static final Pattern NAME =
-      Pattern.compile("\\.linger(?:-(\\p{XDigit}+)-(\\d{1,10})-)?\\p{XDigit}+(?:\\.tmp|\\.d)?");
+  private static final String NAME =
+      "\\.linger(?:-(\\p{XDigit}+)-(\\d{1,10})-)?\\p{XDigit}+(?:\\.tmp|\\.d)?";
 
   /** No write takes this long, so an older file is abandoned wherever its owner ran. */
   private static final long LONGEST_USE_MILLIS = 120_000;
@@ -71,9 +71,10 @@ public final class PrivateFiles {
     if (!Files.isDirectory(folder)) {
       return;
     }
+    Pattern ours = Pattern.compile(NAME);
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
-        Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+        Matcher name = ours.matcher(String.valueOf(file.getFileName()));
         if (name.matches() && isAbandoned(file.toFile(), name.group(1), name.group(2))) {
           // What is inside a folder has the folder's name, so a link in its place leads to no other
           // file.

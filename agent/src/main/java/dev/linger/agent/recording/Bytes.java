@@ -7,12 +7,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A growing buffer that writes JFR's encodings of numbers and strings. */
-final class Bytes extends ByteArrayOutputStream {
+public final class Bytes extends ByteArrayOutputStream {
   private static final int NULL_STRING = 0;
   private static final int UTF8_STRING = 3;
 
   /** Seven bits to a byte, low bits first, except that a ninth byte holds all eight. */
-  Bytes number(long value) {
+  public Bytes number(long value) {
     long rest = value;
     for (int i = 0; i < 8 && (rest & ~0x7FL) != 0; i++) {
       write((int) (rest & 0x7F) | 0x80);
@@ -22,7 +22,7 @@ final class Bytes extends ByteArrayOutputStream {
     return this;
   }
 
-  Bytes string(@Nullable String text) {
+  public Bytes string(@Nullable String text) {
     if (text == null) {
       write(NULL_STRING);
     } else {
@@ -55,7 +55,7 @@ final class Bytes extends ByteArrayOutputStream {
     return this;
   }
 
-  Bytes append(Bytes other) {
+  public Bytes append(Bytes other) {
     write(other.buf, 0, other.count);
     return this;
   }

@@ -1,5 +1,6 @@
 package dev.linger.agent.recording;
 
+import dev.linger.events.jfr.EventSchema;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -7,9 +8,9 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,9 @@ final class Chunk {
   private static final int COMPRESSED_INTEGERS_AND_FINAL = 3;
 
   private final RandomAccessFile file;
-  private final Map<String, JfrType> types;
   private final Bytes out = new Bytes();
   private final Bytes body = new Bytes();
-  private final IdentityHashMap<JfrType, Pool> pools = new IdentityHashMap<>();
+  private final Map<String, Pool> pools = new HashMap<>();
   private int pooledBytes;
   private long flushed;
   private long lastCheckpoint;
@@ -37,24 +37,24 @@ final class Chunk {
     int count;
   }
 
-  Chunk(RandomAccessFile file, Map<String, JfrType> types) {
+  Chunk(RandomAccessFile file) {
     this.file = file;
-    this.types = types;
     out.writeBytes(new byte[HEADER]);
-  }
-
-  private JfrType type(String name) {
-    return Objects.requireNonNull(types.get(name), name);
   }
 
   void event(String type, @Nullable Object... values) {
     body.reset();
-    emit(body.number(type(type).id()).values(Arrays.asList(values)));
+    emit(body.number(ChunkTypes.idOf(type)).values(Arrays.asList(values)));
+  }
+
+  void event(EventSchema type, long time, List<Object> values) {
+    body.reset();
+    emit(body.number(ChunkTypes.idOf(type)).number(time).values(values));
   }
 
   /** Defines the constant that a key stands for. Key 0 is null, and is never defined. */
   void constant(String type, long key, @Nullable Object... values) {
-    Pool pool = pools.computeIfAbsent(type(type), unused -> new Pool());
+    Pool pool = pools.computeIfAbsent(type, unused -> new Pool());
     int before = pool.constants.size();
     pool.constants.number(key).values(Arrays.asList(values));
     pool.count++;
@@ -73,7 +73,9 @@ final class Chunk {
         .number(lastCheckpoint == 0 ? 0 : lastCheckpoint - position);
     body.write(0);
     body.number(pools.size());
-    pools.forEach((type, pool) -> body.number(type.id()).number(pool.count).append(pool.constants));
+    pools.forEach(
+        (type, pool) ->
+            body.number(ChunkTypes.idOf(type)).number(pool.count).append(pool.constants));
     emit(body);
     pools.clear();
     pooledBytes = 0;
@@ -85,7 +87,8 @@ final class Chunk {
     checkpoint();
     long metadata = position();
     body.reset();
-    emit(body.number(METADATA_EVENT).number(0).number(0).number(id).append(Metadata.encode(types)));
+    body.number(METADATA_EVENT).number(0).number(0).number(id).writeBytes(ChunkTypes.metadata());
+    emit(body);
     flush();
     ByteBuffer header =
         ByteBuffer.allocate(HEADER)

@@ -58,7 +58,7 @@ public final class LiveRecordings {
   }
 
   public void commit(RecordingWriter.Contents contents) {
-    events().commit(contents.emission(), contents.id());
+    events().commit(contents.emission(), contents.id(), new RecordFields());
   }
 
   private LiveEvents events() {

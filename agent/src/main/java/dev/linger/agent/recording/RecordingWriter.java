@@ -48,7 +48,7 @@ public final class RecordingWriter {
   }
 
   private RecordingWriter(RandomAccessFile file, Run run) {
-    chunk = new Chunk(file, Schema.types());
+    chunk = new Chunk(file);
     constants = new Constants(chunk);
     timeline = new Timeline(run, System.currentTimeMillis());
   }
@@ -118,7 +118,8 @@ public final class RecordingWriter {
     EmissionWriter.write(
         emission,
         contents.id(),
-        (schema, values) -> chunk.event(schema.name(), timeline.end(), values));
+        new RecordFields(),
+        (schema, values) -> chunk.event(schema, timeline.end(), values));
     chunk.finish(
         contents.id(),
         Instant.ofEpochMilli(run.jvmStartedAt()),

@@ -27,11 +27,6 @@ final class MetaspaceModel {
   private long metaspaceBefore = -1;
   private double scale = 1;
 
-  MetaspaceModel() {
-    // The JDK initialises its sort on first use, which must not be in a full heap.
-    Arrays.sort(scales);
-  }
-
   /** Counts a class, and gives its nominal size. Any thread may call this. */
   long defined(int fileSize) {
     defined.addAndGet(PER_CLASS + (long) fileSize);

@@ -16,22 +16,29 @@ public final class EmissionWriter {
     void event(EventSchema schema, List<Object> values);
   }
 
+  /** Gives the value of one component of a record. */
+  public interface Reader {
+    @Nullable Object read(RecordComponent component, Object item);
+  }
+
   private final long id;
+  private final Reader reader;
   private final Sink sink;
   private final Map<Object, Integer> shared = new HashMap<>();
   private int count;
 
-  private EmissionWriter(long id, Sink sink) {
+  private EmissionWriter(long id, Reader reader, Sink sink) {
     this.id = id;
+    this.reader = reader;
     this.sink = sink;
   }
 
   /** Writes an emission under an identifier that no other emission in the recording has. */
-  public static void write(Emission emission, long id, Sink sink) {
-    EmissionWriter writer = new EmissionWriter(id, sink);
+  public static void write(Emission emission, long id, Reader reader, Sink sink) {
+    EmissionWriter writer = new EmissionWriter(id, reader, sink);
     RecordComponent[] parts = Emission.class.getRecordComponents();
     for (int i = 0; i < parts.length; i++) {
-      if (get(parts[i], emission) instanceof List<?> items) {
+      if (reader.read(parts[i], emission) instanceof List<?> items) {
         for (Object item : items) {
           writer.event(EventSchema.all().get(i), item, List.of());
         }
@@ -48,7 +55,7 @@ public final class EmissionWriter {
     values.add(id);
     values.addAll(leading);
     for (RecordComponent component : schema.components()) {
-      values.add(flatten(component, get(component, item)));
+      values.add(flatten(component, reader.read(component, item)));
     }
     sink.event(schema, values);
     count++;
@@ -84,13 +91,5 @@ public final class EmissionWriter {
     shared.put(value, fresh);
     event(EventSchema.of(value.getClass()), value, List.of(fresh));
     return fresh;
-  }
-
-  private static @Nullable Object get(RecordComponent component, Object item) {
-    try {
-      return component.getAccessor().invoke(item);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot read " + component, e);
-    }
   }
 }

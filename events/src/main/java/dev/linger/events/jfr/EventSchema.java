@@ -6,11 +6,11 @@ import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import jdk.jfr.DataAmount;
@@ -22,7 +22,8 @@ import jdk.jfr.Timestamp;
 /**
  * One {@code linger.*} event type, derived from a record of the model. The JFR API allows only flat
  * events, so a list becomes one string and a {@link Site}, {@link RootPath} or {@link Part} becomes
- * the identifier of an event of its own.
+ * the identifier of an event of its own. Its annotations are read only when asked for, as that is
+ * slow.
  */
 public final class EventSchema {
   static final String EMISSION = "emission";
@@ -35,11 +36,9 @@ public final class EventSchema {
 
   private static final List<EventSchema> ALL = derive();
 
-  private final String name;
-  private final String label;
+  private final AnnotatedElement declaration;
   private final Class<?> type;
   private final List<RecordComponent> components;
-  private final List<Field> fields = new ArrayList<>();
 
   /**
    * One field of an event.
@@ -49,32 +48,10 @@ public final class EventSchema {
    */
   public record Field(String name, String label, Class<?> type, List<Annotation> units) {}
 
-  private EventSchema(java.lang.reflect.AnnotatedElement declaration, Class<?> type) {
-    this.name = declaration.getAnnotation(Name.class).value();
-    this.label = declaration.getAnnotation(Label.class).value();
+  private EventSchema(AnnotatedElement declaration, Class<?> type) {
+    this.declaration = declaration;
     this.type = type;
     this.components = List.of(type.getRecordComponents());
-    fields.add(new Field(EMISSION, "Emission", long.class, List.of()));
-    if (isShared(type)) {
-      fields.add(new Field(IDENTIFIER, "Identifier", int.class, List.of()));
-    } else if (type == Run.class) {
-      fields.add(new Field(VERSION, "Format Version", int.class, List.of()));
-      fields.add(new Field(COUNT, "Events in Emission", int.class, List.of()));
-    }
-    for (RecordComponent component : components) {
-      Method accessor = component.getAccessor();
-      // Otherwise each call looks up its caller.
-      accessor.setAccessible(true);
-      Class<?> value = component.getType();
-      List<Annotation> units = new ArrayList<>(List.of(accessor.getAnnotations()));
-      units.removeIf(Label.class::isInstance);
-      fields.add(
-          new Field(
-              component.getName(),
-              accessor.getAnnotation(Label.class).value(),
-              value.isPrimitive() ? value : isShared(value) ? int.class : String.class,
-              List.copyOf(units)));
-    }
   }
 
   /** The types of {@link Emission}'s components, in their order, then the shared types. */
@@ -114,15 +91,35 @@ public final class EventSchema {
   }
 
   public String name() {
-    return name;
+    return declaration.getAnnotation(Name.class).value();
   }
 
   public String label() {
-    return label;
+    return declaration.getAnnotation(Label.class).value();
   }
 
   public List<Field> fields() {
-    return Collections.unmodifiableList(fields);
+    List<Field> fields = new ArrayList<>();
+    fields.add(new Field(EMISSION, "Emission", long.class, List.of()));
+    if (isShared(type)) {
+      fields.add(new Field(IDENTIFIER, "Identifier", int.class, List.of()));
+    } else if (type == Run.class) {
+      fields.add(new Field(VERSION, "Format Version", int.class, List.of()));
+      fields.add(new Field(COUNT, "Events in Emission", int.class, List.of()));
+    }
+    for (RecordComponent component : components) {
+      Method accessor = component.getAccessor();
+      Class<?> value = component.getType();
+      List<Annotation> units = new ArrayList<>(List.of(accessor.getAnnotations()));
+      units.removeIf(Label.class::isInstance);
+      fields.add(
+          new Field(
+              component.getName(),
+              accessor.getAnnotation(Label.class).value(),
+              value.isPrimitive() ? value : isShared(value) ? int.class : String.class,
+              List.copyOf(units)));
+    }
+    return fields;
   }
 
   Class<?> type() {

@@ -34,10 +34,11 @@ public final class LiveEvents {
     }
   }
 
-  public void commit(Emission emission, long id) {
+  public void commit(Emission emission, long id, EmissionWriter.Reader reader) {
     EmissionWriter.write(
         emission,
         id,
+        reader,
         (schema, values) -> {
           Event event = Objects.requireNonNull(factories.get(schema)).newEvent();
           for (int i = 0; i < values.size(); i++) {

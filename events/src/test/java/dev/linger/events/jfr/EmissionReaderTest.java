@@ -39,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
  * The recordings in {@code format-1} and {@code format-2} were written by the releases with those
@@ -228,6 +229,7 @@ class EmissionReaderTest {
     EmissionWriter.write(
         emission,
         1,
+        (component, item) -> ReflectionSupport.invokeMethod(component.getAccessor(), item),
         (schema, values) -> {
           Map<String, Object> fields = new LinkedHashMap<>();
           schema.fields().forEach(field -> fields.put(field.name(), values.get(fields.size())));

@@ -1,4 +1,4 @@
-package dev.linger.agent.recording;
+package dev.linger.build;
 
 import java.util.List;
 

@@ -1,9 +1,10 @@
-package dev.linger.agent.recording;
+package dev.linger.build;
 
-import dev.linger.agent.recording.JfrType.Field;
-import dev.linger.agent.recording.JfrType.Form;
-import dev.linger.agent.recording.JfrType.Kind;
-import dev.linger.agent.recording.JfrType.Tag;
+import dev.linger.agent.recording.ChunkTypes;
+import dev.linger.build.JfrType.Field;
+import dev.linger.build.JfrType.Form;
+import dev.linger.build.JfrType.Kind;
+import dev.linger.build.JfrType.Tag;
 import dev.linger.events.jfr.EventSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ import java.util.Map;
  * The types in Linger's file. Those of the JDK have the names, fields and field order that {@code
  * jfr metadata} prints, because JMC and {@code jfr} look for exactly those.
  */
-final class Schema {
+final class JfrSchema {
   private static final String STRING = "java.lang.String";
   private static final String CLASS = "java.lang.Class";
   private static final String THREAD = "java.lang.Thread";
@@ -30,20 +31,17 @@ final class Schema {
   private static final Field DURATION = inline("duration", "long", TIMESPAN);
   private static final Field GC_ID = inline("gcId", "int", UNSIGNED);
 
-  /** Clear of the identifiers that readers reserve, and of the JVM's own. */
-  private static final int FIRST_ID = 20_000;
-
   private final Map<String, JfrType> types = new LinkedHashMap<>();
 
-  private Schema() {}
+  private JfrSchema() {}
 
   static Map<String, JfrType> types() {
-    Schema schema = new Schema();
+    JfrSchema schema = new JfrSchema();
+    EventSchema.all().forEach(schema::lingerEvent);
     schema.basics();
     schema.code();
     schema.oldObjects();
     schema.jvmEvents();
-    EventSchema.all().forEach(schema::lingerEvent);
     return schema.types;
   }
 
@@ -243,7 +241,9 @@ final class Schema {
   }
 
   private void add(String name, Kind kind, List<Tag> tags, Field... fields) {
-    types.put(name, new JfrType(FIRST_ID + (long) types.size(), name, kind, tags, List.of(fields)));
+    types.put(
+        name,
+        new JfrType(ChunkTypes.FIRST_ID + (long) types.size(), name, kind, tags, List.of(fields)));
   }
 
   private static Field bytes(String name) {

@@ -1,21 +1,36 @@
-package dev.linger.agent.recording;
+package dev.linger.build;
 
+import dev.linger.agent.recording.Bytes;
+import dev.linger.agent.recording.ChunkTypes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 
-/** Encodes types as a chunk's metadata: a table of strings, then a tree of elements. */
-final class Metadata {
+/**
+ * Encodes types as a chunk's metadata: a table of strings, then a tree of elements. The build does
+ * it, since reading annotations makes the JVM generate and compile classes.
+ */
+public final class JfrMetadata {
   private final Map<String, JfrType> types;
   private final Map<String, Integer> strings = new LinkedHashMap<>();
   private final Bytes tree = new Bytes();
 
-  private Metadata(Map<String, JfrType> types) {
+  private JfrMetadata(Map<String, JfrType> types) {
     this.types = types;
   }
 
-  static Bytes encode(Map<String, JfrType> types) {
-    Metadata metadata = new Metadata(types);
+  /** Writes the resources of {@link ChunkTypes} into the folder with this path. */
+  public static void main(String[] arguments) throws IOException {
+    Map<String, JfrType> types = JfrSchema.types();
+    Files.write(Path.of(arguments[0], ChunkTypes.METADATA), encode(types).toByteArray());
+    Files.writeString(Path.of(arguments[0], ChunkTypes.NAMES), String.join("\n", types.keySet()));
+  }
+
+  private static Bytes encode(Map<String, JfrType> types) {
+    JfrMetadata metadata = new JfrMetadata(types);
     metadata.element("root", Map.of(), 2);
     metadata.element("metadata", Map.of(), types.size());
     types.values().forEach(metadata::type);
