@@ -143,6 +143,21 @@ class CountsTest {
     assertThat(assessment.verdict()).isEqualTo(Verdict.LEAK);
   }
 
+  @Test
+  void whatTheFirstSearchCountedTwiceWasNotThereFromTheStart() {
+    Assessment assessment =
+        new Simulation(1, 40)
+            .searchedAt(15, 28, 40)
+            .holder("LEAK", MB / 16, t -> MB, (t, r) -> FOREVER)
+            .miscounting(0, 1.6)
+            .assess();
+
+    assertThat(assessment.suspects())
+        .singleElement()
+        .satisfies(
+            leak -> assertThat((double) leak.liveBytes()).isCloseTo(40 * MB, withinPercentage(10)));
+  }
+
   @ParameterizedTest
   @ValueSource(doubles = {0.1, 1.35})
   void soDoEntryCounts(double share) {

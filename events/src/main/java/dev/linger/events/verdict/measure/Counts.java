@@ -144,12 +144,11 @@ final class Counts {
         new HashSet<>(
             Lists.map(Lists.filter(emission.heapTotals(), HeapTotal::moved), HeapTotal::time));
     Set<Long> wrong = new HashSet<>();
-    Map.Entry<Long, Double> sound = null;
+    Map.Entry<Long, Double> sound = Map.entry(0L, 0.0);
     for (Map.Entry<Long, Double> size : sizes.entrySet()) {
-      double change = sound == null ? 0 : size.getValue() - sound.getValue();
+      double change = size.getValue() - sound.getValue();
       if ((change < 0 && size.getValue() < least(samples, size.getKey()))
-          || (sound != null
-              && change > 0
+          || (change > 0
               && moved.contains(size.getKey())
               && change > most(samples, sound.getKey(), size.getKey(), emission.run()))) {
         wrong.add(size.getKey());
@@ -157,7 +156,7 @@ final class Counts {
         sound = size;
       }
     }
-    return sound != null && sound.getValue() * Limits.SLOWER < least(samples, sound.getKey())
+    return sound.getValue() * Limits.SLOWER < least(samples, sound.getKey())
         ? new HashSet<>(sizes.keySet())
         : wrong;
   }
