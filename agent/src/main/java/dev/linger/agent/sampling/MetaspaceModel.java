@@ -14,8 +14,10 @@ final class MetaspaceModel {
 
   private static final long STRETCH_BYTES = 256 << 10;
 
-  /** Few, so that the classes of a slow leak soon outvote those of the start. */
-  private static final int STRETCHES = 5;
+  /**
+   * Many, because the JIT's profiles also take metaspace, and outweigh a slow trickle of classes.
+   */
+  private static final int STRETCHES = 15;
 
   private static final double LEAST_SCALE = 0.5;
   private static final double MOST_SCALE = 6;

@@ -20,15 +20,15 @@ class MetaspaceModelTest {
   }
 
   @Test
-  void aMegabyteOfAnotherKindOfClassSetsTheScaleHoweverManyCameBefore() {
+  void stretchesInWhichOtherDataFillsMetaspaceDoNotSetTheScale() {
     MetaspaceModel model = new MetaspaceModel();
     long metaspace = 0;
     double scale = model.update(metaspace);
-    for (int stretch = 0; stretch < 103; stretch++) {
+    for (int stretch = 0; stretch < 105; stretch++) {
       metaspace += (stretch < 100 ? 1 : 3) * model.defined(300_000);
       scale = model.update(metaspace);
     }
 
-    assertThat(scale).isEqualTo(3);
+    assertThat(scale).isEqualTo(1);
   }
 }
