@@ -86,11 +86,15 @@ final class SearchSequence {
     return found;
   }
 
-  /** Missed samples may be dead, which no repeat changes. Collections leave gaps to search in. */
+  /**
+   * Missed samples may be dead, which no repeat changes. Collections leave gaps to search in, and
+   * a search that met moved objects twice may have run out of space for that alone.
+   */
   private boolean isWorthRepeating(int repeats) {
-    return found.outcome() == Run.Search.COMPLETE
-        && ((repeats == 0 && hasMissedSamples())
-            || (repeats < MOST_REPEATS && found.conditions().moved() > MUCH_MOVED));
+    boolean complete = found.outcome() == Run.Search.COMPLETE;
+    return found.conditions().moved() > MUCH_MOVED
+        ? repeats < MOST_REPEATS && (complete || request.isAwaited())
+        : repeats == 0 && complete && hasMissedSamples();
   }
 
   /** The paths of two searches. The calmer one's count, unless only the other's start at fields. */
