@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 final class SpringCost {
   private static final int REQUESTS_PER_SECOND = 20;
 
+  /** Two starts of the same JVM differ by a tenth, and take far less time than the rest. */
+  private static final int STARTS_PER_FORK = 3;
+
   /** Enough for the JIT to compile the path of a request. */
   private static final int WARM_UP_REQUESTS = 6_000;
 
@@ -45,6 +48,9 @@ final class SpringCost {
     for (int fork = 0; fork < forks; fork++) {
       Map<Column, ShopService> shops = new EnumMap<>(Column.class);
       try {
+        for (int i = 0; i < STARTS_PER_FORK; i++) {
+          start(shops);
+        }
         measure(shops);
       } finally {
         shops.values().forEach(ShopService::close);
@@ -55,7 +61,10 @@ final class SpringCost {
     return table;
   }
 
-  private void measure(Map<Column, ShopService> shops) throws IOException {
+  /** Replaces the services with fresh ones. */
+  private void start(Map<Column, ShopService> shops) throws IOException {
+    shops.values().forEach(ShopService::close);
+    shops.clear();
     double plainStart = 0;
     for (Column column : columns) {
       ShopService shop = launcher.startShop(column);
@@ -65,6 +74,9 @@ final class SpringCost {
       note("CPU time to start, in seconds", column, seconds);
       note("The same, as a ratio", column, seconds / plainStart);
     }
+  }
+
+  private void measure(Map<Column, ShopService> shops) throws IOException {
     for (int i = 0; i < WARM_UP_REQUESTS; i++) {
       shops.values().forEach(ShopService::order);
     }
