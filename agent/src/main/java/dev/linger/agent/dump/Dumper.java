@@ -111,10 +111,7 @@ public final class Dumper {
                   inspection.showsNewLeak() || checkpoints.wantsSearchWritten(wallMillis()))
           .ifPresent(inspection -> write(inspection.contents()));
     }
-    profile
-        .sampler()
-        .source()
-        .sampleDensely(policy.isInvestigating() ? SearchPolicy.DENSE_SAMPLING : 0);
+    profile.sampler().source().sampleDensely(policy.denseShare(now));
     pollGap = policy.pollGap(now);
     if (checkpoints.isDue(wallMillis(), policy.isCalm()) && host.room().hasRoom()) {
       writeCheckpoint();

@@ -87,8 +87,8 @@ final class SearchSequence {
   }
 
   /**
-   * Missed samples may be dead, which no repeat changes. Collections leave gaps to search in, and
-   * a search that met moved objects twice may have run out of space for that alone.
+   * Missed samples may be dead, which no repeat changes. Collections leave gaps to search in, and a
+   * search that met moved objects twice may have run out of space for that alone.
    */
   private boolean isWorthRepeating(int repeats) {
     boolean complete = found.outcome() == Run.Search.COMPLETE;

@@ -117,8 +117,10 @@ public final class SearchPolicy {
     random = new SplittableRandom(seed);
   }
 
-  public boolean isInvestigating() {
-    return investigating;
+  /** The share of a core for dense samples. They wait for the start, as the first search does. */
+  public double denseShare(long now) {
+    boolean waiting = lastSearch == 0 && now >= FIRST_SEARCH && now < restUntil;
+    return investigating && !waiting ? DENSE_SAMPLING : 0;
   }
 
   /** The gap between readings of gauges and counts. Waking up is most of what watching costs. */

@@ -73,8 +73,7 @@ class SearchPolicyTest {
   private void runADay(LongFunction<Answer> truth) {
     for (service.now = 0; service.now < DAY; service.now += POLL) {
       long began = service.now;
-      cpu[(int) (began / SECOND)] +=
-          policy.isInvestigating() ? SearchPolicy.DENSE_SAMPLING * POLL : 0;
+      cpu[(int) (began / SECOND)] += policy.denseShare(began) * POLL;
       policy
           .due(began, service)
           .ifPresent(
@@ -104,7 +103,7 @@ class SearchPolicyTest {
     runADay(time -> NOTHING);
 
     assertThat(searches).hasSize(2).allMatch(time -> time < 10 * SECOND);
-    assertThat(policy.isInvestigating()).isFalse();
+    assertThat(policy.denseShare(DAY)).isZero();
     assertThat(policy.pollGap(10 * SECOND)).isEqualTo(100);
     assertThat(policy.pollGap(DAY)).isEqualTo(1_000);
   }
@@ -119,6 +118,16 @@ class SearchPolicyTest {
     runADay(time -> NOTHING);
 
     assertThat(searches.get(0)).isBetween((first - 1) * SECOND, first * SECOND);
+  }
+
+  @Test
+  void denseSamplesWaitForTheStartToo() {
+    service.loadsClassesUntil = 8 * SECOND;
+
+    runADay(time -> NOTHING);
+
+    assertThat(shareOfACore(0, SECOND)).isPositive();
+    assertThat(shareOfACore(2 * SECOND, 8 * SECOND)).isZero();
   }
 
   @Test
