@@ -1,6 +1,7 @@
 package dev.linger.agent.boot;
 
 import com.sun.tools.attach.VirtualMachine;
+import dev.linger.agent.recording.ChunkTypes;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -121,6 +122,8 @@ public final class SelfAttach {
       for (String name :
           List.of(
               EngineModule.PACKAGES,
+              ChunkTypes.METADATA,
+              ChunkTypes.NAMES,
               "dev/linger/native/linux-amd64/liblinger.so",
               "dev/linger/native/linux-aarch64/liblinger.so")) {
         try (InputStream in = SelfAttach.class.getResourceAsStream("/" + name)) {

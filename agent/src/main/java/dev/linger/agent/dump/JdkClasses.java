@@ -21,6 +21,7 @@ public final class JdkClasses {
   private static final List<String> NAMES =
       List.of(
           "com.sun.management.internal.GcInfoCompositeData",
+          "java.lang.StackTraceElement$HashedModules",
           "java.lang.invoke.MethodHandles$1",
           "java.nio.file.StandardCopyOption",
           "java.time.temporal.ChronoUnit",
