@@ -1,6 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.agent.host.Referents;
+import dev.linger.agent.recording.ChunkTypes;
 import dev.linger.agent.sampling.Distributions;
 import dev.linger.events.jfr.EventSchema;
 import dev.linger.events.verdict.common.Units;
@@ -53,6 +54,7 @@ public final class JdkClasses {
     // Each of these needs many classes, which differ between releases.
     Arrays.sort(new double[2]);
     var unusedSchemas = EventSchema.all();
+    var unusedTypes = ChunkTypes.metadata();
     var unusedText = Units.bytes(1234);
     var unusedTime = LocalDateTime.ofInstant(Instant.EPOCH, ZoneOffset.UTC);
     var unusedReferent = Referents.of(new WeakReference<>(NAMES));

@@ -41,7 +41,7 @@ public final class ChunkTypes {
     return FIRST_ID + EventSchema.all().indexOf(event);
   }
 
-  static byte[] metadata() {
+  public static byte[] metadata() {
     return ENCODED;
   }
 
