@@ -147,7 +147,7 @@ class CountsTest {
   void whatTheFirstSearchCountedTwiceWasNotThereFromTheStart() {
     Assessment assessment =
         new Simulation(1, 40)
-            .searchedAt(15, 28, 40)
+            .searchedAt(15, 18, 28, 40)
             .holder("LEAK", MB / 16, t -> MB, (t, r) -> FOREVER)
             .miscounting(0, 1.6)
             .assess();
