@@ -23,6 +23,18 @@ public final class HookLoader extends ClassLoader {
     this.jar = jar;
   }
 
+  /** Goes straight to the one place where a class can be, since hundreds load before main. */
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (!name.startsWith("dev.linger.")) {
+      return Class.forName(name, false, null);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded == null ? findClass(name) : loaded;
+    }
+  }
+
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     ZipEntry entry = jar.getEntry(name.replace('.', '/').concat(".class"));
@@ -30,8 +42,8 @@ public final class HookLoader extends ClassLoader {
       throw new ClassNotFoundException(name);
     }
     try (InputStream in = jar.getInputStream(entry)) {
-      byte[] bytes = in.readNBytes((int) entry.getSize());
-      return defineClass(name, bytes, 0, bytes.length);
+      byte[] bytes = new byte[(int) entry.getSize()];
+      return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length));
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }

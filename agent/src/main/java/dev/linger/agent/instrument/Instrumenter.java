@@ -40,7 +40,8 @@ public final class Instrumenter {
   public synchronized void apply(Options options) {
     boolean tracksNative = options.nativeLevel() != Options.NativeLevel.OFF;
     if (!installed) {
-      warmUp(null);
+      // Its hook is added now, and not while the JVM ends, perhaps with a full heap.
+      var unused = Class.forName(Object.class.getModule(), ExitHook.TARGET.replace('/', '.'));
       if (!library.isLoaded() || !ClassEvents.passTargetsTo(transformer)) {
         getEveryClass();
       }
@@ -115,18 +116,12 @@ public final class Instrumenter {
         && instrumentation.isModifiableClass(type);
   }
 
-  /** Loads what the transformer needs. One of those loading through it would be a circularity. */
-  public static void warmUp(@Nullable ClassHooks hooks) {
+  /** Loads what these hooks need. One of those classes loading through them is a circularity. */
+  public static void warmUp(ClassHooks hooks) {
     Transformer trial = new Transformer();
     trial.trackNative(true);
-    if (hooks != null) {
-      trial.hookEveryClass(hooks);
-    }
-    for (String name :
-        List.of(
-            ExitHook.TARGET,
-            "java/lang/OutOfMemoryError",
-            hooks == null ? "java/util/zip/Inflater$InflaterZStreamRef" : "java/lang/Thread")) {
+    trial.hookEveryClass(hooks);
+    for (String name : List.of(ExitHook.TARGET, OutOfMemoryHook.ERROR, "java/lang/Thread")) {
       try (InputStream in = Object.class.getModule().getResourceAsStream(name + ".class")) {
         if (in != null) {
           var unused =

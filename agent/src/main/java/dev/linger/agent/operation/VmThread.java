@@ -1,5 +1,7 @@
 package dev.linger.agent.operation;
 
+import java.util.Optional;
+
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.sampling.Distributions;
@@ -39,8 +41,10 @@ public final class VmThread {
     long start = System.nanoTime();
     return safepoint.during(
         open -> {
+          // The start is left out, so that main need not wait for the histograms' classes.
+          Optional<Profile> running = open.profile();
           T result = operation.run(open);
-          open.profile()
+          running
               .ifPresent(
                   profile ->
                       profile
