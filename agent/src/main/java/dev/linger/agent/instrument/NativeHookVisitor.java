@@ -42,7 +42,16 @@ final class NativeHookVisitor extends ClassVisitor {
     if (target == NativeHooks.Target.DEFINER) {
       return method.equals("defineClass") ? new DefinitionHook(next, access, descriptor) : next;
     }
-    return new NativeHooks(next, target, name, access, method, descriptor, fields, applied);
+    // A method that gets no visitor is copied unread, and these two classes have hundreds.
+    boolean mayHaveHooks =
+        target == NativeHooks.Target.UNSAFE
+            ? method.contains("Memory")
+            : target != NativeHooks.Target.THREAD
+                || method.startsWith("start")
+                || method.equals("exit");
+    return mayHaveHooks
+        ? new NativeHooks(next, target, name, access, method, descriptor, fields, applied)
+        : next;
   }
 
   @Override
