@@ -85,7 +85,8 @@ class ArchitectureTest {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           assertThat(Files.readAllLines(file))
               .as("%s", file)
-              .noneMatch(line -> line.matches(".*events\\.verdict\\.(?!common\\.Units;).*"));
+              .noneMatch(
+                  line -> line.matches(".*events\\.verdict\\.(?!common\\.(Units|Lists);).*"));
         }
       }
     }

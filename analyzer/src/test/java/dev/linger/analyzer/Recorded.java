@@ -2,8 +2,11 @@ package dev.linger.analyzer;
 
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.Report;
+import dev.linger.events.Branch;
+import dev.linger.events.Breakdown;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
+import dev.linger.events.Explanation;
 import dev.linger.events.Generation;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
@@ -13,7 +16,9 @@ import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
+import dev.linger.events.State;
 import dev.linger.events.Step;
+import dev.linger.events.ThreadSet;
 import dev.linger.events.jfr.LiveEvents;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,6 +63,7 @@ public final class Recorded {
   private final List<Sample> blocks = new ArrayList<>();
   private final List<Holder> holders = new ArrayList<>();
   private final List<Retention> retentions = new ArrayList<>();
+  private Explanation explanation = Explanation.NONE;
   private List<String> packages = List.of();
   private List<Long> resumptions = List.of();
 
@@ -86,6 +92,10 @@ public final class Recorded {
             40_000_000,
             Holder.Accuracy.COUNTED,
             "T" + HOSTILE)
+        .explained(
+            List.of(new Branch(1, HOSTILE, 39_000_000, 4_100, 4_100, 30_000_000, HOSTILE, 4_100)),
+            List.of(new State(HOSTILE, HOSTILE, HOSTILE, 4_000, 4_100)),
+            HOSTILE)
         .packages("a");
   }
 
@@ -152,6 +162,66 @@ public final class Recorded {
             List.of(type),
             List.of(bytes),
             List.of(8_200L)));
+    return this;
+  }
+
+  /** What is below the first holder, and the name of a thread that uses it, if any. */
+  public Recorded explained(List<Branch> below, List<State> states, String thread) {
+    Holder holder = holders.get(0);
+    List<Branch> tree = new ArrayList<>(below);
+    tree.add(
+        0,
+        new Branch(
+            0,
+            holder.name(),
+            holder.liveBytes(),
+            8_200,
+            1,
+            holder.liveBytes(),
+            holder.types().get(0),
+            4_100));
+    ThreadSet user =
+        new ThreadSet(
+            holder.name(),
+            ThreadSet.Relation.USER,
+            thread,
+            false,
+            1,
+            true,
+            List.of(
+                "jdk.internal.misc.Unsafe.park",
+                "java.util.concurrent.CountDownLatch.await:230",
+                "com.shop.Tenant.forward:28"));
+    explanation =
+        new Explanation(
+            List.of(
+                new Breakdown(
+                    holder.name(),
+                    holder.path(),
+                    heldBy(holder.name()),
+                    "",
+                    tree,
+                    states,
+                    List.of())),
+            thread.isEmpty() ? List.of() : List.of(user),
+            List.of(),
+            List.of(),
+            List.of());
+    return this;
+  }
+
+  /** Samples of the nodes that a holder's map makes while some code adds to it. */
+  public Recorded addedBy(String frame, String holder, int samples) {
+    Site site =
+        new Site(
+            Category.HEAP,
+            "java.util.HashMap$Node",
+            List.of("java.util.HashMap.newNode:1901", "java.util.HashMap.put:610", frame));
+    RootPath node =
+        new RootPath(RootPath.Kind.STATIC, "", false, heldBy(holder).steps().subList(0, 3));
+    for (int i = 1; i <= samples; i++) {
+      objects.add(sample(site, elapsed * i / (samples + 1), -1, node));
+    }
     return this;
   }
 
@@ -248,7 +318,8 @@ public final class Recorded {
         List.of(),
         retentions,
         List.of(),
-        List.of());
+        List.of(),
+        List.of(explanation));
   }
 
   private Generation generation(int index) {

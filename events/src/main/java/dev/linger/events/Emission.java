@@ -28,7 +28,8 @@ public record Emission(
     @Name("linger.HolderHistory") @Label("Holder History") List<HolderHistory> holderHistories,
     @Name("linger.Retention") @Label("Retention") List<Retention> retentions,
     @Name("linger.OutOfMemory") @Label("Out of Memory") List<OutOfMemory> outOfMemory,
-    @Name("linger.Cost") @Label("Cost of Searches") List<Cost> costs) {
+    @Name("linger.Cost") @Label("Cost of Searches") List<Cost> costs,
+    @Name("linger.Explanation") @Label("Explanation") List<Explanation> explanations) {
 
   /**
    * Raised only by a change that an older reader would misread. Added events, fields and enum
@@ -49,6 +50,11 @@ public record Emission(
     return Optional.empty();
   }
 
+  /** What that search found out about them. */
+  public Explanation explanation() {
+    return explanations.isEmpty() ? Explanation.NONE : explanations.get(0);
+  }
+
   public Emission withRetentions(List<Retention> found) {
     return new Emission(
         run,
@@ -67,7 +73,8 @@ public record Emission(
         holderHistories,
         found,
         outOfMemory,
-        costs);
+        costs,
+        explanations);
   }
 
   /** Heap objects, class loaders and native blocks together. */

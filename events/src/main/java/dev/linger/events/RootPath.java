@@ -109,6 +109,15 @@ public record RootPath(
     return !root.isEmpty() && holderName(root).equals(holder);
   }
 
+  /** The steps after the last one with a holder's name, or all of them if none has it. */
+  public List<Step> stepsAfter(String holder) {
+    int from = steps.size();
+    while (from > 0 && !steps.get(from - 1).name().equals(holder)) {
+      from--;
+    }
+    return steps.subList(from, steps.size());
+  }
+
   /** The root and every field on the way, without array elements. */
   public List<String> lines() {
     return describe(step -> step.role() != Step.Role.ELEMENT);

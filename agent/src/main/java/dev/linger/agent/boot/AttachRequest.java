@@ -16,7 +16,8 @@ import java.util.function.BiFunction;
  * two sides exchange properties files in a folder that the caller made.
  *
  * <p>{@code request} holds {@code command} and, as it needs them, {@code options}, {@code file},
- * {@code query} and {@code scale}. {@code reply} holds {@code output} or {@code error}.
+ * {@code query}, {@code scale}, {@code class} and {@code examples}. {@code reply} holds {@code
+ * output} or {@code error}.
  */
 final class AttachRequest {
   private AttachRequest() {}
@@ -96,7 +97,13 @@ final class AttachRequest {
       engine = Agent.launch(options.with(Options.parse("start=false")), instrumentation);
       var unused = engine.apply("forgetOptions", new Object[0]);
     }
-    var unused = engine.apply("heap", new Object[] {Path.of(file), options.toString()});
+    Object[] arguments = {
+      Path.of(file),
+      options.toString(),
+      request.getProperty("class", ""),
+      Integer.valueOf(request.getProperty("examples", "0"))
+    };
+    var unused = engine.apply("heap", arguments);
     return file;
   }
 }

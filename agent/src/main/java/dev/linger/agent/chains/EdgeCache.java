@@ -22,6 +22,9 @@ final class EdgeCache {
     final boolean cut;
     final boolean ignored;
 
+    /** Whether it is a root or a named field, or leads to a queue. */
+    boolean isBranch;
+
     /** As {@link PathTrie#transition} gives it, once a new object has been met this way. */
     int transition = PathTrie.NONE;
 
@@ -60,6 +63,7 @@ final class EdgeCache {
     Layout layout = tables.layouts().of(type);
     boolean ignored = layout.kind == Layout.Kind.OWN || isOrderOfLinkedMap(parent, edge, type);
     Crossing fresh = new Crossing(parent, edge, layout, tables.edges().isCut(edge), ignored);
+    fresh.isBranch = parent == PathTrie.NONE || layout.isQueue || tables.edges().isNamed(edge);
     cache[slot ^ 1] = cache[slot] == null ? other : cache[slot];
     cache[slot] = fresh;
     return fresh;

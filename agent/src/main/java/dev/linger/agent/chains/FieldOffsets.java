@@ -45,6 +45,15 @@ final class FieldOffsets {
     return of(type, /* statics= */ true);
   }
 
+  /** Its own boolean instance fields, which must never be read as references. */
+  List<Field> booleansOf(Class<?> type) {
+    List<Field> fields = new ArrayList<>();
+    for (String name : source.booleansOf(type)) {
+      fields.add(new Field(name, (int) UNSAFE.objectFieldOffset(type, name), false));
+    }
+    return fields;
+  }
+
   /** Whether this JVM lays static fields out as expected, and the source knows a class's fields. */
   boolean canReadStatics() {
     return reflectedOffset("second") == firstStatic + REFERENCE_BYTES

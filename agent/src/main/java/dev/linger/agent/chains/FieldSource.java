@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.instrument.ClassCatalog;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Names a class's own reference fields without loading their types, which reflection would do. */
@@ -11,4 +12,9 @@ interface FieldSource {
    * never be among them, since the JVM would crash on reading it.
    */
   @Nullable String fieldsOf(Class<?> type);
+
+  /** The names of its boolean instance fields, as far as they are known. */
+  default List<String> booleansOf(Class<?> type) {
+    return List.of();
+  }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Frontier {
   /** What an entry takes, with compressed references. */
-  static final int ENTRY_BYTES = 16;
+  static final int ENTRY_BYTES = 20;
 
   private static final int FIRST_LENGTH = 64;
 
@@ -18,6 +18,7 @@ final class Frontier {
   private @Nullable Object[] referrers = new Object[FIRST_LENGTH];
   private int[] shapes = new int[FIRST_LENGTH];
   private int[] cursors = new int[FIRST_LENGTH];
+  private int[] instances = new int[FIRST_LENGTH];
   private int head;
   private int size;
   private int taken;
@@ -46,7 +47,7 @@ final class Frontier {
     return overflowed;
   }
 
-  void add(Object object, @Nullable Object referrer, int shape, int cursor) {
+  void add(Object object, @Nullable Object referrer, int shape, int cursor, int instance) {
     if (isFull()) {
       overflowed = true;
       return;
@@ -59,9 +60,10 @@ final class Frontier {
     referrers[slot] = referrer;
     shapes[slot] = shape;
     cursors[slot] = cursor;
+    instances[slot] = instance;
   }
 
-  /** Removes an object. Its referrer, shape and cursor can be read until the next is added. */
+  /** Removes an object. What was added with it can be read until the next is added. */
   Object take() {
     if (size-- > capacity / 2) {
       taken = (head + size) & (objects.length - 1);
@@ -95,12 +97,19 @@ final class Frontier {
     return cursors[taken];
   }
 
+  /** See {@link InstanceSizes}. */
+  int instance() {
+    return instances[taken];
+  }
+
   private void grow() {
     int length = 2 * size;
     @Nullable Object[] moreObjects = unwrap(objects, new Object[length]);
     @Nullable Object[] moreReferrers = unwrap(referrers, new Object[length]);
     int[] moreShapes = unwrap(shapes, new int[length]);
-    cursors = unwrap(cursors, new int[length]);
+    int[] moreCursors = unwrap(cursors, new int[length]);
+    instances = unwrap(instances, new int[length]);
+    cursors = moreCursors;
     objects = moreObjects;
     referrers = moreReferrers;
     shapes = moreShapes;

@@ -146,7 +146,7 @@ final class HolderTotals {
             && paths.instances(shape) <= RootPath.FEW);
   }
 
-  private int holderShape(int shape) {
+  int holderShape(int shape) {
     return (int) holderShapes.get(shape);
   }
 
@@ -155,7 +155,7 @@ final class HolderTotals {
    * it are the same, which keeps two instances of a wrapper apart. What is held softly is apart
    * too.
    */
-  private int keyOf(int shape) {
+  int keyOf(int shape) {
     int holder = holderShape(shape);
     int before = shapes.parent(holder);
     while (before != PathTrie.NONE
@@ -175,7 +175,7 @@ final class HolderTotals {
   }
 
   /** One edge for all the roots that differ only in numbers, such as the threads of a pool. */
-  private int alike(int edge) {
+  int alike(int edge) {
     return edges.asRoot(edge) == null
         ? edge
         : firstOfRoots.computeIfAbsent(
@@ -212,6 +212,16 @@ final class HolderTotals {
     holders.sort(
         Comparator.comparingLong(Holder::liveBytes).reversed().thenComparing(Holder::name));
     return holders;
+  }
+
+  /** The {@link #holders} by their {@linkplain #keyOf numbers}. */
+  Map<Integer, Holder> described() {
+    return described;
+  }
+
+  /** By shape: the bytes and objects that are estimated to lie below it beyond those counted. */
+  Map<Integer, double[]> estimates() {
+    return estimates;
   }
 
   /** The one of the {@link #holders} whose entries are those of a shape's collections, if any. */

@@ -1,7 +1,9 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.instrument.ClassCatalog;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,25 @@ final class JvmFields implements FieldSource {
     return declared == null ? null : references(declared);
   }
 
-  static String references(String declared) {
-    StringBuilder references = new StringBuilder();
+  @Override
+  public List<String> booleansOf(Class<?> type) {
+    String declared = declaredFields(type);
+    return declared == null ? List.of() : booleans(declared);
+  }
+
+  static List<String> booleans(String declared) {
+    List<String> names = new ArrayList<>();
+    for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
+      if (declared.startsWith("iZ", at)) {
+        names.add(declared.substring(at + 3, declared.indexOf('/', at + 3)));
+      }
+    }
+    names.removeIf(ambiguous(declared)::contains);
+    return names;
+  }
+
+  /** An instance field is looked up by name, and an obfuscator may give a number the same one. */
+  private static Set<String> ambiguous(String declared) {
     Set<String> names = new HashSet<>();
     Set<String> ambiguous = new HashSet<>();
     for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
@@ -23,11 +42,16 @@ final class JvmFields implements FieldSource {
         ambiguous.add(name);
       }
     }
+    return ambiguous;
+  }
+
+  static String references(String declared) {
+    StringBuilder references = new StringBuilder();
+    Set<String> ambiguous = ambiguous(declared);
     for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
       String name = declared.substring(at + 3, declared.indexOf('/', at + 3));
       char first = declared.charAt(at + 1);
       boolean isStatic = declared.charAt(at) == 's';
-      // An instance field is looked up by name, and an obfuscator may give a number the same one.
       if (isReference(first) && (isStatic || !ambiguous.contains(name))) {
         boolean primitiveArray = first == '[' && !isReference(declared.charAt(at + 2));
         char ofInstance = primitiveArray ? ClassCatalog.PRIMITIVE_ARRAY : ClassCatalog.OBJECT;

@@ -1,5 +1,7 @@
 package dev.linger.agent.chains;
 
+import org.jspecify.annotations.Nullable;
+
 /** What the search knows about the objects of one class. */
 final class Layout {
   private static final int[] NO_FIELDS = {};
@@ -48,6 +50,16 @@ final class Layout {
 
   /** Whether a target is of this class. */
   boolean wanted;
+
+  /** Whether its objects are queues, of the JDK's kind or by their name. */
+  boolean isQueue;
+
+  boolean isDirectBuffer;
+
+  /** The numbers that {@link FlagCounts} has given its flags, once it has met several objects. */
+  int @Nullable [] flags;
+
+  int met;
 
   Layout(Class<?> type, int id) {
     this.type = type;

@@ -80,6 +80,9 @@ final class Layouts {
     layout.kind = kindOf(type, parent.kind);
     layout.shallow = parent.shallow && layout.kind == Layout.Kind.PLAIN;
     layout.sizeField = CollectionSizes.locate(type, parent.sizeField);
+    layout.isQueue =
+        parent.isQueue || Queue.class.isAssignableFrom(type) || type.getName().endsWith("Queue");
+    layout.isDirectBuffer = type.getName().equals("java.nio.DirectByteBuffer");
     layout.variesInSize = type == Class.class;
     layout.stackWords = Sizes.stackWordsOffset(type);
     Step.Role role = isInside(type) ? Step.Role.INSIDE : Step.Role.FIELD;
@@ -117,7 +120,8 @@ final class Layouts {
     };
   }
 
-  private static boolean isInside(Class<?> owner) {
+  /** Whether a class's fields are part of how a collection, a string or a reference works. */
+  static boolean isInside(Class<?> owner) {
     return (owner.getClassLoader() == null
             && (COLLECTION_PACKAGES.contains(owner.getPackageName())
                 || owner == String.class

@@ -19,15 +19,22 @@ public record Query(
     List<Tracked> targets,
     @Nullable WatchedObject object,
     Locals locals,
-    Set<String> cut) {
+    Set<String> cut,
+    Questions questions) {
 
-  public Query(Goal goal, List<Tracked> targets, Locals locals, Set<String> cut) {
-    this(goal, targets, null, locals, cut);
+  /** Asks what holds the heap. */
+  public static Query holders(List<Tracked> targets, Locals locals, Questions questions) {
+    return new Query(Goal.HOLDERS, targets, null, locals, Set.of(), questions);
+  }
+
+  /** Asks what only some holders keep. */
+  public static Query retained(List<Tracked> targets, Locals locals, Set<String> cut) {
+    return new Query(Goal.RETAINED, targets, null, locals, cut, Questions.NONE);
   }
 
   /** Asks only for the path to one object. */
   public static Query pathTo(WatchedObject object, Locals locals) {
-    return new Query(Goal.PATHS, List.of(), object, locals, Set.of());
+    return new Query(Goal.PATHS, List.of(), object, locals, Set.of(), Questions.NONE);
   }
 
   /** How far a search has to go. */

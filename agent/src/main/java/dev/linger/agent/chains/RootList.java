@@ -4,11 +4,14 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.events.RootPath;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +65,28 @@ final class RootList implements AutoCloseable {
       Thread thread = threads.get(i);
       groupOf[i] = thread instanceof ProfilerThread ? IGNORED : join(groups, thread).index();
     }
-    RootList list = new RootList(new ArrayList<>(groups.values()), virtualThreads.length);
+    return take(threads, groupOf, new ArrayList<>(groups.values()), virtualThreads);
+  }
+
+  /** The same for the locals of a few platform threads, each of which is told from the others. */
+  static Optional<RootList> takeOf(List<Thread> few) {
+    List<Thread> threads = ProfilerThread.liveThreads();
+    int[] groupOf = new int[threads.size()];
+    List<Group> groups = new ArrayList<>();
+    Set<Thread> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
+    few.forEach(wanted::add);
+    for (int i = 0; i < groupOf.length; i++) {
+      groupOf[i] = wanted.contains(threads.get(i)) ? groups.size() : IGNORED;
+      if (groupOf[i] != IGNORED) {
+        groups.add(new Group(groups.size(), "a thread", threads.get(i), 1));
+      }
+    }
+    return take(threads, groupOf, groups, new Object[0]);
+  }
+
+  private static Optional<RootList> take(
+      List<Thread> threads, int[] groupOf, List<Group> groups, Object[] virtualThreads) {
+    RootList list = new RootList(groups, virtualThreads.length);
     list.address =
         take(
             threads.toArray(),

@@ -6,9 +6,11 @@ import dev.linger.agent.instrument.ClassCatalog;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
+import dev.linger.events.Explanation;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
+import dev.linger.events.verdict.common.Lists;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.List;
@@ -57,6 +59,24 @@ public final class RootSearch {
       return outcome == Run.Search.OUT_OF_SPACE && scanned == 0 && nanos > 0;
     }
 
+    /** What may go into later recordings, which never hold the application's data. */
+    public Result withoutExamples() {
+      boolean any =
+          Lists.any(
+              sums.explanations(), e -> Lists.any(e.breakdowns(), b -> !b.examples().isEmpty()));
+      return !any
+          ? this
+          : new Result(
+              outcome,
+              reached,
+              pathToObject,
+              sums.unexplained(),
+              retainedBytes,
+              conditions,
+              scanned,
+              nanos);
+    }
+
     public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
       return new Result(
           outcome, paths, pathToObject, sums, retainedBytes, conditions, scanned, allNanos);
@@ -69,6 +89,7 @@ public final class RootSearch {
    * @param finished the names of those that were walked to their end
    * @param cutShort those of which an unknown part is missing
    * @param collections the fields through which a holder's entries can be counted again
+   * @param explanations one if the search was to explain, and could
    */
   public record Sums(
       List<Holder> holders,
@@ -78,8 +99,23 @@ public final class RootSearch {
       long heapUsed,
       Set<String> finished,
       Set<Holder> cutShort,
-      Map<Holder, List<CollectionField>> collections) {
-    static final Sums NONE = new Sums(List.of(), 0, 0, 0, 0, Set.of(), Set.of(), Map.of());
+      Map<Holder, List<CollectionField>> collections,
+      List<Explanation> explanations) {
+    static final Sums NONE =
+        new Sums(List.of(), 0, 0, 0, 0, Set.of(), Set.of(), Map.of(), List.of());
+
+    Sums unexplained() {
+      return new Sums(
+          holders,
+          bytes,
+          objects,
+          estimatedBytes,
+          heapUsed,
+          finished,
+          cutShort,
+          collections,
+          List.of());
+    }
   }
 
   /**
@@ -163,7 +199,7 @@ public final class RootSearch {
     }
     Deadline deadline = new Deadline(System::nanoTime, time, hurried);
     try (SearchArena arena = new SearchArena(memory.offHeap())) {
-      return new Search(query, arena, heap, jvmRoots, deadline, memory.frontierCapacity(), room)
+      return new Search(query, arena, heap, jvmRoots, deadline, memory, room)
           .run(instrumentation::getAllLoadedClasses, memory.heapUsed());
     } catch (OutOfMemoryError | SearchState.Freed e) {
       return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());

@@ -44,6 +44,11 @@ final class Scanner {
 
   final CollectionFields collections = new CollectionFields();
 
+  final InstanceSizes instances;
+
+  /** Null unless the search explains. Only then are there any instances. */
+  final @Nullable Observations observations;
+
   /** The references along edges that are cut. */
   private final Deque<Postponed> cut = new ArrayDeque<>();
 
@@ -71,7 +76,7 @@ final class Scanner {
 
   private record Postponed(Object object, int parent, int edge) {}
 
-  Scanner(SearchTables tables, Targets targets, int capacity) {
+  Scanner(SearchTables tables, Targets targets, int capacity, Questions questions) {
     this.tables = tables;
     this.targets = targets;
     this.capacity = capacity;
@@ -81,6 +86,8 @@ final class Scanner {
     sizes = tables.sizes();
     crossings = new EdgeCache(tables);
     marks = tables.newMarks();
+    instances = new InstanceSizes(tables.arena());
+    observations = questions.explains() ? new Observations(tables, questions) : null;
     work = new Frontier(capacity);
     links = new Frontier(capacity);
     softReferences = new Frontier(capacity);
@@ -133,7 +140,8 @@ final class Scanner {
     sampling = true;
   }
 
-  void wideArrayDone() {
+  void wideArrayDone(WideArray array) {
+    instances.release(array.instance);
     roomForWideArrays++;
   }
 
@@ -189,7 +197,14 @@ final class Scanner {
     }
     int shape = PathTrie.shapeOf(crossing.transition);
     boolean linked = PathTrie.folds(crossing.transition) && isLong(shape);
+    int outer = instances.current();
+    if (observations != null && isInstance(crossing)) {
+      instances.open(shape, tables.heap().addresses().of(referrer));
+    }
     count(shape, size);
+    if (observations != null) {
+      observations.note(object, layout, shape);
+    }
     if (layout.sizeField != CollectionSizes.NONE && !PathTrie.folds(crossing.transition)) {
       countEntries(shape, CollectionSizes.read(object, layout.sizeField), referrer, crossing.edge);
     } else if (layout.kind == Layout.Kind.REFERENCE_ARRAY && edges.isNamed(crossing.edge)) {
@@ -199,7 +214,7 @@ final class Scanner {
       owed--;
     }
     if (linked) {
-      links.add(object, referrer, shape, 0);
+      links.add(object, referrer, shape, 0, instances.hold());
     } else if (layout.shallow || isRoutine(crossing)) {
       if (layout.fields.length > 0) {
         depth++;
@@ -207,12 +222,18 @@ final class Scanner {
         depth--;
       }
     } else {
-      work.add(object, referrer, shape, 0);
+      work.add(object, referrer, shape, 0, instances.hold());
     }
+    instances.leave(outer);
     if (layout.leadsToClass) {
       layout.leadsToClass = false;
       offer(layout.type, object, shape, edges.of(layout.id, 0, Step.Role.IMPLICIT));
     }
+  }
+
+  /** Whether it is of interest how much each single object leads to. */
+  private boolean isInstance(EdgeCache.Crossing crossing) {
+    return crossing.isBranch && !PathTrie.folds(crossing.transition);
   }
 
   private void countEntries(int shape, int entries, @Nullable Object owner, int edge) {
@@ -266,6 +287,7 @@ final class Scanner {
 
   private void count(int shape, long size) {
     shapes.countObject(shape, size);
+    instances.count(size);
     bytes += size;
     objects++;
   }
@@ -300,6 +322,7 @@ final class Scanner {
     Object object = frontier.take();
     int shape = frontier.shape();
     Layout layout = layouts.of(object.getClass());
+    instances.resume(frontier.instance());
     if (layout.kind == Layout.Kind.PLAIN) {
       scanFields(object, frontier.referrer(), layout, shape);
     } else if (layout.kind == Layout.Kind.REFERENCE_ARRAY) {
@@ -307,17 +330,18 @@ final class Scanner {
     } else {
       scanSpecial(object, layout, shape);
     }
+    instances.leave(InstanceSizes.NONE);
   }
 
   private void scanSpecial(Object object, Layout layout, int shape) {
     switch (layout.kind) {
       case CLASS -> scanStatics((Class<?>) object, shape);
       case THREAD_LOCAL_ENTRY -> scanThreadLocal(object, layout, shape);
-      case VIRTUAL_THREAD -> virtualThreads.add(object, null, shape, 0);
-      case QUEUE -> queues.add(object, null, shape, 0);
+      case VIRTUAL_THREAD -> virtualThreads.add(object, null, shape, 0, InstanceSizes.NONE);
+      case QUEUE -> queues.add(object, null, shape, 0, instances.hold());
       case SOFT_REFERENCE -> {
         if (!((Reference<?>) object).refersTo(null)) {
-          softReferences.add(object, null, shape, 0);
+          softReferences.add(object, null, shape, 0, InstanceSizes.NONE);
         }
       }
       default -> {}
@@ -338,11 +362,16 @@ final class Scanner {
       int edge = shapes.edge(shape);
       boolean inField = owner != null && edges.isField(edge) && declares(owner, edge);
       wideArrays.add(
-          new WideArray(array, shape, inField ? owner : null, inField ? edges.offset(edge) : 0));
+          new WideArray(
+              array,
+              shape,
+              instances.hold(),
+              inField ? owner : null,
+              inField ? edges.offset(edge) : 0));
       return;
     }
     if (array.length - from > WideArray.SLICE) {
-      work.add(array, null, shape, from + WideArray.SLICE);
+      work.add(array, null, shape, from + WideArray.SLICE, instances.hold());
     }
     scanSlice(array, shape, from);
   }
@@ -359,7 +388,13 @@ final class Scanner {
     shapes.flag(shape, PathTrie.UNFINISHED);
   }
 
-  void scanSlice(Object[] array, int shape, int from) {
+  void scanSlice(WideArray wide, Object[] array, int from) {
+    instances.resume(wide.instance);
+    scanSlice(array, wide.shape, from);
+    instances.resume(InstanceSizes.NONE);
+  }
+
+  private void scanSlice(Object[] array, int shape, int from) {
     int edge = layouts.of(array.getClass()).elements;
     int to = from + Math.min(array.length - from, WideArray.SLICE);
     for (int i = from; i < to; i++) {
@@ -403,7 +438,9 @@ final class Scanner {
   /** Reads the fields of the next queue again, for the nodes that are at its ends now. */
   void rescanQueue() {
     Object queue = queues.take();
+    instances.resume(queues.instance());
     scanFields(queue, null, layouts.of(queue.getClass()), queues.shape());
+    instances.leave(InstanceSizes.NONE);
   }
 
   /** Follows the next soft reference. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Search {
   private final Query query;
+  private final Questions questions;
   private final Deadline deadline;
   private final @Nullable JvmRoots jvmRoots;
   private final SearchState state;
@@ -37,14 +38,15 @@ final class Search {
       HeapAccess heap,
       @Nullable JvmRoots jvmRoots,
       Deadline deadline,
-      int capacity,
+      SearchMemory memory,
       SearchRoom room) {
     this.query = query;
     this.deadline = deadline;
     this.jvmRoots = jvmRoots;
     Targets targets = new Targets(query.targets(), query.object(), heap.headers());
     SearchTables tables = SearchTables.of(arena, heap, query.cut(), targets::includeType);
-    state = new SearchState(tables, targets, capacity, room);
+    questions = query.questions().given(memory);
+    state = new SearchState(tables, targets, memory.frontierCapacity(), questions, room);
     walk = new Walk(state, deadline);
   }
 
@@ -202,7 +204,9 @@ final class Search {
               heapUsed,
               partial ? Set.of() : tally.finished(),
               tally.cutShort(partial),
-              state.scanner().collections.byHolder(tally::holderOfCollection));
+              state.scanner().collections.byHolder(tally::holderOfCollection),
+              Explanations.of(
+                  state, tally, paths, questions, !partial && !walk.isLate(), jvmRoots != null));
     }
     return new RootSearch.Result(
         outcome,

@@ -15,6 +15,8 @@ public record SearchMemory(long maxHeap, long heapUsed, long liveHeap, long spar
   /** Layouts, paths and names take about this much heap, whatever the frontiers take. */
   private static final long LEAST_FREE_HEAP = 2 << 20;
 
+  private static final long SMALLEST_EXPLAINED = 4 << 20;
+
   private static final int SMALLEST_FRONTIER = 1 << 12;
 
   /** Any longer, and G1 would give each of a frontier's arrays a region of its own. */
@@ -22,6 +24,11 @@ public record SearchMemory(long maxHeap, long heapUsed, long liveHeap, long spar
 
   boolean isEnough() {
     return maxHeap - liveHeap >= LEAST_FREE_HEAP;
+  }
+
+  /** A heap that has little but the JVM's own objects has nothing to explain. */
+  boolean isWorthExplaining() {
+    return liveHeap >= SMALLEST_EXPLAINED && maxHeap - liveHeap >= 2 * LEAST_FREE_HEAP;
   }
 
   long offHeap() {

@@ -34,9 +34,10 @@ final class SearchState {
   /** Made beforehand, since it is thrown when the heap is full. */
   private final Freed freed = new Freed();
 
-  SearchState(SearchTables tables, Targets targets, int capacity, SearchRoom room) {
+  SearchState(
+      SearchTables tables, Targets targets, int capacity, Questions questions, SearchRoom room) {
     this.room = room;
-    strongly = new Parts(tables, targets, new Scanner(tables, targets, capacity));
+    strongly = new Parts(tables, targets, new Scanner(tables, targets, capacity, questions));
     room.hold(strongly);
   }
 

@@ -211,7 +211,7 @@ final class Walk {
       array.scanNextSlice(scanner());
       if (array.isDone()) {
         party.remove();
-        scanner().wideArrayDone();
+        scanner().wideArrayDone(array);
       }
       scanWork();
     }

@@ -17,6 +17,9 @@ final class WideArray {
 
   final int shape;
 
+  /** It has a hold on this one of the {@link InstanceSizes}. */
+  final int instance;
+
   /** Weak, since it may wait for seconds, and the application may need the memory sooner. */
   private WeakReference<Object[]> elements;
 
@@ -47,8 +50,9 @@ final class WideArray {
     }
   }
 
-  WideArray(Object[] elements, int shape, @Nullable Object owner, int offset) {
+  WideArray(Object[] elements, int shape, int instance, @Nullable Object owner, int offset) {
     this.shape = shape;
+    this.instance = instance;
     this.owner = owner == null ? null : new WeakReference<>(owner);
     this.offset = offset;
     begin(elements);
@@ -79,7 +83,7 @@ final class WideArray {
       done = slices;
       followCopy(scanner);
     } else {
-      scanner.scanSlice(array, shape, (int) ((long) done++ * stride % slices) * SLICE);
+      scanner.scanSlice(this, array, (int) ((long) done++ * stride % slices) * SLICE);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
+import dev.linger.agent.chains.Questions;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.policy.CheckpointSchedule;
@@ -103,19 +104,27 @@ public final class Dumper {
       long period = options.dumpEvery().toNanos();
       nextPeriodic = start + Math.max(period, taken + Math.min(period, taken));
     } else {
-      policy
-          .due(now, signs)
-          .flatMap(purpose -> inspect(Request.of(Run.Trigger.WATCH, options), purpose))
-          .filter(
-              inspection ->
-                  inspection.showsNewLeak() || checkpoints.wantsSearchWritten(wallMillis()))
-          .ifPresent(inspection -> write(inspection.contents()));
+      policy.due(now, signs).ifPresent(this::watch);
     }
     profile.sampler().source().sampleDensely(policy.denseShare(now));
     pollGap = policy.pollGap(now);
     if (checkpoints.isDue(wallMillis(), policy.isCalm()) && host.room().hasRoom()) {
       writeCheckpoint();
     }
+  }
+
+  /** Such a search explains only while a leak stands, so a healthy JVM does not pay for that. */
+  private void watch(Cost.Purpose purpose) {
+    boolean explains = findings.isAnyStanding();
+    boolean firstExplanation = explains && holders.latest().sums().explanations().isEmpty();
+    Request request = Request.of(Run.Trigger.WATCH, profile.options());
+    inspect(request.asking(explains ? Questions.USUAL : Questions.NONE), purpose)
+        .filter(
+            done ->
+                done.showsNewLeak()
+                    || firstExplanation
+                    || checkpoints.wantsSearchWritten(wallMillis()))
+        .ifPresent(done -> write(done.contents()));
   }
 
   private static long wallMillis() {
@@ -233,9 +242,10 @@ public final class Dumper {
   }
 
   /** Writes a recording, with the search that these options ask for. False if it has stopped. */
-  public boolean dump(Path file, Options options, List<LocalProbes.Root> locals) {
+  public boolean dump(
+      Path file, Options options, Questions questions, List<LocalProbes.Root> locals) {
     Optional<Inspection> inspection =
-        inspect(Request.of(Run.Trigger.REQUEST, options).withLocals(locals));
+        inspect(Request.of(Run.Trigger.REQUEST, options).asking(questions).withLocals(locals));
     inspection.ifPresent(done -> files.writeAsked(file, done.contents()));
     return inspection.isPresent();
   }
@@ -265,7 +275,7 @@ public final class Dumper {
     Optional<RecordingWriter.Contents> contents =
         inspector.inspect(
             profile,
-            new Request(Run.Trigger.EXIT, cutoff, collect, false, time, locals),
+            new Request(Run.Trigger.EXIT, cutoff, collect, false, time, locals, Questions.USUAL),
             earlier(),
             this::writeDraft);
     contents.ifPresent(this::write);

@@ -7,6 +7,7 @@ import dev.linger.agent.host.OwnPackages;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.offheap.NativeTracker;
+import dev.linger.agent.offheap.Pools;
 import dev.linger.agent.operation.Emit;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
@@ -108,7 +109,8 @@ final class EmissionAssembler {
             earlier.log().histories(),
             List.of(),
             snapshot.outOfMemory(),
-            earlier.costs());
+            earlier.costs(),
+            found.sums().explanations());
     return new RecordingWriter.Contents(
         emission, nextId(), snapshot.collections(), profile.options().depth());
   }
@@ -159,12 +161,13 @@ final class EmissionAssembler {
             List.of(),
             List.of(),
             found.sums().holders(),
-            List.of(),
+            Pools.readOnce(gauges),
             log.totals(),
             log.histories(),
             List.of(),
             List.of(),
-            List.of());
+            List.of(),
+            found.sums().explanations());
     return new RecordingWriter.Contents(emission, nextId(), List.of(), options.depth());
   }
 

@@ -36,7 +36,7 @@ final class HolderLog {
   void add(long time, RootSearch.Result found, boolean afterCollection) {
     RootSearch.Sums sums = found.sums();
     if (sums.objects() > 0) {
-      latest = found.with(Map.of(), found.nanos());
+      latest = found.with(Map.of(), found.nanos()).withoutExamples();
       add(
           new HeapTotal(
               time,

@@ -1,6 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
+import dev.linger.agent.chains.Questions;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.Emit;
@@ -139,8 +140,8 @@ public final class Inspector {
   }
 
   /** Writes what holds the heap of a JVM that is not being sampled. */
-  public void writeHolders(Path file, Options options) {
-    Request request = Request.of(Run.Trigger.REQUEST, options);
+  public void writeHolders(Path file, Options options, Questions questions) {
+    Request request = Request.of(Run.Trigger.REQUEST, options).asking(questions);
     boolean collected = request.collect() && FullCollection.run();
     SearchSequence.Situation situation =
         new SearchSequence.Situation(List.of(), List.of(), Searcher.Levels.UNKNOWN, -1, -1);

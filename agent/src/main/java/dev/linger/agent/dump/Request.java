@@ -1,6 +1,7 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
+import dev.linger.agent.chains.Questions;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Run;
 import java.time.Duration;
@@ -20,16 +21,18 @@ public record Request(
     boolean collect,
     boolean emitAll,
     long time,
-    List<LocalProbes.Root> locals) {
+    List<LocalProbes.Root> locals,
+    Questions questions) {
 
   /** A request as the options ask for it. */
   static Request of(Run.Trigger trigger, Options options) {
     boolean collect = options.gc() == Options.Gc.TRUE && trigger != Run.Trigger.WATCH;
-    return new Request(trigger, options.cutoff(), collect, false, -1, List.of());
+    return new Request(trigger, options.cutoff(), collect, false, -1, List.of(), Questions.USUAL);
   }
 
   static final Request CHECKPOINT =
-      new Request(Run.Trigger.CHECKPOINT, Duration.ZERO, false, false, -1, List.of());
+      new Request(
+          Run.Trigger.CHECKPOINT, Duration.ZERO, false, false, -1, List.of(), Questions.NONE);
 
   /** Whether somebody waits for it, so that it is tried even in a heap that has no room. */
   boolean isAwaited() {
@@ -37,10 +40,14 @@ public record Request(
   }
 
   public static Request withoutCollection(Duration cutoff, boolean emitAll) {
-    return new Request(Run.Trigger.REQUEST, cutoff, false, emitAll, -1, List.of());
+    return new Request(Run.Trigger.REQUEST, cutoff, false, emitAll, -1, List.of(), Questions.USUAL);
   }
 
   public Request withLocals(List<LocalProbes.Root> held) {
-    return new Request(trigger, cutoff, collect, emitAll, time, held);
+    return new Request(trigger, cutoff, collect, emitAll, time, held, questions);
+  }
+
+  Request asking(Questions asked) {
+    return new Request(trigger, cutoff, collect, emitAll, time, locals, asked);
   }
 }

@@ -66,11 +66,10 @@ final class SearchSequence {
       return found;
     }
     Query query =
-        new Query(
-            Query.Goal.HOLDERS,
+        Query.holders(
             situation.targets(),
             new Query.Locals(request.locals(), situation.probed(), this::isUnexplained),
-            Set.of());
+            request.questions());
     found = find(query);
     while (found.gaveWay() && request.isAwaited() && hasTimeForAnother()) {
       found = find(query);
@@ -139,9 +138,7 @@ final class SearchSequence {
         suspects,
         found.reached(),
         (cut, targets) ->
-            canGoOn()
-                ? Optional.of(find(new Query(Query.Goal.RETAINED, targets, roots, cut)))
-                : Optional.empty());
+            canGoOn() ? Optional.of(find(Query.retained(targets, roots, cut))) : Optional.empty());
   }
 
   private RootSearch.Result find(Query query) {

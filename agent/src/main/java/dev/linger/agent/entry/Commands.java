@@ -2,6 +2,7 @@ package dev.linger.agent.entry;
 
 import dev.linger.NativeMemory;
 import dev.linger.Options;
+import dev.linger.agent.chains.Questions;
 import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.offheap.intake.NativeIntake;
 import dev.linger.agent.operation.Profile;
@@ -58,9 +59,16 @@ final class Commands implements BiFunction<String, Object[], Object> {
       case "file" ->
           engine.file().orElseThrow(() -> new IllegalStateException("Linger is stopped"));
       case "emit" -> engine.dumps().emit((Duration) arguments[0], (Boolean) arguments[1]);
-      case "dump" -> engine.dumps().dump((Path) arguments[0], optionsIn(arguments));
+      case "dump" ->
+          engine.dumps().dump((Path) arguments[0], optionsIn(arguments), Questions.USUAL);
       case "heap" ->
-          engine.dumps().heap((Path) arguments[0], engine.defaults(), optionsIn(arguments));
+          engine
+              .dumps()
+              .heap(
+                  (Path) arguments[0],
+                  engine.defaults(),
+                  optionsIn(arguments),
+                  Questions.asked((String) arguments[2], (Integer) arguments[3]));
       case "isUnused" -> engine.isUnused();
       case "forgetOptions" -> engine.forgetOptions();
       case "trace" -> engine.dumps().trace((Reference<?>) arguments[0]);

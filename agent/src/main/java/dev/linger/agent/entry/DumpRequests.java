@@ -1,6 +1,7 @@
 package dev.linger.agent.entry;
 
 import dev.linger.Options;
+import dev.linger.agent.chains.Questions;
 import dev.linger.agent.dump.Inspector;
 import dev.linger.agent.dump.ObjectTracer;
 import dev.linger.agent.dump.Request;
@@ -48,22 +49,22 @@ final class DumpRequests {
   }
 
   /** Writes a recording. The changes to the options apply to this one only. */
-  boolean dump(Path file, Options changes) {
+  boolean dump(Path file, Options changes, Questions questions) {
     ActiveProfile current = active.get();
     if (current == null) {
       return false;
     }
     Options options = current.profile().options().with(changes);
     List<LocalProbes.Root> locals = callersLocals(current);
-    return dumpThread.call(() -> current.dumper().dump(file, options, locals));
+    return dumpThread.call(() -> current.dumper().dump(file, options, questions, locals));
   }
 
   /** Writes a recording with the heap's holders, whether or not anything is being sampled. */
-  boolean heap(Path file, Options defaults, Options changes) {
-    return dump(file, changes)
+  boolean heap(Path file, Options defaults, Options changes, Questions questions) {
+    return dump(file, changes, questions)
         || dumpThread.call(
             () -> {
-              inspector.writeHolders(file, defaults.with(changes));
+              inspector.writeHolders(file, defaults.with(changes), questions);
               return true;
             });
   }

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.Readings;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
@@ -36,6 +37,20 @@ public final class Pools {
     add(Kind.THREADS, time, threads < 0 ? gauges.javaThreads() : threads, tracked.threads());
     add(Kind.DESCRIPTORS, time, gauges.process().descriptors(), tracked.descriptors());
     add(Kind.PROCESS, time, now.resident(), now.resident() - now.unexplained());
+  }
+
+  /** The pools of a JVM that is not being sampled. The heap's level has its garbage in it. */
+  public static List<Pool> readOnce(JvmGauges gauges) {
+    Pools pools = new Pools();
+    ProcessGauges.Status process = gauges.process().status();
+    pools.add(Kind.HEAP, 0, JvmGauges.heapUsed(), 0);
+    pools.add(Kind.METASPACE, 0, gauges.metaspace(), 0);
+    pools.add(Kind.CODE_CACHE, 0, gauges.codeCache(), 0);
+    pools.add(Kind.DIRECT, 0, gauges.directBuffers(), 0);
+    pools.add(Kind.THREADS, 0, process.threads() < 0 ? gauges.javaThreads() : process.threads(), 0);
+    pools.add(Kind.DESCRIPTORS, 0, gauges.process().descriptors(), 0);
+    pools.add(Kind.PROCESS, 0, gauges.resident(process), 0);
+    return pools.snapshot(gauges);
   }
 
   private void add(Kind kind, long time, long level, long explained) {

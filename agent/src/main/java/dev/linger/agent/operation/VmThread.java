@@ -1,10 +1,9 @@
 package dev.linger.agent.operation;
 
-import java.util.Optional;
-
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.sampling.Distributions;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -44,13 +43,11 @@ public final class VmThread {
           // The start is left out, so that main need not wait for the histograms' classes.
           Optional<Profile> running = open.profile();
           T result = operation.run(open);
-          running
-              .ifPresent(
-                  profile ->
-                      profile
-                          .distributions()
-                          .record(
-                              Distributions.Measure.OPERATION, (System.nanoTime() - start) / 1000));
+          running.ifPresent(
+              profile ->
+                  profile
+                      .distributions()
+                      .record(Distributions.Measure.OPERATION, (System.nanoTime() - start) / 1000));
           return result;
         });
   }

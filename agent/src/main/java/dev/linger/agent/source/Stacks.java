@@ -18,6 +18,12 @@ public final class Stacks {
 
   private Stacks() {}
 
+  /** A frame as {@code class.method:line}, interned. */
+  public static String frame(StackTraceElement element) {
+    String method = element.getClassName() + "." + element.getMethodName();
+    return (element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber()).intern();
+  }
+
   /** Whether Linger's own code is on a stack, so that what it allocates is no application's. */
   public static boolean isOwn(List<String> frames) {
     for (int i = 0; i < frames.size(); i++) {

@@ -35,10 +35,7 @@ public final class ThrowableStack extends Throwable implements CapturedStack, Cl
     List<String> frames = new ArrayList<>();
     for (StackTraceElement element : thrown.getStackTrace()) {
       if (!frames.isEmpty() || !isHook(element)) {
-        String method = element.getClassName() + "." + element.getMethodName();
-        frames.add(
-            (element.getLineNumber() < 0 ? method : method + ":" + element.getLineNumber())
-                .intern());
+        frames.add(Stacks.frame(element));
       }
     }
     return frames;

@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 
 /**
@@ -42,7 +43,24 @@ final class ReflectedHeap {
 
   static HeapAccess access() {
     return new HeapAccess(
-        new FieldOffsets(ReflectedHeap::fieldsOf),
+        new FieldOffsets(
+            new FieldSource() {
+              @Override
+              public String fieldsOf(Class<?> type) {
+                return ReflectedHeap.fieldsOf(type);
+              }
+
+              @Override
+              public List<String> booleansOf(Class<?> type) {
+                return Stream.of(type.getDeclaredFields())
+                    .filter(
+                        field ->
+                            field.getType() == boolean.class
+                                && !Modifier.isStatic(field.getModifiers()))
+                    .map(Field::getName)
+                    .toList();
+              }
+            }),
         new Sizes(ReflectedHeap::sizeOf),
         Objects.requireNonNull(Addresses.calibrate(ReflectedHeap::sizeOf, false)),
         new Headers());

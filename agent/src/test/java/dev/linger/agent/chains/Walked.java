@@ -2,6 +2,7 @@ package dev.linger.agent.chains;
 
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.sampling.WatchedObject;
+import dev.linger.events.Explanation;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import java.lang.ref.Reference;
@@ -19,13 +20,15 @@ record Walked(
     Optional<RootPath> path,
     long retained,
     boolean complete,
-    long lostMarks) {
+    long lostMarks,
+    List<Explanation> explanations) {
 
   /** What a test may change about a walk. */
   static final class Setup {
     int capacity = 1 << 12;
     long mostObjects = Long.MAX_VALUE / 2;
     Set<String> cut = Set.of();
+    Questions questions = Questions.NONE;
     Object target = new Object();
     Runnable meanwhile = () -> {};
     RoomGauge room = new RoomGauge(1, () -> 1, System::nanoTime);
@@ -49,6 +52,7 @@ record Walked(
           SearchTables.of(arena, heap, cut, targets::includeType),
           targets,
           capacity,
+          questions,
           new SearchRoom(room, oldGeneration));
     }
 
@@ -80,14 +84,17 @@ record Walked(
         walk.finishSoft();
         List<WideArray> left = walk.isLate() ? walk.sampleRest() : List.of();
         PathBuilder paths = new PathBuilder(state.tables());
+        HolderTotals totals =
+            new HolderTotals(state.tables(), paths, left, Map.of(), Long.MAX_VALUE);
         return new Walked(
             new ReflectedHeap.Total(state.scanner().bytes(), state.scanner().objects()),
-            new HolderTotals(state.tables(), paths, left, Map.of(), Long.MAX_VALUE)
-                .holders(Holder.Accuracy.COUNTED, /* moved= */ false),
+            totals.holders(Holder.Accuracy.COUNTED, /* moved= */ false),
             Optional.ofNullable(state.targets().pathToExtra(paths)),
             retained,
             !walk.isLate() && state.scanner().hadRoom(),
-            state.scanner().lostMarks());
+            state.scanner().lostMarks(),
+            Explanations.of(
+                state, totals, paths, questions, !walk.isLate(), /* withThreads= */ false));
       } finally {
         Reference.reachabilityFence(root);
       }

@@ -109,6 +109,7 @@ class EvidenceTest {
             0,
             Set.of("sessions"),
             accuracy == Holder.Accuracy.AT_LEAST ? Set.of(catalogue) : Set.of(),
-            Map.of()));
+            Map.of(),
+            List.of()));
   }
 }

@@ -35,7 +35,7 @@ class HolderLogTest {
             .collect(Collectors.toSet());
     log.add(
         new HeapTotal(time, 0, 0, 0, 0, false, complete, false, false),
-        new RootSearch.Sums(List.of(holders), 0, 0, 0, 0, Set.of(), cutShort, Map.of()),
+        new RootSearch.Sums(List.of(holders), 0, 0, 0, 0, Set.of(), cutShort, Map.of(), List.of()),
         millis);
   }
 

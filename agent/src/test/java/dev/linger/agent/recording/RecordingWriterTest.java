@@ -115,7 +115,7 @@ class RecordingWriterTest {
         new Emission(
             RUN, samples, List.of(), List.of(), List.of(), turnover, List.of(), List.of(),
             List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            List.of()),
+            List.of(), List.of()),
         1,
         List.of(),
         64);

@@ -95,8 +95,8 @@ final class Output {
     write(terminal, format().write(mark(report), ink(terminal), top));
   }
 
-  void writeHolders(Terminal terminal, Report report) {
-    write(terminal, format().writeHolders(mark(report), ink(terminal), top));
+  void writeHolders(Terminal terminal, Report report, String type) {
+    write(terminal, format().writeHolders(mark(report), type, ink(terminal), top));
   }
 
   private void write(Terminal terminal, byte[] bytes) {

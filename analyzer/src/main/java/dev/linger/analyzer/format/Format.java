@@ -62,8 +62,12 @@ public enum Format {
     return this != PPROF && this != COLLAPSED;
   }
 
-  /** Only what holds the heap. Text shows no more than {@code top} holders. */
-  public byte[] writeHolders(Report report, Ink ink, int top) {
+  /**
+   * Only what holds the heap. Text shows no more than {@code top} holders.
+   *
+   * @param type the class whose objects were asked for, or nothing
+   */
+  public byte[] writeHolders(Report report, String type, Ink ink, int top) {
     HeapTotal total =
         report
             .leading()
@@ -74,9 +78,9 @@ public enum Format {
                         report.leading().name()
                             + " made no search of its heap; give a cutoff above 0"));
     return switch (this) {
-      case TEXT -> utf8(TextHolders.of(report, total, ink, top));
+      case TEXT -> utf8(TextHolders.of(report, total, type, ink, top));
       case JSON -> utf8(JsonHolders.of(report, total));
-      case HTML -> utf8(HtmlHolders.of(report, total));
+      case HTML -> utf8(HtmlHolders.of(report, total, type));
       case PPROF, COLLAPSED -> throw new IllegalStateException("holders have no stacks");
     };
   }

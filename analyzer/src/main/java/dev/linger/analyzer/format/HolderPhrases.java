@@ -2,12 +2,17 @@ package dev.linger.analyzer.format;
 
 import static dev.linger.analyzer.format.Phrases.bytes;
 
+import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
+import dev.linger.events.OwnCode;
+import dev.linger.events.RootPath;
+import dev.linger.events.verdict.describe.LeakText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** The wording for what holds the heap, which text and HTML share. */
 final class HolderPhrases {
@@ -34,6 +39,31 @@ final class HolderPhrases {
     return entries < 0
         ? ""
         : ", " + Phrases.number(entries) + (entries == 1 ? " entry" : " entries");
+  }
+
+  /** A path on one line, with the short names of its classes. */
+  static String path(RootPath path, String holder) {
+    return Listing.path(path, holder).stream()
+        .map(row -> row.isFolded() ? row.count("link") : LeakText.shortName(row.name()))
+        .collect(Collectors.joining(" -> "));
+  }
+
+  /** Whether a holder has so much of the heap that it is explained without being asked. */
+  static boolean isMajor(Holder holder, HeapTotal total) {
+    return 10 * holder.liveBytes() >= total.liveBytes();
+  }
+
+  /** What was seen in a holder. Its size alone does not show a leak, so a cause has an "if". */
+  static List<String> why(Answers answers, OwnCode own) {
+    List<String> sentences = new ArrayList<>(Why.seen(answers, own));
+    answers
+        .cause()
+        .ifPresent(
+            known -> {
+              sentences.add("If it keeps growing: " + known.cause());
+              sentences.add("To fix: " + known.fix());
+            });
+    return sentences;
   }
 
   static String total(HeapTotal total) {

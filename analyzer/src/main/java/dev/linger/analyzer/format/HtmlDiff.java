@@ -7,6 +7,7 @@ import dev.linger.analyzer.model.Diff;
 import dev.linger.events.OwnCode;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A diff as a page. */
 final class HtmlDiff {
@@ -15,9 +16,13 @@ final class HtmlDiff {
   static String of(Diff diff) {
     String after = Phrases.word(diff.after().verdict());
     OwnCode own = diff.ownCode();
+    Optional<String> unfixed = Phrases.unfixed(diff);
     return new Page()
-        .text("title", Phrases.word(diff.before().verdict()) + " before, " + after + " after")
-        .text("verdict", after)
+        .text("label", unfixed.isPresent() ? "Not fixed" : "Diff")
+        .text(
+            "title",
+            unfixed.orElse(Phrases.word(diff.before().verdict()) + " before, " + after + " after"))
+        .text("verdict", unfixed.isPresent() ? "leak" : after)
         .text("before", Phrases.side(diff.before()))
         .text("after", Phrases.side(diff.after()))
         .texts("remarks", diff.notes())
@@ -35,7 +40,7 @@ final class HtmlDiff {
 
   private static Map<String, Object> change(Change change, OwnCode own) {
     Map<String, Object> view =
-        HtmlOrigin.of(change.site(), change.path(), change.holder(), List.of(), own);
+        HtmlOrigin.of(change.site(), change.path(), change.holder(), List.of(), List.of(), own);
     view.put("subject", inert(Phrases.subject(change)));
     view.put("size", Phrases.change(change));
     view.put("aside", Phrases.word(change.trend()));

@@ -3,6 +3,7 @@ package dev.linger.analyzer.format;
 import static dev.linger.analyzer.format.Ink.inert;
 
 import dev.linger.analyzer.format.Listing.Row;
+import dev.linger.events.Category;
 import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
@@ -17,7 +18,12 @@ final class HtmlOrigin {
   private HtmlOrigin() {}
 
   static Map<String, Object> of(
-      Site site, @Nullable RootPath path, String holder, List<RootPath> others, OwnCode own) {
+      Site site,
+      @Nullable RootPath path,
+      String holder,
+      List<RootPath> others,
+      List<String> addedAt,
+      OwnCode own) {
     List<Object> lists = new ArrayList<>();
     lists.add(path("Held by", Listing.path(site, path, holder), path != null));
     others.forEach(other -> lists.add(path("Also held by", Listing.secondHolder(other), true)));
@@ -33,8 +39,17 @@ final class HtmlOrigin {
             "stack",
             !site.stack().isEmpty(),
             frames.stream().map(row -> row(row, "own", "frame")).toList()));
+    if (!addedAt.isEmpty() && !addedAt.equals(site.stack())) {
+      lists.add(stack("Added at", addedAt, own));
+    }
     return new HashMap<>(
         Map.of("type", inert(Phrases.type(site)), "caller", inert(caller), "lists", lists));
+  }
+
+  static Object stack(String heading, List<String> frames, OwnCode own) {
+    List<Row> rows = Listing.stack(new Site(Category.HEAP, "", frames), own);
+    return list(
+        heading, "stack", true, rows.stream().map(row -> row(row, "own", "frame")).toList());
   }
 
   static Object path(String heading, List<Row> links, boolean copy) {

@@ -2,6 +2,7 @@ package dev.linger.analyzer.format;
 
 import static dev.linger.analyzer.format.Ink.inert;
 
+import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.model.Finding;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.LiveSite;
@@ -84,7 +85,7 @@ final class HtmlReport {
     jvm.heapTotal()
         .ifPresent(
             total -> {
-              page.put("holders", HtmlHolders.section(jvm, total));
+              page.put("holders", HtmlHolders.section(report, total));
               trees.put("holders", Trees.holders(report, total));
             });
     page.text("unit", report.hasSizes() ? "bytes" : "samples")
@@ -117,7 +118,7 @@ final class HtmlReport {
               ? Phrases.headline(report, findings.get(0))
               : leaks + " leaks, the largest first";
       case HEALTHY -> "No steady growth above " + Phrases.bytes(report.floorBytes());
-      case INCONCLUSIVE -> "The data shows neither a leak nor health";
+      case INCONCLUSIVE -> Phrases.doubt(report).orElse("The data shows neither a leak nor health");
     };
   }
 
@@ -144,8 +145,15 @@ final class HtmlReport {
   private Map<String, Object> suspect(int index) {
     Finding finding = findings.get(index);
     Suspect suspect = finding.suspect();
+    Answers answers = Answers.of(report, finding);
     Map<String, Object> view =
-        HtmlOrigin.of(suspect.site(), suspect.path(), suspect.holder(), suspect.alsoHeldBy(), own);
+        HtmlOrigin.of(
+            suspect.site(),
+            suspect.path(),
+            suspect.holder(),
+            suspect.alsoHeldBy(),
+            answers.addedAt(),
+            own);
     String heading = Phrases.headline(report, finding);
     if (index >= report.suspects().size()) {
       heading =
@@ -157,7 +165,10 @@ final class HtmlReport {
     view.put("index", index);
     view.put("heading", heading.equals(summary()) ? List.of() : List.of(inert(heading)));
     view.put("ownFrame", own.frameOf(suspect).map(Ink::inert).stream().toList());
-    view.put("advice", Advice.on(suspect));
+    view.put("addedAt", Why.addedAt(suspect, answers, own).map(Ink::inert).stream().toList());
+    view.put("why", inert(String.join(" ", Why.sentences(suspect, answers, own))));
+    view.put("fix", HtmlAnswers.fix(answers));
+    view.put("inside", HtmlAnswers.inside(answers, own));
     view.put("what", inert(Phrases.what(suspect)));
     view.put("sites", Table.sites(SiteShare.of(suspect, own)).section());
     view.put(
@@ -175,7 +186,8 @@ final class HtmlReport {
   }
 
   private Map<String, Object> site(LiveSite site) {
-    Map<String, Object> view = HtmlOrigin.of(site.site(), site.path(), "", List.of(), own);
+    Map<String, Object> view =
+        HtmlOrigin.of(site.site(), site.path(), "", List.of(), List.of(), own);
     view.put("type", inert(Phrases.type(site)));
     view.put(
         "size",

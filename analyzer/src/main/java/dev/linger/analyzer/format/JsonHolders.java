@@ -1,6 +1,8 @@
 package dev.linger.analyzer.format;
 
+import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.model.Report;
+import dev.linger.events.Explanation;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
 import dev.linger.events.OwnCode;
@@ -15,6 +17,7 @@ final class JsonHolders {
   /** The whole output of {@code heap}. */
   static String of(Report report, HeapTotal total) {
     Run run = report.leading().run();
+    Explanation explanation = report.leading().explanation();
     return new Json()
         .put("schema", JsonReport.SCHEMA)
         .figure("pid", run.pid())
@@ -25,11 +28,32 @@ final class JsonHolders {
         .put("packages", report.ownCode().packages())
         .put("heap", total(total))
         .put("holders", holders(report))
+        .put("pools", JsonReport.each(report.leading().pools(), JsonReport::pool))
+        .put(
+            "classLoaders",
+            JsonReport.each(
+                explanation.loaders(),
+                some -> JsonAnswers.population(some).figure("classes", some.classes())))
+        .put("directBuffers", JsonReport.each(explanation.buffers(), JsonAnswers::population))
+        .put(
+            "threads",
+            JsonReport.each(Incident.manyThreads(report.leading()), JsonAnswers::threads))
+        .put("instancesOfClass", JsonReport.each(explanation.instances(), JsonAnswers::population))
         .pretty();
   }
 
   static List<?> holders(Report report) {
-    return JsonReport.each(report.leading().holders(), holder -> holder(holder, report.ownCode()));
+    return JsonReport.each(report.leading().holders(), holder -> explained(report, holder));
+  }
+
+  private static Json explained(Report report, Holder holder) {
+    Answers answers = Answers.of(report.leading(), holder);
+    Json json =
+        JsonAnswers.addTo(holder(holder, report.ownCode()), answers)
+            .put(
+                "advice",
+                answers.cause().map(known -> known.cause() + " " + known.fix()).orElse(null));
+    return answers.examples().isEmpty() ? json : json.put("examples", answers.examples());
   }
 
   static Object total(HeapTotal total) {

@@ -1,5 +1,6 @@
 package dev.linger.analyzer.format;
 
+import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.model.Finding;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.LiveSite;
@@ -77,34 +78,40 @@ public final class JsonReport {
     Suspect suspect = finding.suspect();
     Run run = report.largestIn(finding).run();
     long growth = suspect.growthBytesPerSecond();
-    return shape(suspect.site(), suspect.path(), Size.of(suspect), growth < 0 ? null : growth)
-        .put("fingerprint", suspect.fingerprint())
-        .text("holder", suspect.holder())
-        .figure("entries", suspect.entries())
-        .put("parts", each(suspect.parts(), JsonReport::part))
-        .put("alsoHeldBy", suspect.alsoHeldBy().stream().map(RootPath::lines).toList())
-        .figure("retainedBytes", suspect.retainedBytes())
-        .put("ownFrame", report.ownCode().frameOf(suspect).orElse(null))
-        .put("advice", Advice.on(suspect))
-        .put("mainSites", each(SiteShare.of(suspect, report.ownCode()), JsonReport::share))
-        .text("library", suspect.library())
-        .figure("count", suspect.count())
-        .figure("reservedBytes", suspect.reservedBytes())
-        .put("lowerBound", suspect.lowerBound())
-        .put("estimated", suspect.site().category().isEstimated() || suspect.metaspaceBytes() > 0)
-        .figure("secondsUntilFull", suspect.secondsUntilFull())
-        .put("limit", suspect.limit().isEmpty() ? null : suspect.limit())
-        .figure("loaders", suspect.loaders())
-        .figure("classes", suspect.classes())
-        .figure("metaspaceBytes", suspect.metaspaceBytes())
-        .figure("growingSinceMillis", suspect.growingSince())
-        .figure("foundAtMillis", suspect.foundAt())
-        .put(
-            "growingSince",
-            Instant.ofEpochMilli(run.epochMillis(suspect.growingSince())).toString())
-        .put("foundAt", Instant.ofEpochMilli(run.epochMillis(suspect.foundAt())).toString())
-        .put("evidence", suspect.evidence())
-        .put("instances", each(finding.occurrences(), JsonReport::occurrence));
+    Answers answers = Answers.of(report, finding);
+    Json json =
+        shape(suspect.site(), suspect.path(), Size.of(suspect), growth < 0 ? null : growth)
+            .put("fingerprint", suspect.fingerprint())
+            .text("holder", suspect.holder())
+            .figure("entries", suspect.entries())
+            .put("parts", each(suspect.parts(), JsonReport::part))
+            .put("alsoHeldBy", suspect.alsoHeldBy().stream().map(RootPath::lines).toList())
+            .figure("retainedBytes", suspect.retainedBytes())
+            .put("ownFrame", report.ownCode().frameOf(suspect).orElse(null))
+            .put("addedAt", answers.addedAt())
+            .put("advice", Why.advice(suspect, answers, report.ownCode()))
+            .put("mainSites", each(SiteShare.of(suspect, report.ownCode()), JsonReport::share))
+            .text("library", suspect.library())
+            .figure("count", suspect.count())
+            .figure("reservedBytes", suspect.reservedBytes())
+            .put("lowerBound", suspect.lowerBound())
+            .put(
+                "estimated",
+                suspect.site().category().isEstimated() || suspect.metaspaceBytes() > 0)
+            .figure("secondsUntilFull", suspect.secondsUntilFull())
+            .put("limit", suspect.limit().isEmpty() ? null : suspect.limit())
+            .figure("loaders", suspect.loaders())
+            .figure("classes", suspect.classes())
+            .figure("metaspaceBytes", suspect.metaspaceBytes())
+            .figure("growingSinceMillis", suspect.growingSince())
+            .figure("foundAtMillis", suspect.foundAt())
+            .put(
+                "growingSince",
+                Instant.ofEpochMilli(run.epochMillis(suspect.growingSince())).toString())
+            .put("foundAt", Instant.ofEpochMilli(run.epochMillis(suspect.foundAt())).toString())
+            .put("evidence", suspect.evidence())
+            .put("instances", each(finding.occurrences(), JsonReport::occurrence));
+    return JsonAnswers.addTo(json, answers);
   }
 
   private static Json part(Part part) {
@@ -129,7 +136,7 @@ public final class JsonReport {
         .figure("liveBytes", share.bytes());
   }
 
-  private static Json pool(Account pool) {
+  static Json pool(Account pool) {
     boolean measured = pool.until() > pool.since();
     return new Json()
         .put("name", pool.kind().key())

@@ -23,6 +23,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The wording that the text and HTML reports share. */
 final class Phrases {
@@ -283,6 +286,39 @@ final class Phrases {
       lines.add("%7s  in %s more".formatted(bytes(rest), parts.size() - shown));
     }
     return lines;
+  }
+
+  /** The fastest growth that may yet be a leak. */
+  static Optional<String> doubt(Report report) {
+    Set<String> undecided =
+        report.instances().stream()
+            .flatMap(jvm -> jvm.assessment().undecided().stream())
+            .map(Suspect::fingerprint)
+            .collect(Collectors.toSet());
+    return report.growing().stream()
+        .filter(other -> undecided.contains(other.finding().suspect().fingerprint()))
+        .filter(
+            other ->
+                !other.finding().suspect().holder().isEmpty()
+                    || !other.finding().suspect().site().stack().isEmpty())
+        .findFirst()
+        .map(other -> growing(report, other));
+  }
+
+  /** Says so if a leak of the earlier report still grows in the later one. */
+  static Optional<String> unfixed(Diff diff) {
+    return diff.unfixed().stream()
+        .map(
+            leak ->
+                "%s still grows, and has %s"
+                    .formatted(
+                        subject(leak),
+                        leak.afterCount() > 0
+                            ? number(leak.afterCount())
+                                + " "
+                                + leak.site().category().label().toLowerCase(Locale.ROOT)
+                            : bytes(leak.after().bytes())))
+        .findFirst();
   }
 
   /** Such as "Cache.entries gained 3 MB since 09:41, and now grows 200 KB/min". */

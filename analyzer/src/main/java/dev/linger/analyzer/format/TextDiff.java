@@ -14,6 +14,8 @@ final class TextDiff {
 
   static String of(Diff diff, Ink ink, int top) {
     List<String> lines = new ArrayList<>();
+    Phrases.unfixed(diff)
+        .ifPresent(leak -> lines.add(ink.bad("NOT FIXED") + "  " + ink.strong(leak)));
     lines.add(ink.strong("before  ") + inert(Phrases.side(diff.before())));
     lines.add(ink.strong("after   ") + inert(Phrases.side(diff.after())));
     diff.notes().forEach(note -> lines.add("  " + inert(note)));

@@ -2,6 +2,7 @@ package dev.linger.analyzer.format;
 
 import static dev.linger.analyzer.format.Ink.inert;
 
+import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.HeapTotal;
@@ -16,23 +17,36 @@ import java.util.stream.Collectors;
 final class TextHolders {
   private static final String ROW = "  %9s %5s %12s  %s";
   private static final String INDENT = " ".repeat(ROW.formatted("", "", "", "  ").length());
+  private static final String SIZES = " ".repeat(4);
+  private static final String SENTENCES = " ".repeat(13);
   private static final int TYPES = 3;
 
   private TextHolders() {}
 
   /** The whole output of {@code heap}. */
-  static String of(Report report, HeapTotal total, Ink ink, int top) {
+  static String of(Report report, HeapTotal total, String type, Ink ink, int top) {
     Instance jvm = report.leading();
+    Incident incident = new Incident(report, total);
     List<String> lines = new ArrayList<>();
     lines.add(ink.strong("HEAP  " + HolderPhrases.total(total)));
     lines.add("  " + inert(Phrases.jvm(report, jvm)));
+    incident.pools().forEach(line -> lines.add("  " + line));
+    incident.instances(type, Math.max(1, top)).ifPresent(section -> add(section, ink, lines));
+    incident.sections(/* scarce= */ true).forEach(section -> add(section, ink, lines));
     lines.add("");
-    lines.addAll(table(report, total, ink, top));
+    lines.addAll(table(report, total, ink, top, /* explained= */ true));
     lines.add("  " + Phrases.search(jvm.run()));
+    incident.sections(/* scarce= */ false).forEach(section -> add(section, ink, lines));
     return String.join("\n", lines) + "\n";
   }
 
-  static List<String> table(Report report, HeapTotal total, Ink ink, int top) {
+  private static void add(Incident.Section section, Ink ink, List<String> lines) {
+    lines.add("");
+    lines.add(ink.strong(section.title()));
+    section.lines().forEach(line -> lines.add("  " + inert(line)));
+  }
+
+  static List<String> table(Report report, HeapTotal total, Ink ink, int top, boolean explained) {
     Instance jvm = report.leading();
     OwnCode own = report.ownCode();
     List<String> lines = new ArrayList<>();
@@ -47,22 +61,22 @@ final class TextHolders {
               (own.contains(holder.name()) ? "* " : "  ")
                   + ink.strong(holder.name())
                   + HolderPhrases.entries(holder)));
-      lines.add(INDENT + ink.faint(path(holder)));
+      lines.add(INDENT + ink.faint(HolderPhrases.path(holder.path(), holder.name())));
       if (!holder.types().isEmpty()) {
         lines.add(INDENT + ink.faint(types(holder)));
       }
+      Answers answers = Answers.of(jvm, holder);
+      if (explained && HolderPhrases.isMajor(holder, total)) {
+        Why.lines(Why.brief(answers)).forEach(line -> lines.add(SIZES + inert(line)));
+        HolderPhrases.why(answers, own).forEach(line -> lines.add(SENTENCES + inert(line)));
+      }
+      answers.examples().forEach(example -> lines.add(INDENT + "example: " + inert(example)));
     }
     if (jvm.holders().size() > top) {
       lines.add(ink.faint("  ... " + (jvm.holders().size() - top) + " more; raise --top"));
     }
     HolderPhrases.coverage(jvm, total).forEach(sentence -> lines.add("  " + sentence));
     return lines;
-  }
-
-  private static String path(Holder holder) {
-    return Listing.path(holder.path(), holder.name()).stream()
-        .map(row -> row.isFolded() ? row.count("link") : LeakText.shortName(row.name()))
-        .collect(Collectors.joining(" -> "));
   }
 
   private static String types(Holder holder) {

@@ -74,7 +74,10 @@ public final class TextReport {
       lines.add(
           ink.good("HEALTHY") + "  no steady growth above " + Phrases.bytes(report.floorBytes()));
     } else if (report.verdict() == Verdict.INCONCLUSIVE) {
-      lines.add(ink.unsure("INCONCLUSIVE") + "  the data shows neither a leak nor health");
+      lines.add(
+          ink.unsure("INCONCLUSIVE")
+              + "  "
+              + inert(Phrases.doubt(report).orElse("the data shows neither a leak nor health")));
     }
     for (Finding finding : report.suspects()) {
       lines.add("");
@@ -157,7 +160,9 @@ public final class TextReport {
     Optional<HeapTotal> total = report.leading().heapTotal();
     if (total.isPresent() && top > 0) {
       heading("What holds the heap" + inLeading() + ", leaking or not");
-      lines.addAll(TextHolders.table(report, total.get(), ink, top));
+      lines.addAll(
+          TextHolders.table(
+              report, total.get(), ink, top, /* explained= */ report.suspects().isEmpty()));
     }
   }
 

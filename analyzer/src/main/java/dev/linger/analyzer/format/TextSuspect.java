@@ -2,9 +2,11 @@ package dev.linger.analyzer.format;
 
 import static dev.linger.analyzer.format.Ink.inert;
 
+import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.format.Listing.Row;
 import dev.linger.analyzer.model.Finding;
 import dev.linger.analyzer.model.Report;
+import dev.linger.events.Category;
 import dev.linger.events.OwnCode;
 import dev.linger.events.RootPath;
 import dev.linger.events.Site;
@@ -35,7 +37,17 @@ final class TextSuspect {
     List<String> lines = new ArrayList<>();
     lines.add(label + "  " + ink.strong(Phrases.headline(report, finding)));
     lines.addAll(field("your code", own.frameOf(suspect).map(ink::strong).stream().toList()));
-    lines.addAll(field("to fix", List.of(Advice.on(suspect))));
+    Answers answers = Answers.of(report, finding);
+    lines.addAll(
+        field("added at", Why.addedAt(suspect, answers, own).map(ink::strong).stream().toList()));
+    lines.addAll(
+        field("why", Why.sentences(suspect, answers, own).stream().map(Ink::inert).toList()));
+    answers
+        .cause()
+        .ifPresent(
+            known ->
+                lines.addAll(field("to fix", List.of(known.fix(), ink.faint(known.reference())))));
+    lines.addAll(field("inside", Why.lines(Why.brief(answers)).stream().map(Ink::inert).toList()));
     lines.addAll(
         field("held by", path(Listing.path(suspect.site(), suspect.path(), suspect.holder()))));
     for (RootPath other : suspect.alsoHeldBy()) {
@@ -43,6 +55,9 @@ final class TextSuspect {
     }
     lines.addAll(field("lies in", Phrases.parts(suspect).stream().map(Ink::inert).toList()));
     lines.addAll(field("made at", stack(suspect.site())));
+    if (!answers.addedAt().isEmpty() && !answers.addedAt().equals(suspect.site().stack())) {
+      lines.addAll(field("added by", stack(new Site(Category.HEAP, "", answers.addedAt()))));
+    }
     lines.addAll(
         field("main sites", SiteShare.of(suspect, own).stream().map(TextSuspect::share).toList()));
     lines.addAll(field("size", List.of(inert(Phrases.what(suspect)))));

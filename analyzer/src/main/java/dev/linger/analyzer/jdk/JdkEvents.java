@@ -2,6 +2,7 @@ package dev.linger.analyzer.jdk;
 
 import dev.linger.analyzer.model.Instance;
 import dev.linger.events.Emission;
+import dev.linger.events.Explanation;
 import dev.linger.events.Generation;
 import dev.linger.events.Run;
 import java.time.Instant;
@@ -146,7 +147,9 @@ public final class JdkEvents {
         List.of(),
         Optional.empty(),
         List.of(),
-        List.of());
+        List.of(),
+        Explanation.NONE,
+        Map.of());
   }
 
   private List<Generation> generations(long start) {

@@ -120,6 +120,20 @@ public record Diff(
             new Side(leak.site(), leak.path(), Size.UNKNOWN, leak.holder(), Emission.UNKNOWN));
   }
 
+  /** The leaks of the earlier report whose growth the later one has measured too. */
+  public List<Change> unfixed() {
+    Set<String> earlier =
+        before.suspects().stream()
+            .flatMap(leak -> fingerprints(leak.suspect()).stream())
+            .collect(Collectors.toSet());
+    Set<String> still =
+        open(after).stream()
+            .filter(later -> !Collections.disjoint(earlier, fingerprints(later)))
+            .map(Suspect::fingerprint)
+            .collect(Collectors.toSet());
+    return suspects.stream().filter(change -> still.contains(change.fingerprint())).toList();
+  }
+
   /** Whether either side calls it a leak, and has not merely seen it grow. */
   public boolean isLeak(Change change) {
     return Stream.of(before, after)

@@ -3,6 +3,7 @@ package dev.linger.analyzer.model;
 import dev.linger.events.Cost;
 import dev.linger.events.Distribution;
 import dev.linger.events.Emission;
+import dev.linger.events.Explanation;
 import dev.linger.events.Generation;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
@@ -15,6 +16,7 @@ import dev.linger.events.verdict.measure.Account;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -26,6 +28,7 @@ import java.util.Optional;
  *     bytes, or samples for {@link Sampler#JDK}
  * @param holders what the latest search found to hold the heap, the largest first
  * @param heapTotal all that this search found, if there was one
+ * @param addedAt by fingerprint, the stacks that put entries into the holders that grow
  */
 public record Instance(
     String name,
@@ -41,7 +44,9 @@ public record Instance(
     List<Holder> holders,
     Optional<HeapTotal> heapTotal,
     List<Account> pools,
-    List<Cost> costs) {
+    List<Cost> costs,
+    Explanation explanation,
+    Map<String, List<String>> addedAt) {
 
   public static final int AGE_BANDS = 24;
 
@@ -53,11 +58,12 @@ public record Instance(
   }
 
   public static Instance of(String name, Emission emission) {
+    Assessment assessment = Assessor.assess(emission);
     return new Instance(
         name,
         Sampler.LINGER,
         emission.run(),
-        Assessor.assess(emission),
+        assessment,
         SiteTotal.of(emission).stream().map(LiveSite::of).toList(),
         emission.generations(),
         emission.nativeTotals(),
@@ -71,7 +77,9 @@ public record Instance(
             .toList(),
         emission.heapTotal(),
         Account.of(emission),
-        emission.costs());
+        emission.costs(),
+        emission.explanation(),
+        AddingStacks.of(emission, assessment));
   }
 
   private static List<Long> ages(List<Sample> samples, long now) {

@@ -61,9 +61,16 @@ public final class RemoteAgent {
     String unused = exchange(Map.of("command", "dump"), file);
   }
 
-  /** Fetches a recording of what holds the heap. It starts no sampler. */
-  public void heap(Path file) {
-    String unused = exchange(Map.of("command", "heap"), file);
+  /**
+   * Fetches a recording of what holds the heap. It starts no sampler.
+   *
+   * @param type the class whose objects are wanted by path, or nothing
+   * @param examples how many keys of each large holder the recording is to have
+   */
+  public void heap(Path file, String type, int examples) {
+    String unused =
+        exchange(
+            Map.of("command", "heap", "class", type, "examples", Integer.toString(examples)), file);
   }
 
   private String exchange(Map<String, String> fields, @Nullable Path recording) {

@@ -25,7 +25,7 @@
   }
 
   const FIGURE = /(\d[\d,.]* (?:[KMGT]?B(?:\/min)?|s|min|h|days)\b)/;
-  for (const element of document.querySelectorAll("h1, h2, p, .evidence li, .size, td")) {
+  for (const element of document.querySelectorAll("h1, h2, p, ul li, li code, li b, .size, td")) {
     for (const text of [...element.childNodes].filter((node) => node instanceof Text)) {
       const span = (figure) => Object.assign(document.createElement("span"), { className: "figure", textContent: figure });
       text.replaceWith(...text.data.split(FIGURE).map((part, index) => (index % 2 ? span(part) : part)));

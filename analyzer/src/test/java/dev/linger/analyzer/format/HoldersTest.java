@@ -39,7 +39,7 @@ class HoldersTest {
   @Test
   void reportAndHeapGiveTheSameHoldersLargestFirst() {
     JsonArray holders =
-        json(Format.JSON.writeHolders(HEALTHY, Ink.PLAIN, 1)).getAsJsonArray("holders");
+        json(Format.JSON.writeHolders(HEALTHY, "", Ink.PLAIN, 1)).getAsJsonArray("holders");
     JsonObject first = holders.get(0).getAsJsonObject();
 
     assertThat(holders)
@@ -72,7 +72,8 @@ class HoldersTest {
   @Test
   void withoutASearchThereIsARefusalAndNoEmptyHeap() {
     assertThatThrownBy(
-            () -> Format.TEXT.writeHolders(Recorded.report(Recorded.healthy("a")), Ink.PLAIN, 1))
+            () ->
+                Format.TEXT.writeHolders(Recorded.report(Recorded.healthy("a")), "", Ink.PLAIN, 1))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("cutoff");
   }
@@ -82,7 +83,9 @@ class HoldersTest {
   void aHoldersNameStaysText(Format format) {
     assertThat(
             new String(
-                format.writeHolders(Recorded.report(Recorded.hostile()), Ink.COLOUR, 10), UTF_8))
+                format.writeHolders(
+                    Recorded.report(Recorded.hostile()), Recorded.HOSTILE, Ink.COLOUR, 10),
+                UTF_8))
         .contains("onerror")
         .doesNotContain("\033[2J", "\233{{", format == Format.TEXT ? ";\n\033" : "<img");
   }

@@ -1,10 +1,15 @@
 package dev.linger.events.jfr;
 
+import dev.linger.events.Branch;
+import dev.linger.events.Breakdown;
 import dev.linger.events.Emission;
 import dev.linger.events.Part;
+import dev.linger.events.Population;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
+import dev.linger.events.State;
+import dev.linger.events.ThreadSet;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -21,9 +26,8 @@ import jdk.jfr.Timestamp;
 
 /**
  * One {@code linger.*} event type, derived from a record of the model. The JFR API allows only flat
- * events, so a list becomes one string and a {@link Site}, {@link RootPath} or {@link Part} becomes
- * the identifier of an event of its own. Its annotations are read only when asked for, as that is
- * slow.
+ * events, so a list becomes one string and a {@linkplain #SHARED shared} record becomes the
+ * identifier of an event of its own. Its annotations are read only when asked for, as that is slow.
  */
 public final class EventSchema {
   static final String EMISSION = "emission";
@@ -32,7 +36,16 @@ public final class EventSchema {
   static final String COUNT = "events";
 
   /** The types that other events refer to. Each may refer to those before it. */
-  static final List<Class<?>> SHARED = List.of(Site.class, RootPath.class, Part.class);
+  static final List<Class<?>> SHARED =
+      List.of(
+          Site.class,
+          RootPath.class,
+          Part.class,
+          Branch.class,
+          State.class,
+          Breakdown.class,
+          ThreadSet.class,
+          Population.class);
 
   private static final List<EventSchema> ALL = derive();
 

@@ -58,7 +58,8 @@ public record Period(long from, long until) {
         Lists.map(whole.holderHistories(), history -> until(history, last)),
         wound ? List.of() : whole.retentions(),
         Lists.filter(whole.outOfMemory(), error -> error.time() >= from && error.time() <= last),
-        whole.costs());
+        whole.costs(),
+        wound ? List.of() : whole.explanations());
   }
 
   private static List<Sample> revived(List<Sample> samples, long end) {

@@ -487,6 +487,7 @@ final class Simulation {
         histories,
         List.of(),
         errors,
+        List.of(),
         List.of());
   }
 }

@@ -95,68 +95,113 @@ public final class Catalog {
             heap(24, "TwoLeaks.render", "TwoLeaks.THUMBNAILS"),
             heap(12, "TwoLeaks.search", "TwoLeaks.QUERIES")),
         Case.of(Registries.class, heap(18, "Registries.openChannel", "Registries.AUDIT")),
-        Case.of(TraceContext.class, heap(24, "TraceContext.handle", "threadLocals")),
-        Case.of(Redeploys.class, heap(26, "Redeploys.deploy", "jmx.mbeanserver"))
+        Case.of(
+            TraceContext.class,
+            heap(24, "TraceContext.handle", "threadLocals").because("thread-local-in-pool")),
+        Case.of(
+                Redeploys.class,
+                heap(26, "Redeploys.deploy", "jmx.mbeanserver").because("unregistered-mbeans"))
             .using("jackson-core"),
         Case.of(WorkerLocal.class, heap(24, "WorkerLocal.decode", "WorkerLocal.consume")),
         Case.of(MainLocal.class, heap(30, "MainLocal.simulate", "MainLocal.")),
         Case.of(ClearedAtExit.class, heap(24, "ClearedAtExit.connect", "ClearedAtExit.CHANNELS")),
         Case.of(Listeners.class, heap(24, "Listeners.openView", "Listeners.ON_THEME_CHANGE")),
         Case.of(Transcript.class, heap(27, "Transcript.note", "Transcript.LOG")),
-        Case.of(Backlog.class, heap(25, "Backlog.submit", "Backlog.JOBS")),
+        Case.of(Backlog.class, heap(25, "Backlog.submit", "Backlog.JOBS").because("queue-backlog")),
         Case.of(Sessions.class, heap(25, "Sessions.open", "Sessions.OPEN")),
         Case.of(UndoChain.class, heap(24, "UndoChain.edit", "UndoChain.latest")),
-        Case.of(UnboundedCache.class, heap(25, "UnboundedCache.renderPage", "UnboundedCache.pages"))
+        Case.of(
+                UnboundedCache.class,
+                heap(25, "UnboundedCache.renderPage", "UnboundedCache.pages")
+                    .because("unbounded-caffeine-cache"))
             .using("caffeine"),
         Case.of(Outbox.class, heap(24, "Outbox.publish", "org.h2.")).using("h2"),
-        Case.of(WebShop.class, heap(25, "Storefront.doGet", "ManagerBase.sessions"))
+        Case.of(
+                WebShop.class,
+                heap(25, "Storefront.doGet", "ManagerBase.sessions").because("http-sessions"))
             .using("tomcat-*"),
-        Case.of(WeakParsers.class, heap(25, "WeakParsers.parse", "WeakParsers.BY_STREAM")),
-        Case.of(ShutdownRace.class, heap(24, "ShutdownRace.call", "ShutdownRace.SHUTDOWN")),
+        Case.of(
+            WeakParsers.class,
+            heap(25, "WeakParsers.parse", "WeakParsers.BY_STREAM")
+                .because("weak-map-with-live-keys")),
+        Case.of(
+            ShutdownRace.class,
+            heap(24, "ShutdownRace.call", "ShutdownRace.SHUTDOWN").because("future-callbacks")),
         Case.of(TopicTree.class, heap(26, "TopicTree.subscribe", "TopicTree.ROOT")),
-        Case.of(PooledWarnings.class, heap(24, "PooledWarnings.query", "PooledWarnings.IDLE")),
+        Case.of(
+            PooledWarnings.class,
+            heap(24, "PooledWarnings.query", "PooledWarnings.IDLE")
+                .because("chained-sql-warnings")),
         // Both a static field and the scheduler's thread lead to the queue.
         Case.of(
             CancelledTimeouts.class,
-            heap(35, "CancelledTimeouts.startTimeout", "DelayedWorkQueue")));
+            heap(35, "CancelledTimeouts.startTimeout", "DelayedWorkQueue")
+                .because("cancelled-scheduled-tasks")));
   }
 
   private static List<Case> nativeLeaks() {
     return List.of(
         Case.of(DirectBuffers.class, offHeap(30, "DirectBuffers.newBuffer", "DirectBuffers.SPARE")),
-        Case.of(UnsafeBlocks.class, offHeap(30, "UnsafeBlocks.sortRecord", "")),
-        Case.of(Arenas.class, offHeap(30, "Arenas.decodeFrame", "")).since(21),
-        Case.of(Compressors.class, offHeap(40, "Compressors.accept", "Compressors.BY_CONNECTION")),
+        Case.of(
+            UnsafeBlocks.class,
+            offHeap(30, "UnsafeBlocks.sortRecord", "").because("unfreed-unsafe-memory")),
+        Case.of(Arenas.class, offHeap(30, "Arenas.decodeFrame", "").because("unclosed-arenas"))
+            .since(21),
+        Case.of(
+            Compressors.class,
+            offHeap(40, "Compressors.accept", "Compressors.BY_CONNECTION")
+                .because("unended-zlib-streams")),
         Case.of(
             MappedSegments.class, offHeap(29, "MappedSegments.roll", "MappedSegments.SEGMENTS")),
         // 300 stacks. The JVM touches about 90 KB of each, most of it to check for overflow.
-        Case.of(ForgottenPools.class, offHeap(27, "ForgottenPools.export", "").in("thread-stack")),
+        Case.of(
+            ForgottenPools.class,
+            offHeap(27, "ForgottenPools.export", "")
+                .in("thread-stack")
+                .because("executors-never-shut-down")),
         Case.of(Textures.class, offHeap(30, "Textures.upload", "")),
         Case.of(PinnedSlabs.class, offHeap(31, "PinnedSlabs.carve", "PinnedSlabs.PEERS")));
   }
 
   private static List<Case> libraryLeaks() {
     return List.of(
-        Case.of(SqliteStatements.class, offHeap(20, "SqliteStatements.findOrders", "").in("malloc"))
+        Case.of(
+                SqliteStatements.class,
+                offHeap(20, "SqliteStatements.findOrders", "")
+                    .because("unclosed-native-statements")
+                    .in("malloc"))
             .using("sqlite-jdbc"),
-        Case.of(ZstdStreams.class, offHeap(30, "ZstdStreams.unpack", "").in("malloc"))
+        Case.of(
+                ZstdStreams.class,
+                offHeap(30, "ZstdStreams.unpack", "").because("unclosed-zstd-streams").in("malloc"))
             .using("zstd-jni"),
         Case.of(JnaStrings.class, offHeap(24, "JnaStrings.describe", "").in("malloc")).using("jna"),
         Case.of(Indexer.class, offHeap(24, "libworkshop.so!", "").in("malloc")),
         // A descriptor counts 256 bytes.
-        Case.of(HealthChecks.class, offHeap(0.154, "HealthChecks.probe", "").in("descriptor")),
-        Case.of(FolderScans.class, offHeap(10, "FolderScans.isEmpty", "").in("descriptor")));
+        Case.of(
+            HealthChecks.class,
+            offHeap(0.154, "HealthChecks.probe", "").because("unclosed-sockets").in("descriptor")),
+        Case.of(
+            FolderScans.class,
+            offHeap(10, "FolderScans.isEmpty", "")
+                .because("unclosed-directory-streams")
+                .in("descriptor")));
   }
 
   private static List<Case> classLeaks() {
     return List.of(
         Case.of(Accessors.class, heap(3.1, "Accessors.accessor", "").in("classes")),
-        Case.of(RemoteStubs.class, heap(9.3, "RemoteStubs.stub", "").in("classes")),
+        Case.of(
+            RemoteStubs.class,
+            heap(9.3, "RemoteStubs.stub", "").because("generated-classes").in("classes")),
         Case.of(Formulas.class, heap(4.5, "Formulas.compile", "Formulas.COMPILED").in("classes")));
   }
 
   private static List<Case> nettyLeaks() {
-    Case netty = Case.of(NettyBuffers.class, offHeap(29, "NettyBuffers.reject", ""));
+    Case netty =
+        Case.of(
+            NettyBuffers.class,
+            offHeap(29, "NettyBuffers.reject", "").because("unreleased-netty-buffers"));
     List<Case> cases = new ArrayList<>();
     for (String pool : List.of("Pooled", "Adaptive")) {
       String type = "io.netty.buffer." + pool + "ByteBufAllocator";

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param madeAt text in one frame of the stack
  * @param heldBy text in one step of the path; empty if no Java object holds the memory
  * @param growingShare the part of the run during which it grows
+ * @param cause the id of the known cause; empty if none may match
  */
 public record KnownLeak(
     String kind,
@@ -21,7 +22,8 @@ public record KnownLeak(
     String heldBy,
     double leastBytes,
     double mostBytes,
-    double growingShare) {
+    double growingShare,
+    String cause) {
   private static final double SIZE_TOLERANCE = 0.25;
   private static final double RATE_TOLERANCE = 1.5;
 
@@ -36,15 +38,26 @@ public record KnownLeak(
   private static KnownLeak about(String kind, double megabytes, String madeAt, String heldBy) {
     double bytes = megabytes * 1e6;
     return new KnownLeak(
-        kind, "", madeAt, heldBy, bytes * (1 - SIZE_TOLERANCE), bytes * (1 + SIZE_TOLERANCE), 1);
+        kind,
+        "",
+        madeAt,
+        heldBy,
+        bytes * (1 - SIZE_TOLERANCE),
+        bytes * (1 + SIZE_TOLERANCE),
+        1,
+        "");
   }
 
   KnownLeak in(String name) {
-    return new KnownLeak(kind, name, madeAt, heldBy, leastBytes, mostBytes, growingShare);
+    return new KnownLeak(kind, name, madeAt, heldBy, leastBytes, mostBytes, growingShare, cause);
   }
 
   KnownLeak growingFor(double share) {
-    return new KnownLeak(kind, category, madeAt, heldBy, leastBytes, mostBytes, share);
+    return new KnownLeak(kind, category, madeAt, heldBy, leastBytes, mostBytes, share, cause);
+  }
+
+  KnownLeak because(String id) {
+    return new KnownLeak(kind, category, madeAt, heldBy, leastBytes, mostBytes, growingShare, id);
   }
 
   /** What is wrong with a suspect as a description of this leak. */
@@ -61,6 +74,10 @@ public record KnownLeak(
     }
     if (!heldBy.isEmpty() && !suspect.heldBy(heldBy)) {
       faults.add("path lacks " + heldBy);
+    }
+    String matched = suspect.json().required("knownCause").asText("");
+    if (!matched.equals(cause)) {
+      faults.add("the known cause is '" + matched + "', not '" + cause + "'");
     }
     outside("size", (double) suspect.liveBytes(), leastBytes, mostBytes).ifPresent(faults::add);
     double seconds = growingShare * (double) work.toMillis() / 1000;

@@ -23,7 +23,12 @@ public final class ShopService implements AutoCloseable {
 
   /** Its command line, to which a caller adds flags and perhaps {@code --leak=true}. */
   public static Jvm jvm(Jdk jdk) {
-    return Jvm.of(jdk, "com.example.shop.Shop")
+    return jvm(jdk, "Shop");
+  }
+
+  /** The same for another main class of its package. */
+  public static Jvm jvm(Jdk jdk, String main) {
+    return Jvm.of(jdk, "com.example.shop." + main)
         .classPath(TARGET.resolve("classes"), TARGET.resolve("lib/*"));
   }
 

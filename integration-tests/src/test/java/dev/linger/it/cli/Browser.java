@@ -38,7 +38,15 @@ final class Browser {
         canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((v) => v);
       """;
 
+  private static final int NARROWEST_WINDOW = 500;
+
   private Browser() {}
+
+  /** Chromium makes no narrower window, but a frame is a viewport of its own. */
+  private static String framed(String html, int width) {
+    return "<!DOCTYPE html><meta charset=utf-8><body><iframe style='border: 0' width=%d height=780 srcdoc=\"%s\"></iframe>"
+        .formatted(width, html.replace("&", "&amp;").replace("\"", "&quot;"));
+  }
 
   /** Runs a function's body after the page's own scripts. Any console message is a failure. */
   static JsonNode evaluate(Path page, String body) throws IOException {
@@ -53,13 +61,16 @@ final class Browser {
         <script>
         (async () => { await new Promise((done) => addEventListener("load", done)); %s })().then((result) => {
           const bytes = new TextEncoder().encode(JSON.stringify(result));
-          document.body.dataset.result = btoa(String.fromCharCode(...bytes));
+          top.document.body.dataset.result = btoa(String.fromCharCode(...bytes));
         });
         </script>
         """
             .formatted(TOOLS + body);
     Path folder = Files.createTempDirectory(page.getParent(), "browser");
-    Path probed = Files.writeString(folder.resolve("page.html"), Files.readString(page) + probe);
+    String html = Files.readString(page) + probe;
+    Path probed =
+        Files.writeString(
+            folder.resolve("page.html"), width < NARROWEST_WINDOW ? framed(html, width) : html);
     Outcome outcome =
         new Shell(folder)
             .run(

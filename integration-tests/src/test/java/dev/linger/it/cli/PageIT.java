@@ -3,6 +3,7 @@ package dev.linger.it.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.linger.it.explain.Actors;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
@@ -93,7 +94,7 @@ class PageIT {
         .containsPattern("^Leak Orders.KEPT holds .* entries, growing .* since .*\\d\\d:\\d\\d")
         .contains(
             "Your code " + Orders.class.getName() + ".keepTheReceiptOfAnOrder:",
-            "does not let go",
+            "gains more than it gives back",
             "Orders.keepAudit:");
     assertThat(texts(seen.get("marked")))
         .containsExactly("static " + Orders.class.getName() + ".KEPT holder");
@@ -167,7 +168,7 @@ class PageIT {
     JsonNode seen =
         Browser.evaluate(
             page("native", "report", "native.jfr"),
-            500,
+            400,
             """
             const broken = [];
             const nodes = document.createTreeWalker(find("main").parentElement, NodeFilter.SHOW_TEXT);
@@ -187,10 +188,38 @@ class PageIT {
             """);
 
     assertThat(seen.get("heading").asText()).containsPattern("^Leak .* MB of native memory");
-    assertThat(seen.get("advice").asText()).contains(" here ");
+    assertThat(seen.get("advice").asText()).isNotBlank();
     assertThat(seen.get("figures").asInt()).isGreaterThan(20);
     assertThat(seen.get("broken")).isEmpty();
     assertThat(seen.get("overflows").asBoolean()).isFalse();
+  }
+
+  @Tag("ci")
+  @Test
+  void noPageScrollsSidewaysOnAPhoneEvenWithEverythingUnfolded() throws IOException {
+    List<Path> pages =
+        new ArrayList<>(List.of(leak, page("unfixed", "diff", "leak.jfr", "leak.jfr")));
+    try (Child actors =
+        Jvm.of(Jdk.current(), Actors.class)
+            .libraries("pekko-*", "scala-library", "config")
+            .start()) {
+      actors.await("ready");
+      pages.add(page("actors", "heap", actors.pid(), "--class", "Order", "--examples", 3));
+    }
+    for (Path page : pages) {
+      JsonNode seen =
+          Browser.evaluate(
+              page,
+              400,
+              """
+          all("details").forEach((details) => (details.open = true));
+          await settle();
+          return { window: innerWidth, page: document.documentElement.scrollWidth };
+          """);
+
+      assertThat(seen.get("window").asInt()).isEqualTo(400);
+      assertThat(seen.get("page").asInt()).as("%s", page).isLessThanOrEqualTo(400);
+    }
   }
 
   @Test

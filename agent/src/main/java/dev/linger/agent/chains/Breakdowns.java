@@ -1,0 +1,334 @@
+package dev.linger.agent.chains;
+
+import dev.linger.events.Branch;
+import dev.linger.events.Breakdown;
+import dev.linger.events.Emission;
+import dev.linger.events.Holder;
+import dev.linger.events.RootPath;
+import dev.linger.events.State;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * Turns the shapes below each large holder into a tree of named fields, with states and examples.
+ */
+final class Breakdowns {
+  /** A field is listed if it has this share of its holder. */
+  private static final double LEAST_SHARE = 0.02;
+
+  private static final int MOST_BRANCHES = 24;
+  private static final int MOST_STATES = 32;
+  private static final int LONGEST_EXAMPLE = 200;
+
+  // A branch's row. The first branches are the holders themselves.
+  private static final int PARENT = 0;
+  private static final int EDGE = 1;
+  private static final int BYTES = 2;
+  private static final int OBJECTS = 3;
+  private static final int INSTANCES = 4;
+  private static final int LARGEST = 5;
+  private static final int ROW = 6;
+
+  private final SearchTables tables;
+  private final PathTrie shapes;
+  private final Edges edges;
+  private final HolderTotals totals;
+  private final Subtrees subtrees;
+  private final Observations observed;
+  private final OffHeapLongs rows;
+  private final OffHeapLongs branchOfShape;
+  private final Map<Integer, Node> listed = new LinkedHashMap<>();
+  private int branches;
+
+  /** A branch that is listed. */
+  private static final class Node {
+    final int branch;
+    final int holder;
+    final List<Node> children = new ArrayList<>();
+
+    /** The bytes and objects of what the field refers to, or of its entries, by type. */
+    final Map<Integer, long[]> types = new HashMap<>();
+
+    Node(int branch, int holder) {
+      this.branch = branch;
+      this.holder = holder;
+    }
+  }
+
+  /** The counts of one flag's values in the objects of one type below one holder. */
+  private static final class Tally {
+    final Map<Integer, Long> objects = new TreeMap<>();
+    int type;
+    long of;
+    long bytes;
+  }
+
+  Breakdowns(SearchTables tables, HolderTotals totals, Subtrees subtrees, Observations observed) {
+    this.tables = tables;
+    this.totals = totals;
+    this.subtrees = subtrees;
+    this.observed = observed;
+    shapes = tables.shapes();
+    edges = tables.edges();
+    branches = subtrees.large().size();
+    rows = new OffHeapLongs(tables.arena(), (long) branches * ROW);
+    branchOfShape = new OffHeapLongs(tables.arena(), shapes.count());
+  }
+
+  /**
+   * One for each large holder.
+   *
+   * @param whole whether the walk was finished. If not, it may have done one instance and no other.
+   */
+  List<Breakdown> all(PathBuilder paths, Questions questions, boolean whole) {
+    addUp();
+    list();
+    List<Breakdown> all = new ArrayList<>();
+    List<Map<Flag, Tally>> tallies = tallies();
+    for (Holder holder : subtrees.large()) {
+      int index = all.size();
+      List<Branch> tree = new ArrayList<>();
+      describe(Objects.requireNonNull(listed.get(index)), holder.name(), 0, whole, tree);
+      int queue = subtrees.queueShape(index);
+      all.add(
+          new Breakdown(
+              holder.name(),
+              holder.path(),
+              paths.path(subtrees.mainShape(index)),
+              queue == PathTrie.NONE ? "" : tables.types().name(shapes.type(queue)),
+              tree,
+              states(tallies.get(index)),
+              examples(index, questions.examples())));
+    }
+    return all;
+  }
+
+  private long get(int branch, int column) {
+    return rows.get((long) branch * ROW + column);
+  }
+
+  private void add(int branch, int column, long amount) {
+    rows.add((long) branch * ROW + column, amount);
+  }
+
+  /** A link that repeats, as in a list, is how a collection works, whoever wrote it. */
+  private boolean beginsBranch(int shape) {
+    return totals.holderShape(shape) == shape
+        || (edges.isNamed(shapes.edge(shape)) && !isLink(shape));
+  }
+
+  private boolean isLink(int shape) {
+    return shapes.has(shape, PathTrie.REPEATED);
+  }
+
+  private void addUp() {
+    LongMap numbers = new LongMap(tables.arena());
+    for (int shape = 0; shape < shapes.count(); shape++) {
+      int branch = subtrees.holderOf(shape);
+      if (branch == Subtrees.NONE) {
+        continue;
+      }
+      if (totals.holderShape(shape) != shape) {
+        branch = (int) branchOfShape.get(shapes.parent(shape));
+        branch = beginsBranch(shape) ? child(numbers, branch, shapes.edge(shape)) : branch;
+      }
+      branchOfShape.set(shape, branch);
+      add(branch, BYTES, shapes.bytes(shape));
+      add(branch, OBJECTS, shapes.objects(shape));
+      if (beginsBranch(shape)) {
+        add(branch, INSTANCES, shapes.objects(shape));
+        add(branch, LARGEST, Math.max(0, subtrees.largest(shape) - get(branch, LARGEST)));
+      }
+    }
+    totals
+        .estimates()
+        .forEach(
+            (shape, more) -> {
+              if (subtrees.holderOf(shape) != Subtrees.NONE) {
+                add((int) branchOfShape.get(shape), BYTES, Math.round(more[0]));
+                add((int) branchOfShape.get(shape), OBJECTS, Math.round(more[1]));
+              }
+            });
+    for (int branch = branches - 1; branch >= subtrees.large().size(); branch--) {
+      add((int) get(branch, PARENT), BYTES, get(branch, BYTES));
+      add((int) get(branch, PARENT), OBJECTS, get(branch, OBJECTS));
+    }
+  }
+
+  private int child(LongMap numbers, int parent, int edge) {
+    long key = ((long) parent << 32) | edge;
+    if (numbers.get(key) == LongMap.ABSENT) {
+      rows.ensure((branches + 1L) * ROW);
+      add(branches, PARENT, parent);
+      add(branches, EDGE, edge);
+      numbers.put(key, branches++);
+    }
+    return numbers.get(key);
+  }
+
+  private void list() {
+    for (int branch = 0; branch < branches; branch++) {
+      Node parent = listed.get((int) get(branch, PARENT));
+      if (branch < subtrees.large().size()) {
+        listed.put(branch, new Node(branch, branch));
+      } else if (parent != null
+          && (double) get(branch, BYTES) >= LEAST_SHARE * (double) get(parent.holder, BYTES)) {
+        Node node = new Node(branch, parent.holder);
+        parent.children.add(node);
+        listed.put(branch, node);
+      }
+    }
+    for (int shape = 0; shape < shapes.count(); shape++) {
+      Node node =
+          subtrees.holderOf(shape) == Subtrees.NONE
+              ? null
+              : listed.get((int) branchOfShape.get(shape));
+      if (node != null && isEntry(shape)) {
+        long[] sums = node.types.computeIfAbsent(shapes.type(shape), type -> new long[2]);
+        sums[0] += subtrees.ownBytes(shape);
+        sums[1] += shapes.objects(shape);
+      }
+    }
+  }
+
+  /** Whether its objects are the first on their branch that are no part of a collection. */
+  private boolean isEntry(int shape) {
+    return !isStructure(shape)
+        && (beginsBranch(shape) || isLink(shape) || isStructure(shapes.parent(shape)));
+  }
+
+  private boolean isStructure(int shape) {
+    Class<?> type = tables.types().get(shapes.type(shape));
+    return type.isArray()
+        ? !type.getComponentType().isPrimitive()
+        : Layouts.isInside(type) && type != String.class && type != Class.class;
+  }
+
+  private void describe(Node node, String step, int depth, boolean whole, List<Branch> tree) {
+    int type = -1;
+    long[] most = new long[2];
+    for (Map.Entry<Integer, long[]> entry : node.types.entrySet()) {
+      if (entry.getValue()[0] > most[0]) {
+        type = entry.getKey();
+        most = entry.getValue();
+      }
+    }
+    long bytes = get(node.branch, BYTES);
+    long instances = get(node.branch, INSTANCES);
+    long largest = Math.max(get(node.branch, LARGEST), bytes / Math.max(1, instances));
+    tree.add(
+        new Branch(
+            depth,
+            step,
+            bytes,
+            get(node.branch, OBJECTS),
+            instances,
+            whole ? largest : Emission.UNKNOWN,
+            type < 0 ? "" : tables.types().name(type),
+            most[1]));
+    node.children.sort(Comparator.comparingLong(child -> -get(child.branch, BYTES)));
+    for (Node child : node.children) {
+      if (tree.size() < MOST_BRANCHES) {
+        describe(child, edges.holderName((int) get(child.branch, EDGE)), depth + 1, whole, tree);
+      }
+    }
+  }
+
+  private List<Map<Flag, Tally>> tallies() {
+    List<Map<Flag, Tally>> tallies = new ArrayList<>();
+    subtrees.large().forEach(holder -> tallies.add(new LinkedHashMap<>()));
+    observed.flags.visit(
+        (shape, flag, value, objects) -> {
+          if (subtrees.holderOf(shape) != Subtrees.NONE) {
+            Tally tally =
+                tallies.get(subtrees.holderOf(shape)).computeIfAbsent(flag, none -> new Tally());
+            tally.type = shapes.type(shape);
+            tally.objects.put(value, tally.objects.getOrDefault(value, 0L) + objects);
+            tally.of += objects;
+            tally.bytes += subtrees.ownBytes(shape) / Math.max(1, shapes.objects(shape)) * objects;
+          }
+        });
+    return tallies;
+  }
+
+  /** Those of the types that lead to most of the holder come first. */
+  private List<State> states(Map<Flag, Tally> tallies) {
+    List<Map.Entry<Flag, Tally>> flags = new ArrayList<>(tallies.entrySet());
+    flags.removeIf(flag -> flag.getValue().of <= RootPath.FEW);
+    flags.sort(Comparator.comparingLong(flag -> -flag.getValue().bytes));
+    List<State> states = new ArrayList<>();
+    for (int i = 0; i < flags.size() && states.size() < MOST_STATES; i++) {
+      Flag flag = flags.get(i).getKey();
+      Tally tally = flags.get(i).getValue();
+      for (Map.Entry<Integer, Long> value : tally.objects.entrySet()) {
+        states.add(
+            new State(
+                tables.types().name(tally.type),
+                flag.name,
+                flag.nameOf(value.getKey()),
+                value.getValue(),
+                tally.of));
+      }
+    }
+    return states;
+  }
+
+  /** The keys of its outermost map, or else the names that lie nearest to it. */
+  private List<String> examples(int holder, int most) {
+    List<Observations.Example> found = new ArrayList<>();
+    for (Observations.Example example : observed.examples) {
+      if (subtrees.holderOf(example.shape()) == holder && namesLargePart(example.shape(), holder)) {
+        found.add(example);
+      }
+    }
+    Map<Integer, Long> alike = new HashMap<>();
+    for (Observations.Example example : found) {
+      alike.merge(placeOf(example), shapes.objects(example.shape()), Math::max);
+    }
+    found.sort(
+        Comparator.comparingLong(
+            example -> rank(example, alike.getOrDefault(placeOf(example), 0L))));
+    List<String> examples = new ArrayList<>();
+    for (Observations.Example example : found.subList(0, Math.min(most, found.size()))) {
+      String text = example.value().toString();
+      examples.add(
+          text.length() > LONGEST_EXAMPLE
+              ? text.substring(0, LONGEST_EXAMPLE).concat("...")
+              : text);
+    }
+    return examples;
+  }
+
+  /** Whether a shape is in a field with much of a holder, or is a field of an object in one. */
+  private boolean namesLargePart(int shape, int holder) {
+    boolean ownField = beginsBranch(shape) && totals.holderShape(shape) != shape;
+    int branch = (int) branchOfShape.get(ownField ? shapes.parent(shape) : shape);
+    return 4 * get(branch, BYTES) >= get(holder, BYTES);
+  }
+
+  /** A name that only a few objects have is that of the collection's owner, and not an entry's. */
+  private long rank(Observations.Example example, long alike) {
+    boolean isKey = edges.holderName(shapes.edge(example.shape())).endsWith(".key");
+    return (alike > RootPath.FEW ? 0 : 1_000) + 2L * namedSteps(example.shape()) + (isKey ? 0 : 1);
+  }
+
+  private int placeOf(Observations.Example example) {
+    return (int) branchOfShape.get(example.shape());
+  }
+
+  private int namedSteps(int shape) {
+    int steps = 0;
+    for (int branch = (int) branchOfShape.get(shape);
+        branch >= subtrees.large().size();
+        branch = (int) get(branch, PARENT)) {
+      steps++;
+    }
+    return steps;
+  }
+}

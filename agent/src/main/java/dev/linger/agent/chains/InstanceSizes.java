@@ -1,0 +1,145 @@
+package dev.linger.agent.chains;
+
+/**
+ * Finds the most that one object of each shape leads to, in the same walk that adds shapes up.
+ *
+ * <p>An <i>instance</i> is open from when its object is met until nothing below it waits to be
+ * scanned. Whatever waits carries the number of its innermost instance, and is counted as a hold on
+ * it. When the last hold ends, the instance's bytes pass to the one above it and its number is used
+ * again. So there are never many more than there are waiting objects. Beyond the limits here an
+ * object counts for the instance above it, which can only make a result smaller.
+ */
+final class InstanceSizes {
+  static final int NONE = 0;
+
+  private static final int MOST_OPEN = 1 << 17;
+  private static final int DEEPEST = 24;
+
+  // An instance's row. In a free one, the link is the next free row.
+  private static final int LINK = 0;
+  private static final int HOLDS = 1;
+  private static final int BYTES = 2;
+  private static final int OWNER = 3;
+  private static final int ROW = 4;
+
+  private final OffHeapLongs rows;
+
+  /** For each shape, the bytes and the owner of its largest instance. */
+  private final OffHeapLongs largest;
+
+  private int used = 1;
+  private int free = NONE;
+  private int current = NONE;
+  private long unbooked;
+
+  /** Takes no memory until an instance is opened. */
+  InstanceSizes(SearchArena arena) {
+    rows = new OffHeapLongs(arena, 0);
+    largest = new OffHeapLongs(arena, 0);
+  }
+
+  int current() {
+    return current;
+  }
+
+  void count(long bytes) {
+    unbooked += bytes;
+  }
+
+  /** Opens one below the current instance, for an object that an object at an address refers to. */
+  void open(int shape, long owner) {
+    long depth = current == NONE ? 0 : depthOf(current) + 1;
+    if (depth > DEEPEST || (free == NONE && used == MOST_OPEN)) {
+      return;
+    }
+    largest.ensure(2L * shape + 2);
+    rows.ensure((used + 1L) * ROW);
+    int instance = free == NONE ? used++ : free;
+    long row = (long) instance * ROW;
+    free = (int) rows.get(row + LINK);
+    rows.set(row + LINK, (depth << 56) | ((long) shape << 32) | hold());
+    rows.set(row + HOLDS, 1);
+    rows.set(row + BYTES, 0);
+    rows.set(row + OWNER, owner);
+    resume(instance);
+  }
+
+  /** Keeps the current instance open for something that waits, and gives its number. */
+  int hold() {
+    if (current != NONE) {
+      rows.add((long) current * ROW + HOLDS, 1);
+    }
+    return current;
+  }
+
+  /** Makes an instance the current one, for which the caller has a hold. */
+  void resume(int instance) {
+    if (current != NONE) {
+      rows.add((long) current * ROW + BYTES, unbooked);
+    }
+    unbooked = 0;
+    current = instance;
+  }
+
+  /** Ends the caller's hold on the current instance, unless that is the one to go back to. */
+  void leave(int outer) {
+    int left = current;
+    if (left != outer) {
+      resume(outer);
+      release(left);
+    }
+  }
+
+  void release(int instance) {
+    for (int at = instance; at != NONE && rows.add((long) at * ROW + HOLDS, -1) == 0; ) {
+      at = close(at);
+    }
+  }
+
+  /** Gives the instance above it. */
+  private int close(int instance) {
+    long row = (long) instance * ROW;
+    long link = rows.get(row + LINK);
+    long bytes = rows.get(row + BYTES);
+    long slot = 2 * ((link >>> 32) & 0xFF_FFFF);
+    if (bytes > largest.get(slot)) {
+      largest.set(slot, bytes);
+      largest.set(slot + 1, rows.get(row + OWNER));
+    }
+    int above = (int) link;
+    if (above != NONE) {
+      rows.add((long) above * ROW + BYTES, bytes);
+    }
+    rows.set(row + LINK, free);
+    free = instance;
+    return above;
+  }
+
+  private long depthOf(int instance) {
+    return rows.get((long) instance * ROW + LINK) >>> 56;
+  }
+
+  /** Closes those that the walk has left open, the innermost first. */
+  void finish(int shapes) {
+    resume(NONE);
+    largest.ensure(2L * shapes);
+    for (int depth = DEEPEST; depth >= 0; depth--) {
+      for (int instance = 1; instance < used; instance++) {
+        if (depthOf(instance) == depth && rows.get((long) instance * ROW + HOLDS) > 0) {
+          rows.set((long) instance * ROW + HOLDS, 0);
+          close(instance);
+        }
+      }
+    }
+  }
+
+  /** The most that one object of a shape leads to, or 0 if none was an instance. */
+  long largest(int shape) {
+    return largest.get(2L * shape);
+  }
+
+  /** Where the object that refers to that one was when the walk met it. */
+  long ownerOfLargest(int shape) {
+    return largest.get(2L * shape + 1);
+  }
+}
