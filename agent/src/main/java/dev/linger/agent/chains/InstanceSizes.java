@@ -6,14 +6,16 @@ package dev.linger.agent.chains;
  * <p>An <i>instance</i> is open from when its object is met until nothing below it waits to be
  * scanned. Whatever waits carries the number of its innermost instance, and is counted as a hold on
  * it. When the last hold ends, the instance's bytes pass to the one above it and its number is used
- * again. So there are never many more than there are waiting objects. Beyond the limits here an
- * object counts for the instance above it, which can only make a result smaller.
+ * again. Most instances are done with before anything has had to wait, and never get a number. So
+ * there are never many more than there are waiting objects. Beyond the limits here an object counts
+ * for the instance above it, which can only make a result smaller.
  */
 final class InstanceSizes {
   static final int NONE = 0;
 
   private static final int MOST_OPEN = 1 << 17;
   private static final int DEEPEST = 24;
+  private static final int MOST_ENTERED = 16;
 
   // An instance's row. In a free one, the link is the next free row.
   private static final int LINK = 0;
@@ -27,67 +29,111 @@ final class InstanceSizes {
   /** For each shape, the bytes and the owner of its largest instance. */
   private final OffHeapLongs largest;
 
+  // The instances that the scanner is inside of, the outermost first.
+  private final int[] enteredShapes = new int[MOST_ENTERED];
+  private final long[] enteredAt = new long[MOST_ENTERED];
+  private final long[] enteredOwners = new long[MOST_ENTERED];
+  private final int[] enteredNumbers = new int[MOST_ENTERED];
+  private int entered;
+
+  /** So many of those have been offered a number. */
+  private int numbered;
+
   private int used = 1;
   private int free = NONE;
   private int current = NONE;
-  private long unbooked;
+  private long total;
+  private long booked;
 
-  /** Takes no memory until an instance is opened. */
+  /** Takes no memory off the heap until an instance is entered. */
   InstanceSizes(SearchArena arena) {
     rows = new OffHeapLongs(arena, 0);
     largest = new OffHeapLongs(arena, 0);
   }
 
-  int current() {
-    return current;
-  }
-
   void count(long bytes) {
-    unbooked += bytes;
+    total += bytes;
   }
 
-  /** Opens one below the current instance, for an object that an object at an address refers to. */
-  void open(int shape, long owner) {
-    long depth = current == NONE ? 0 : depthOf(current) + 1;
-    if (depth > DEEPEST || (free == NONE && used == MOST_OPEN)) {
-      return;
+  /**
+   * Opens one for an object that an object at an address refers to, and tells whether it has. The
+   * caller then has to {@link #leave} it.
+   */
+  boolean enter(int shape, long owner) {
+    if (entered == MOST_ENTERED) {
+      return false;
     }
     largest.ensure(2L * shape + 2);
-    rows.ensure((used + 1L) * ROW);
-    int instance = free == NONE ? used++ : free;
-    long row = (long) instance * ROW;
-    free = (int) rows.get(row + LINK);
-    rows.set(row + LINK, (depth << 56) | ((long) shape << 32) | hold());
-    rows.set(row + HOLDS, 1);
-    rows.set(row + BYTES, 0);
-    rows.set(row + OWNER, owner);
-    resume(instance);
+    enteredShapes[entered] = shape;
+    enteredAt[entered] = total;
+    enteredOwners[entered++] = owner;
+    return true;
   }
 
-  /** Keeps the current instance open for something that waits, and gives its number. */
+  void leave() {
+    if (--entered >= numbered) {
+      compare(enteredShapes[entered], total - enteredAt[entered], enteredOwners[entered]);
+      return;
+    }
+    numbered = entered;
+    int instance = enteredNumbers[entered];
+    if (instance != NONE) {
+      resume((int) rows.get((long) instance * ROW + LINK));
+      release(instance);
+    }
+  }
+
+  /** Keeps the innermost instance open for something that waits, and gives its number. */
   int hold() {
+    for (; numbered < entered; numbered++) {
+      enteredNumbers[numbered] = number(numbered);
+    }
+    return holdCurrent();
+  }
+
+  private int holdCurrent() {
     if (current != NONE) {
       rows.add((long) current * ROW + HOLDS, 1);
     }
     return current;
   }
 
-  /** Makes an instance the current one, for which the caller has a hold. */
-  void resume(int instance) {
-    if (current != NONE) {
-      rows.add((long) current * ROW + BYTES, unbooked);
+  private int number(int level) {
+    long depth = current == NONE ? 0 : depthOf(current) + 1;
+    if (depth > DEEPEST || (free == NONE && used == MOST_OPEN)) {
+      return NONE;
     }
-    unbooked = 0;
+    rows.ensure((used + 1L) * ROW);
+    int instance = free == NONE ? used++ : free;
+    long row = (long) instance * ROW;
+    free = (int) rows.get(row + LINK);
+    rows.set(row + LINK, (depth << 56) | ((long) enteredShapes[level] << 32) | holdCurrent());
+    rows.set(row + HOLDS, 1);
+    rows.set(row + BYTES, 0);
+    rows.set(row + OWNER, enteredOwners[level]);
+    book(enteredAt[level]);
+    current = instance;
+    return instance;
+  }
+
+  private void book(long until) {
+    if (current != NONE) {
+      rows.add((long) current * ROW + BYTES, until - booked);
+    }
+    booked = until;
+  }
+
+  /** Goes on with an instance for which the caller has a hold. */
+  void resume(int instance) {
+    book(total);
     current = instance;
   }
 
-  /** Ends the caller's hold on the current instance, unless that is the one to go back to. */
-  void leave(int outer) {
-    int left = current;
-    if (left != outer) {
-      resume(outer);
-      release(left);
-    }
+  /** Ends that hold. */
+  void done() {
+    int instance = current;
+    resume(NONE);
+    release(instance);
   }
 
   void release(int instance) {
@@ -101,11 +147,7 @@ final class InstanceSizes {
     long row = (long) instance * ROW;
     long link = rows.get(row + LINK);
     long bytes = rows.get(row + BYTES);
-    long slot = 2 * ((link >>> 32) & 0xFF_FFFF);
-    if (bytes > largest.get(slot)) {
-      largest.set(slot, bytes);
-      largest.set(slot + 1, rows.get(row + OWNER));
-    }
+    compare((int) (link >>> 32) & 0xFF_FFFF, bytes, rows.get(row + OWNER));
     int above = (int) link;
     if (above != NONE) {
       rows.add((long) above * ROW + BYTES, bytes);
@@ -113,6 +155,13 @@ final class InstanceSizes {
     rows.set(row + LINK, free);
     free = instance;
     return above;
+  }
+
+  private void compare(int shape, long bytes, long owner) {
+    if (bytes > largest(shape)) {
+      largest.set(2L * shape, bytes);
+      largest.set(2L * shape + 1, owner);
+    }
   }
 
   private long depthOf(int instance) {

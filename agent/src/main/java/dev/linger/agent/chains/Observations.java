@@ -44,7 +44,7 @@ final class Observations {
       sample((Thread) object, shape);
     } else if (layout.isDirectBuffer) {
       countBuffer((ByteBuffer) object, shape);
-    } else if (layout.elementBytes == 0) {
+    } else if (layout.elementBytes == 0 && (layout.flags == null || layout.flags.length > 0)) {
       flags.count(object, layout, shape);
     }
     if (examplesPerShape > 0

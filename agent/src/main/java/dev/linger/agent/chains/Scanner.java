@@ -197,10 +197,11 @@ final class Scanner {
     }
     int shape = PathTrie.shapeOf(crossing.transition);
     boolean linked = PathTrie.folds(crossing.transition) && isLong(shape);
-    int outer = instances.current();
-    if (observations != null && isInstance(crossing)) {
-      instances.open(shape, tables.heap().addresses().of(referrer));
-    }
+    // Only the owner of a queue, or of something that may lead to one, is ever looked for.
+    boolean entered =
+        observations != null
+            && isInstance(crossing)
+            && instances.enter(shape, layout.shallow ? 0 : tables.heap().addresses().of(referrer));
     count(shape, size);
     if (observations != null) {
       observations.note(object, layout, shape);
@@ -224,7 +225,9 @@ final class Scanner {
     } else {
       work.add(object, referrer, shape, 0, instances.hold());
     }
-    instances.leave(outer);
+    if (entered) {
+      instances.leave();
+    }
     if (layout.leadsToClass) {
       layout.leadsToClass = false;
       offer(layout.type, object, shape, edges.of(layout.id, 0, Step.Role.IMPLICIT));
@@ -330,7 +333,7 @@ final class Scanner {
     } else {
       scanSpecial(object, layout, shape);
     }
-    instances.leave(InstanceSizes.NONE);
+    instances.done();
   }
 
   private void scanSpecial(Object object, Layout layout, int shape) {
@@ -440,7 +443,7 @@ final class Scanner {
     Object queue = queues.take();
     instances.resume(queues.instance());
     scanFields(queue, null, layouts.of(queue.getClass()), queues.shape());
-    instances.leave(InstanceSizes.NONE);
+    instances.done();
   }
 
   /** Follows the next soft reference. */

@@ -18,7 +18,8 @@ public final class CompilerDirectives {
       [{match: ["@/shaded/asm/*.*", "@/shaded/events/*.*", "@/instrument/*.*", "@/dump/*.*",
                 "@/recording/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
                 "@/source/bytecode/NewTracker.*", "@/chains/HolderTotals*.*", "@/chains/JvmFields.*",
-                "@/chains/FieldOffsets.*", "@/collections/*.*",
+                "@/chains/FieldOffsets.*", "@/collections/*.*", "@/chains/Breakdowns*.*",
+                "@/chains/Subtrees.*", "@/chains/Populations*.*", "@/chains/Flag.of",
                 "@/chains/PathBuilder.*", "@/chains/Layouts.add", "@/chains/*.*Permanent",
                 "@/chains/Scanner.scanStatics", "@/sampling/Tracked.decode"], c2: {Exclude: true}},
        {match: "@/chains/*.*", c2: {inline: [
