@@ -99,6 +99,7 @@ final class Flag {
     return other ? OTHER : value;
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private int numberOf(@Nullable Object field) {
     Object value = field instanceof AtomicReference<?> atomic ? atomic.get() : field;
     if (value instanceof Enum<?> constant) {

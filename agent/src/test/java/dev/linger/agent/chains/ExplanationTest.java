@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("ArrayRecordComponent")
 class ExplanationTest {
   private static final int TENANTS = 3_000;
   private static final int BACKLOG = 20_000;

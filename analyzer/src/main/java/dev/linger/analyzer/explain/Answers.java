@@ -6,6 +6,7 @@ import dev.linger.analyzer.model.Report;
 import dev.linger.events.Branch;
 import dev.linger.events.Breakdown;
 import dev.linger.events.Holder;
+import dev.linger.events.OwnCode;
 import dev.linger.events.Part;
 import dev.linger.events.RootPath;
 import dev.linger.events.State;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tree the holder and the fields below it, in preorder; empty if they are not known
  * @param states all that were counted, with those that {@linkplain #telling tell} first
+ * @param otherCauses those of the other holders that keep the same memory, and need a fix too
  * @param typical whether the memory in question is so much of the holder that its tree and its
  *     states speak for it
  */
@@ -33,6 +35,7 @@ public record Answers(
     List<String> examples,
     List<String> addedAt,
     Optional<KnownCause> cause,
+    List<KnownCause> otherCauses,
     boolean typical) {
 
   /** The answers for a leak or other growth, in the JVM that has most of it. */
@@ -60,19 +63,36 @@ public record Answers(
             .site(suspect.site(), report.ownCode())
             .loaders(suspect.loaders() > 0)
             .threads(threads);
+    List<String> addedAt = jvm.addedAt().getOrDefault(suspect.fingerprint(), List.of());
+    facts.authors(suspect.holder(), addedAt, report.ownCode());
     if (suspect.path() != null) {
       facts.path(suspect.holder(), suspect.path());
     }
     if (typical) {
       breakdown.ifPresent(facts::contents);
     }
+    Optional<KnownCause> cause = KnownCause.of(facts);
+    List<KnownCause> others =
+        suspect.alsoHeldBy().stream()
+            .flatMap(
+                path ->
+                    KnownCause.of(
+                        new Facts()
+                            .path(path.holder(), path)
+                            .authors(path.holder(), List.of(), report.ownCode())
+                            .loaders(suspect.loaders() > 0))
+                        .stream())
+            .filter(other -> !cause.equals(Optional.of(other)))
+            .distinct()
+            .toList();
     return new Answers(
         tree,
         breakdown.map(Answers::states).orElse(List.of()),
         threads,
         List.of(),
-        jvm.addedAt().getOrDefault(suspect.fingerprint(), List.of()),
-        KnownCause.of(facts),
+        addedAt,
+        cause,
+        others,
         typical);
   }
 
@@ -98,9 +118,11 @@ public record Answers(
                 KnownCause.of(
                     new Facts()
                         .path(holder.name(), found.mainPath())
+                        .authors(holder.name(), List.of(), new OwnCode(jvm.run().packages()))
                         .contents(found)
                         .loaders(loaders)
                         .threads(threads))),
+        List.of(),
         breakdown.isPresent());
   }
 
@@ -156,6 +178,11 @@ public record Answers(
     List<ThreadSet> kept =
         all.stream().filter(set -> set.relation() != needless || set.virtual()).toList();
     return kept.isEmpty() ? all : kept;
+  }
+
+  /** The known causes of all that holds the memory, the holder's own first. */
+  public List<KnownCause> causes() {
+    return Stream.concat(cause.stream(), otherCauses.stream()).toList();
   }
 
   /** The states that say whether the entries should be gone. */

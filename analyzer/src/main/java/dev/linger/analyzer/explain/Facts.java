@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
  *       {@code own-caller} says that the first frame outside the JDK is the user's.
  *   <li>{@code holder}; {@code next}, the step after it; and {@code below}, the holder and each
  *       step after it.
+ *   <li>{@code library-holder} and {@code library-adder}: the holder, or the code that adds to it,
+ *       is a library's.
  *   <li>{@code loaders}: class loaders are a part of it.
  *   <li>{@code queue}: the class of one queue that has most of it.
  *   <li>{@code state}, as {@code Type.field=VALUE}, for a value that most entries have.
@@ -51,6 +53,21 @@ public final class Facts {
     List<Step> steps = path.stepsAfter(holder);
     steps.stream().limit(1).forEach(step -> lines.add("next " + step.name()));
     steps.forEach(step -> lines.add("below " + step.name()));
+    return this;
+  }
+
+  /** Adds whether a library, and not the user or the JDK, wrote the holder and what adds to it. */
+  Facts authors(String holder, List<String> addedAt, OwnCode own) {
+    String name = holder.replaceFirst("^thread local ", "");
+    if (name.contains(".") && !Site.isPlatform(name) && !own.contains(name)) {
+      lines.add("library-holder");
+    }
+    if (addedAt.stream()
+        .filter(frame -> !Site.isPlatform(frame))
+        .limit(1)
+        .anyMatch(frame -> !own.contains(frame))) {
+      lines.add("library-adder");
+    }
     return this;
   }
 

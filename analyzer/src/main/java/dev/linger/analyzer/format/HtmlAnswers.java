@@ -22,9 +22,7 @@ final class HtmlAnswers {
             "tree",
                 whole(
                     "branches",
-                    answers.tree().stream()
-                        .map(branch -> branch(branch, answers.tree().get(0)))
-                        .toList()),
+                    answers.tree().stream().map(branch -> branch(branch, answers)).toList()),
             "states",
                 whole(
                     "items",
@@ -40,8 +38,9 @@ final class HtmlAnswers {
     return items.isEmpty() ? List.of() : Map.of(name, items);
   }
 
-  private static Object branch(Branch branch, Branch top) {
-    boolean skewed = branch.instances() > 2 && 2 * branch.largestBytes() >= branch.liveBytes();
+  private static Object branch(Branch branch, Answers answers) {
+    Branch top = answers.tree().get(0);
+    boolean skewed = answers.oneOfMany().filter(branch::equals).isPresent();
     return Map.of(
         "depth", Math.min(8, branch.depth() - top.depth()),
         "size", Phrases.bytes(branch.liveBytes()),
@@ -57,7 +56,7 @@ final class HtmlAnswers {
 
   /** The fix and its reference, which come from the catalogue and never from a recording. */
   static List<?> fix(Answers answers) {
-    return answers.cause().stream()
+    return answers.causes().stream()
         .map(known -> Map.of("text", known.fix(), "reference", known.reference()))
         .toList();
   }

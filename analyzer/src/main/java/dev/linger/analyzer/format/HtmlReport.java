@@ -164,7 +164,7 @@ final class HtmlReport {
     }
     view.put("index", index);
     view.put("heading", heading.equals(summary()) ? List.of() : List.of(inert(heading)));
-    view.put("ownFrame", own.frameOf(suspect).map(Ink::inert).stream().toList());
+    view.put("ownFrame", Why.madeAt(suspect, own).map(Ink::inert).stream().toList());
     view.put("addedAt", Why.addedAt(suspect, answers, own).map(Ink::inert).stream().toList());
     view.put("why", inert(String.join(" ", Why.sentences(suspect, answers, own))));
     view.put("fix", HtmlAnswers.fix(answers));

@@ -15,6 +15,7 @@ import dev.linger.events.verdict.describe.LeakText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One suspect for a terminal, with what to fix in its first lines. */
@@ -36,18 +37,22 @@ final class TextSuspect {
     Suspect suspect = finding.suspect();
     List<String> lines = new ArrayList<>();
     lines.add(label + "  " + ink.strong(Phrases.headline(report, finding)));
-    lines.addAll(field("your code", own.frameOf(suspect).map(ink::strong).stream().toList()));
+    lines.addAll(field("your code", Why.madeAt(suspect, own).map(ink::strong).stream().toList()));
     Answers answers = Answers.of(report, finding);
     lines.addAll(
         field("added at", Why.addedAt(suspect, answers, own).map(ink::strong).stream().toList()));
     lines.addAll(
         field("why", Why.sentences(suspect, answers, own).stream().map(Ink::inert).toList()));
-    answers
-        .cause()
-        .ifPresent(
-            known ->
-                lines.addAll(field("to fix", List.of(known.fix(), ink.faint(known.reference())))));
-    lines.addAll(field("inside", Why.lines(Why.brief(answers)).stream().map(Ink::inert).toList()));
+    lines.addAll(
+        field(
+            "to fix",
+            answers.causes().stream()
+                .flatMap(known -> Stream.of(known.fix(), ink.faint(known.reference())))
+                .toList()));
+    if (!suspect.site().category().isNative()) {
+      lines.addAll(
+          field("inside", Why.lines(Why.brief(answers)).stream().map(Ink::inert).toList()));
+    }
     lines.addAll(
         field("held by", path(Listing.path(suspect.site(), suspect.path(), suspect.holder()))));
     for (RootPath other : suspect.alsoHeldBy()) {

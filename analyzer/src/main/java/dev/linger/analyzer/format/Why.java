@@ -4,8 +4,10 @@ import dev.linger.analyzer.explain.Answers;
 import dev.linger.events.Branch;
 import dev.linger.events.Category;
 import dev.linger.events.OwnCode;
+import dev.linger.events.RootPath;
 import dev.linger.events.Site;
 import dev.linger.events.State;
+import dev.linger.events.Step;
 import dev.linger.events.Suspect;
 import dev.linger.events.ThreadSet;
 import dev.linger.events.verdict.describe.LeakText;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The wording for {@link Answers}, which text, JSON and HTML share. */
@@ -23,21 +26,58 @@ final class Why {
   private static final int BRIEF_BRANCHES = 5;
   private static final int MOST_THREADS = 2;
 
+  private static final String IDLE =
+      "java\\.util\\.concurrent\\.(ThreadPoolExecutor\\.getTask|ForkJoinPool\\.awaitWork).*";
+
+  /** The frames by which any thread waits. */
+  private static final String WAITING =
+      "(jdk\\.internal|sun|java\\.util\\.concurrent\\.(locks|ForkJoinPool)|java\\.lang\\.(Object|VirtualThread|System))\\W.*";
+
   private Why() {}
 
   /** The catalogue's cause and fix, or else what was seen and nothing more. */
   static String advice(Suspect suspect, Answers answers, OwnCode own) {
-    return answers
-        .cause()
-        .map(known -> known.cause() + " " + known.fix())
-        .orElseGet(() -> String.join(" ", sentences(suspect, answers, own)));
+    return answers.causes().isEmpty()
+        ? String.join(" ", sentences(suspect, answers, own))
+        : answers.causes().stream()
+            .map(known -> known.cause() + " " + known.fix())
+            .collect(Collectors.joining(" "));
   }
 
   /** What was seen, and then the known cause. There is always at least one sentence. */
   static List<String> sentences(Suspect suspect, Answers answers, OwnCode own) {
     List<String> all = new ArrayList<>(seen(answers, own));
-    answers.cause().ifPresent(known -> all.add(known.cause()));
+    owners(suspect, answers).ifPresent(all::add);
+    answers.causes().forEach(known -> all.add(known.cause()));
     return all.isEmpty() ? List.of(growth(suspect)) : all;
+  }
+
+  /**
+   * A few large objects in a collection make their own field the holder, though they may be the
+   * leak.
+   */
+  private static Optional<String> owners(Suspect suspect, Answers answers) {
+    RootPath path = suspect.path();
+    if (path == null || answers.tree().isEmpty() || answers.tree().get(0).instances() < 2) {
+      return Optional.empty();
+    }
+    List<Step> steps = path.steps();
+    int holder = steps.size() - path.stepsAfter(suspect.holder()).size() - 1;
+    if (holder < 1
+        || steps.get(holder).role() != Step.Role.FIELD
+        || steps.get(holder - 1).isNamed()) {
+      return Optional.empty();
+    }
+    return steps.subList(0, holder).stream()
+        .filter(Step::isNamed)
+        .reduce((outer, inner) -> inner)
+        .map(
+            outer ->
+                "%s %s objects have this field, and %s keeps them."
+                    .formatted(
+                        Phrases.number(answers.tree().get(0).instances()),
+                        LeakText.shortName(steps.get(holder).owner()),
+                        LeakText.shortName(outer.name())));
   }
 
   private static String growth(Suspect suspect) {
@@ -69,7 +109,11 @@ final class Why {
                             Phrases.bytes(branch.largestBytes()),
                             LeakText.shortName(branch.step()))));
     answers.telling().forEach(state -> sentences.add(state(state) + "."));
-    answers.threads().stream().limit(MOST_THREADS).forEach(set -> sentences.add(threads(set, own)));
+    answers.threads().stream()
+        .map(set -> threads(set, own))
+        .distinct()
+        .limit(MOST_THREADS)
+        .forEach(sentences::add);
     return sentences;
   }
 
@@ -104,6 +148,9 @@ final class Why {
 
   /** The innermost frame that is the user's or else a library's, and the call that it makes. */
   private static String place(List<String> stack, OwnCode own) {
+    if (stack.stream().takeWhile(Site::isPlatform).anyMatch(frame -> frame.matches(IDLE))) {
+      return "a pool, for a task";
+    }
     OptionalInt library =
         IntStream.range(0, stack.size()).filter(i -> !Site.isPlatform(stack.get(i))).findFirst();
     int at =
@@ -113,16 +160,31 @@ final class Why {
             .orElse(library.orElse(-1));
     if (at < 0) {
       return stack.stream()
-          .filter(
-              frame ->
-                  !frame.matches(
-                      "(jdk\\.internal|sun|java\\.util\\.concurrent\\.locks|java\\.lang\\.Object)\\..*"))
+          .filter(frame -> !frame.matches(WAITING))
           .findFirst()
           .map(frame -> LeakText.shortName(Site.method(frame)))
           .orElse("the JDK");
     }
     return LeakText.shortName(stack.get(at))
         + (at == 0 ? "" : ", which calls " + LeakText.shortName(Site.method(stack.get(at - 1))));
+  }
+
+  /** The user's line that allocates and, if that is in a constructor, the line that calls it. */
+  static Optional<String> madeAt(Suspect suspect, OwnCode own) {
+    return own.frameOf(suspect)
+        .map(
+            frame ->
+                frame
+                    + suspect.site().stack().stream()
+                        .dropWhile(inner -> !inner.equals(frame))
+                        .filter(
+                            outer ->
+                                frame.contains(".<init>")
+                                    && own.contains(outer)
+                                    && !outer.contains(".<init>"))
+                        .findFirst()
+                        .map(outer -> ", from " + LeakText.shortName(outer))
+                        .orElse(""));
   }
 
   /** The line that adds entries, unless it is the user's line that also allocates them. */

@@ -121,6 +121,14 @@ class AnswersTest {
   }
 
   @Test
+  void aSecondHolderBringsItsOwnFix() {
+    Recorded jvm = leak().alsoHeld(OPEN, "java.lang.ApplicationShutdownHooks.hooks", 40_000_000);
+
+    assertThat(suspect(jvm).get("knownCause").isJsonNull()).isTrue();
+    assertThat(text(jvm)).contains("to fix       Call Runtime.removeShutdownHook");
+  }
+
+  @Test
   void eachEntryOfTheCatalogueIsWhole() {
     assertThat(KnownCause.CATALOGUE).extracting(KnownCause::id).doesNotHaveDuplicates();
     assertThat(KnownCause.CATALOGUE)

@@ -19,6 +19,7 @@ public final class Actors {
 
   private Actors() {}
 
+  @SuppressWarnings("ArrayRecordComponent")
   record Order(String customer, byte[] body) {}
 
   /** Forwards orders to a backend, or collects them. */

@@ -44,7 +44,7 @@ import org.apache.catalina.session.StandardManager;
  * Makes each mistake of the catalogue that a holder shows. Its near miss keeps as much memory in a
  * way that looks alike, and for which the catalogue's advice would be wrong.
  */
-@SuppressWarnings("FutureReturnValueIgnored")
+@SuppressWarnings({"FutureReturnValueIgnored", "StaticAssignmentOfThrowable"})
 final class HeapMistakes {
   private static final int ENTRIES = 1_000;
 
