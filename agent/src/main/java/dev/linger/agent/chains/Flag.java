@@ -103,7 +103,8 @@ final class Flag {
   private int numberOf(@Nullable Object field) {
     Object value = field instanceof AtomicReference<?> atomic ? atomic.get() : field;
     if (value instanceof Enum<?> constant) {
-      return number(constant.getDeclaringClass(), constant.ordinal(), constant.name());
+      return number(
+          constant.getDeclaringClass(), constant.ordinal(), String.valueOf(constant.name()));
     }
     if (value instanceof AtomicBoolean || value instanceof Boolean) {
       int truth = (value instanceof AtomicBoolean atomic ? atomic.get() : (Boolean) value) ? 1 : 0;

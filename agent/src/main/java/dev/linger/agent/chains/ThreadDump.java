@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The stacks of the application's threads. They are taken one at a time, which stops no other
- * thread, and one that waits is not held up at all.
+ * The stacks of the application's threads. They are taken one at a time, so the application is
+ * never paused as a whole.
  */
 final class ThreadDump {
   private static final int DEPTH = 64;

@@ -97,7 +97,7 @@ public final class Dumper {
               });
     } else if (!options.dumpEvery().isZero() && System.nanoTime() - nextPeriodic >= 0) {
       long start = System.nanoTime();
-      inspect(Request.of(Run.Trigger.PERIODIC, options))
+      inspect(unasked(Request.of(Run.Trigger.PERIODIC, options)))
           .ifPresent(inspection -> write(inspection.contents()));
       // Slow dumps keep to the period as long as they take no more than half of the time.
       long taken = System.nanoTime() - start;
@@ -113,12 +113,15 @@ public final class Dumper {
     }
   }
 
-  /** Such a search explains only while a leak stands, so a healthy JVM does not pay for that. */
+  /** A search that nobody has asked for explains only a leak, so a healthy JVM pays nothing. */
+  private Request unasked(Request request) {
+    return findings.isAnyStanding() ? request : request.asking(Questions.NONE);
+  }
+
   private void watch(Cost.Purpose purpose) {
-    boolean explains = findings.isAnyStanding();
-    boolean firstExplanation = explains && holders.latest().sums().explanations().isEmpty();
-    Request request = Request.of(Run.Trigger.WATCH, profile.options());
-    inspect(request.asking(explains ? Questions.USUAL : Questions.NONE), purpose)
+    boolean firstExplanation =
+        findings.isAnyStanding() && holders.latest().sums().explanations().isEmpty();
+    inspect(unasked(Request.of(Run.Trigger.WATCH, profile.options())), purpose)
         .filter(
             done ->
                 done.showsNewLeak()
@@ -238,7 +241,7 @@ public final class Dumper {
 
   /** An emission, or none if the profile has stopped or the JVM is exiting. */
   public Optional<RecordingWriter.Contents> emit(Request request) {
-    return exited ? Optional.empty() : inspect(request).map(Inspection::contents);
+    return exited ? Optional.empty() : inspect(unasked(request)).map(Inspection::contents);
   }
 
   /** Writes a recording, with the search that these options ask for. False if it has stopped. */

@@ -17,24 +17,28 @@ final class TellingStates {
   private static final String ALIVE =
       "(?i)_?(is)?(open|active|alive|connected|running|valid|live|inUse)";
 
+  private static final String FORMER = "(?i)_?(prev|last|old|initial).*";
+
   private TellingStates() {}
 
   /**
    * Those whose names say that an entry has ended come first. Otherwise a state tells if a few
    * entries are not in it, since those are likely the ones still in use, or if it is an enum's in a
-   * field that is called a state.
+   * field that is called a state, provided that its class is one of the commonest.
    */
   static List<State> of(List<State> states) {
+    long entries = states.stream().mapToLong(State::of).max().orElse(0);
     return states.stream()
         .filter(
             state ->
                 (double) state.objects() >= MAJORITY * (double) state.of()
                     && !state.value().equals("null"))
+        .filter(state -> !state.field().matches(FORMER))
         .filter(
             state ->
                 hasEnded(state)
-                    || isNamedState(state)
-                    || (state.objects() < state.of() && !isDenial(state)))
+                    || (10 * state.of() >= entries
+                        && (isNamedState(state) || hasExceptions(state))))
         .sorted(Comparator.comparing(state -> !hasEnded(state)))
         .limit(MOST)
         .toList();
@@ -53,8 +57,8 @@ final class TellingStates {
         && !state.value().matches("true|false");
   }
 
-  /** Most flags are false in most objects. */
-  private static boolean isDenial(State state) {
-    return state.value().equals("false");
+  /** Most flags are false in most objects, and a single exception is often a special entry. */
+  private static boolean hasExceptions(State state) {
+    return state.of() - state.objects() > 1 && !state.value().equals("false");
   }
 }

@@ -137,10 +137,10 @@ final class Phrases {
     }
     if (suspect.loaders() > 0) {
       line +=
-          "; %s with %s and about %s of metaspace"
+          "; %s with %sabout %s of metaspace"
               .formatted(
                   count(suspect.loaders(), "class loader"),
-                  count(suspect.classes(), "class"),
+                  suspect.classes() < 0 ? "" : count(suspect.classes(), "class") + " and ",
                   bytes(suspect.metaspaceBytes()));
     }
     if (suspect.retainedBytes() >= 0) {

@@ -49,7 +49,10 @@ final class TextSuspect {
             answers.causes().stream()
                 .flatMap(known -> Stream.of(known.fix(), ink.faint(known.reference())))
                 .toList()));
-    if (!suspect.site().category().isNative()) {
+    // The tree has only the heap, and only one of several parts.
+    if (answers.tree().stream()
+        .limit(1)
+        .anyMatch(top -> 3 * top.liveBytes() >= suspect.liveBytes())) {
       lines.addAll(
           field("inside", Why.lines(Why.brief(answers)).stream().map(Ink::inert).toList()));
     }

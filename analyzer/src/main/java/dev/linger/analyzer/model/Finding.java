@@ -58,7 +58,7 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
         soonest,
         firstFull.limit(),
         Figures.sum(parts, Suspect::loaders),
-        Figures.sum(parts, Suspect::classes),
+        whole(parts, Suspect::classes),
         Figures.sum(parts, Suspect::metaspaceBytes),
         largest.growingSince(),
         largest.foundAt(),

@@ -76,6 +76,7 @@ class AnswersTest {
   void onlyStatesThatTellAreOnTheFirstScreen() {
     List<State> states =
         List.of(
+            state("previousState", "DEAD", 10_000),
             state("secure", "false", 10_000),
             state("compressed", "true", 10_000),
             state("admin", "false", 9_900),
@@ -86,7 +87,7 @@ class AnswersTest {
 
     assertThat(text(jvm))
         .contains("9,940 of 10,000 Session objects have state=CLOSED.")
-        .doesNotContain("secure", "compressed", "admin", "state=OPEN");
+        .doesNotContain("DEAD", "secure", "compressed", "admin", "state=OPEN");
     assertThat(suspect(jvm).getAsJsonArray("states")).hasSize(states.size());
     assertThat(suspect(jvm).getAsJsonArray("states").get(0).toString()).contains("CLOSED");
   }

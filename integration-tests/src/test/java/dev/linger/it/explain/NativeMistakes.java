@@ -29,6 +29,7 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBatch;
 
 /** Makes each mistake of the catalogue that a stack shows, or its near miss. */
+@SuppressWarnings("StreamResourceLeak")
 final class NativeMistakes {
   static final List<Object> KEPT = new ArrayList<>();
 

@@ -96,14 +96,7 @@ public final class Description {
         headroom.secondsUntilFull(site.category(), rate * categoryShare),
         headroom.limit(site.category()),
         Samples.count(loaders),
-        Math.round(
-                Lists.sum(
-                    loaders,
-                    s ->
-                        (double) s.weight()
-                            / (double) Math.max(1, s.size())
-                            * Math.max(0, s.length())))
-            + Samples.count(classes),
+        classCount(loaders, classes),
         metaspace,
         growth.since(),
         emission.run().elapsed(),
@@ -124,6 +117,16 @@ public final class Description {
         Lists.map(
             sites, same -> Math.round(Estimate.of(same).bytes() * estimate.bytes() / sampled)),
         parts());
+  }
+
+  /** A loader that is known only from the history of deaths has no count of its classes. */
+  private static long classCount(List<Sample> loaders, List<Sample> classes) {
+    if (Lists.any(loaders, loader -> loader.length() < 0)) {
+      return Emission.UNKNOWN;
+    }
+    double inLoaders =
+        Lists.sum(loaders, s -> (double) s.weight() / (double) Math.max(1, s.size()) * s.length());
+    return Math.round(inLoaders) + Samples.count(classes);
   }
 
   /** A holder without a sample of its growth has no stack, since other code may make its types. */
