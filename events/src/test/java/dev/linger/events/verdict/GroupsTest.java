@@ -113,6 +113,46 @@ class GroupsTest {
     assertThat(program.assess().suspects()).hasSize(2);
   }
 
+  private static Simulation beginningAfterThreeMinutes(Simulation program) {
+    return program
+        .holder("MAPS1", MB / 16, t -> t < 180 ? 0 : MB / 16, (t, r) -> FOREVER)
+        .holder("METRICS2", MB / 16, t -> t < 180 ? 0 : MB / 20, (t, r) -> FOREVER);
+  }
+
+  @Test
+  void holdersThatBeganTogetherInABusyServiceStayOneLeakAsTheRunGoesOn() {
+    for (int seconds : List.of(400, 1_000)) {
+      assertThat(
+              beginningAfterThreeMinutes(new Simulation(1, seconds).searchedEvery(20))
+                  .assess()
+                  .suspects())
+          .hasSize(1);
+    }
+  }
+
+  @Test
+  void holdersThatBeganWithTheLoadAreTwoLeaks() {
+    Simulation program = new Simulation(1, 400).searchedEvery(20).load(t -> t < 180 ? 0.01 : 1);
+
+    assertThat(beginningAfterThreeMinutes(program).assess().suspects()).hasSize(2);
+  }
+
+  @Test
+  void unevenGrowthBesideASmallSteadyOneDoesNotMakeItHealthy() {
+    Simulation program =
+        new Simulation(1, 600)
+            .searchedEvery(20)
+            .oneMethod()
+            .holder("QUEUES1", MB / 64, t -> t < 360 ? 0 : MB / 400, (t, r) -> FOREVER)
+            .holder(
+                "TASKS2",
+                MB / 64,
+                t -> t < 360 ? 0 : t > 440 && t < 540 ? MB / 90 : MB / 2_000,
+                (t, r) -> FOREVER);
+
+    assertThat(program.assess().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
   @Test
   void aFullCacheThatIsReachedAnotherWayHasNotGrown() {
     Simulation program =

@@ -105,6 +105,11 @@ public final class Limits {
   /** Holders that one event sets growing have grown for equally long, to within this share. */
   public static final double SAME_ONSET = 0.1;
 
+  /**
+   * An application is at work at this share of its later pace. A leak can itself cause much work.
+   */
+  public static final double AT_WORK = 1.0 / 16;
+
   /** Fewer class loaders than this that are held alike may be the parts of one application. */
   public static final int SERIES_OF_LOADERS = 3;
 

@@ -99,8 +99,10 @@ public final class Findings {
   /** Whether the ups and downs of other holders hide one's growth, which none of them has lost. */
   private static boolean hides(Finding whole, Finding part) {
     Growth growth = part.growth();
-    return growth.shape().isEven()
-        && !whole.growth().shape().isEven()
+    Growth.Shape together = whole.growth().shape();
+    return (growth.shape().isEven()
+            ? !together.isEven()
+            : growth.shape().isRising() && !together.isRising())
         && whole.series().rise(growth.since(), growth.until()) * Limits.MARGIN >= growth.bytes();
   }
 
@@ -149,14 +151,17 @@ public final class Findings {
     double pace =
         series.rise(growth.underWay(), growth.until()) / Math.max(1, 0.75 * (double) length);
     long age = Math.round(series.rise(growth.since() - length / 4, growth.until()) / pace);
-    Timeline work = trend.timelines().get(trend.timelines().size() - 1);
     // A pace that has risen also makes growth seem young, so the holder must have rested.
-    boolean atWork =
-        age < now
-            && growth.pauseBefore(series) * 8 >= now
-            && (work.reading(now - age) - work.reading(0)) * 4
-                >= work.reading(now) - work.reading(0);
+    boolean atWork = age < now && growth.pauseBefore(series) * 8 >= now && wasAtWork(now - age);
     return atWork && (growth.shape().isEven() || growth.shape() == Growth.Shape.EARLY) ? age : 0;
+  }
+
+  /** Compares paces and not amounts, so that the answer stays the same as the run goes on. */
+  private boolean wasAtWork(long time) {
+    Timeline work = trend.timelines().get(trend.timelines().size() - 1);
+    double before = (work.reading(time) - work.reading(time / 2)) / (double) Math.max(1, time / 2);
+    double since = (work.reading(now) - work.reading(time)) / (double) Math.max(1, now - time);
+    return before >= since * Limits.AT_WORK;
   }
 
   /**
