@@ -4,8 +4,7 @@ import dev.linger.events.Branch;
 import dev.linger.events.Breakdown;
 import dev.linger.events.Emission;
 import dev.linger.events.Holder;
-import dev.linger.events.RootPath;
-import dev.linger.events.State;
+import dev.linger.events.verdict.common.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,18 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 
-/**
- * Turns the shapes below each large holder into a tree of named fields, with states and examples.
- */
+/** Turns the shapes below each large holder into a tree of named fields. */
 final class Breakdowns {
   /** A field is listed if it has this share of its holder. */
   private static final double LEAST_SHARE = 0.02;
 
   private static final int MOST_BRANCHES = 24;
-  private static final int MOST_STATES = 32;
-  private static final int LONGEST_EXAMPLE = 200;
 
   // A branch's row. The first branches are the holders themselves.
   private static final int PARENT = 0;
@@ -33,7 +27,8 @@ final class Breakdowns {
   private static final int OBJECTS = 3;
   private static final int INSTANCES = 4;
   private static final int LARGEST = 5;
-  private static final int ROW = 6;
+  private static final int LARGEST_SHAPE = 6;
+  private static final int ROW = 7;
 
   private final SearchTables tables;
   private final PathTrie shapes;
@@ -61,14 +56,6 @@ final class Breakdowns {
     }
   }
 
-  /** The counts of one flag's values in the objects of one type below one holder. */
-  private static final class Tally {
-    final Map<Integer, Long> objects = new TreeMap<>();
-    int type;
-    long of;
-    long bytes;
-  }
-
   Breakdowns(SearchTables tables, HolderTotals totals, Subtrees subtrees, Observations observed) {
     this.tables = tables;
     this.totals = totals;
@@ -90,7 +77,7 @@ final class Breakdowns {
     addUp();
     list();
     List<Breakdown> all = new ArrayList<>();
-    List<Map<Flag, Tally>> tallies = tallies();
+    HolderStates states = new HolderStates(tables, subtrees, observed.flags);
     for (Holder holder : subtrees.large()) {
       int index = all.size();
       List<Branch> tree = new ArrayList<>();
@@ -103,8 +90,13 @@ final class Breakdowns {
               paths.path(subtrees.mainShape(index)),
               queue == PathTrie.NONE ? "" : tables.types().name(shapes.type(queue)),
               tree,
-              states(tallies.get(index)),
-              examples(index, questions.examples())));
+              states.of(index),
+              Examples.of(
+                  Lists.filter(
+                      observed.examples, example -> namesLargePart(example.shape(), index)),
+                  tables,
+                  this,
+                  questions.examples())));
     }
     return all;
   }
@@ -143,7 +135,10 @@ final class Breakdowns {
       add(branch, OBJECTS, shapes.objects(shape));
       if (beginsBranch(shape)) {
         add(branch, INSTANCES, shapes.objects(shape));
-        add(branch, LARGEST, Math.max(0, subtrees.largest(shape) - get(branch, LARGEST)));
+        if (subtrees.largest(shape) >= get(branch, LARGEST)) {
+          rows.set((long) branch * ROW + LARGEST, subtrees.largest(shape));
+          rows.set((long) branch * ROW + LARGEST_SHAPE, shape);
+        }
       }
     }
     totals
@@ -229,7 +224,9 @@ final class Breakdowns {
             bytes,
             get(node.branch, OBJECTS),
             instances,
-            whole ? largest : Emission.UNKNOWN,
+            whole && !isShared((int) get(node.branch, LARGEST_SHAPE), instances)
+                ? largest
+                : Emission.UNKNOWN,
             type < 0 ? "" : tables.types().name(type),
             most[1]));
     node.children.sort(Comparator.comparingLong(child -> -get(child.branch, BYTES)));
@@ -240,95 +237,41 @@ final class Breakdowns {
     }
   }
 
-  private List<Map<Flag, Tally>> tallies() {
-    List<Map<Flag, Tally>> tallies = new ArrayList<>();
-    subtrees.large().forEach(holder -> tallies.add(new LinkedHashMap<>()));
-    observed.flags.visit(
-        (shape, flag, value, objects) -> {
-          if (subtrees.holderOf(shape) != Subtrees.NONE) {
-            Tally tally =
-                tallies.get(subtrees.holderOf(shape)).computeIfAbsent(flag, none -> new Tally());
-            tally.type = shapes.type(shape);
-            tally.objects.put(value, tally.objects.getOrDefault(value, 0L) + objects);
-            tally.of += objects;
-            tally.bytes += subtrees.ownBytes(shape) / Math.max(1, shapes.objects(shape)) * objects;
-          }
-        });
-    return tallies;
-  }
-
-  /** Those of the types that lead to most of the holder come first. */
-  private List<State> states(Map<Flag, Tally> tallies) {
-    List<Map.Entry<Flag, Tally>> flags = new ArrayList<>(tallies.entrySet());
-    flags.removeIf(flag -> flag.getValue().of <= RootPath.FEW);
-    flags.sort(Comparator.comparingLong(flag -> -flag.getValue().bytes));
-    List<State> states = new ArrayList<>();
-    for (int i = 0; i < flags.size() && states.size() < MOST_STATES; i++) {
-      Flag flag = flags.get(i).getKey();
-      Tally tally = flags.get(i).getValue();
-      for (Map.Entry<Integer, Long> value : tally.objects.entrySet()) {
-        states.add(
-            new State(
-                tables.types().name(tally.type),
-                flag.name,
-                flag.nameOf(value.getKey()),
-                value.getValue(),
-                tally.of));
+  /**
+   * Whether what the largest of some instances leads to is common to most of them, as a pool's
+   * queue is to its threads. The walk has then merely come to it through that one first.
+   */
+  private boolean isShared(int largest, long instances) {
+    for (int shape = largest, next;
+        !isCollection(shape) && (next = subtrees.heaviestChild(shape)) != PathTrie.NONE;
+        shape = next) {
+      if (instances > 1 && 2 * observed.timesMetAgain(shapes.edge(next)) >= instances) {
+        return 2 * subtrees.ownBytes(next) >= subtrees.ownBytes(largest);
       }
     }
-    return states;
+    return false;
   }
 
-  /** The keys of its outermost map, or else the names that lie nearest to it. */
-  private List<String> examples(int holder, int most) {
-    List<Observations.Example> found = new ArrayList<>();
-    for (Observations.Example example : observed.examples) {
-      if (subtrees.holderOf(example.shape()) == holder && namesLargePart(example.shape(), holder)) {
-        found.add(example);
-      }
-    }
-    Map<Integer, Long> alike = new HashMap<>();
-    for (Observations.Example example : found) {
-      alike.merge(placeOf(example), shapes.objects(example.shape()), Math::max);
-    }
-    found.sort(
-        Comparator.comparingLong(
-            example -> rank(example, alike.getOrDefault(placeOf(example), 0L))));
-    List<String> examples = new ArrayList<>();
-    for (Observations.Example example : found.subList(0, Math.min(most, found.size()))) {
-      String text = example.value().toString();
-      examples.add(
-          text.length() > LONGEST_EXAMPLE
-              ? text.substring(0, LONGEST_EXAMPLE).concat("...")
-              : text);
-    }
-    return examples;
+  private boolean isCollection(int shape) {
+    Class<?> type = tables.types().get(shapes.type(shape));
+    return type.isArray() || shapes.has(shape, PathTrie.SIZED) || tables.layouts().of(type).isQueue;
   }
 
   /** Whether a shape is in a field with much of a holder, or is a field of an object in one. */
   private boolean namesLargePart(int shape, int holder) {
+    if (subtrees.holderOf(shape) != holder) {
+      return false;
+    }
     boolean ownField = beginsBranch(shape) && totals.holderShape(shape) != shape;
     int branch = (int) branchOfShape.get(ownField ? shapes.parent(shape) : shape);
     return 4 * get(branch, BYTES) >= get(holder, BYTES);
   }
 
-  /** A name that only a few objects have is that of the collection's owner, and not an entry's. */
-  private long rank(Observations.Example example, long alike) {
-    boolean isKey = edges.holderName(shapes.edge(example.shape())).endsWith(".key");
-    return (alike > RootPath.FEW ? 0 : 1_000) + 2L * namedSteps(example.shape()) + (isKey ? 0 : 1);
+  int branchOf(int shape) {
+    return (int) branchOfShape.get(shape);
   }
 
-  private int placeOf(Observations.Example example) {
-    return (int) branchOfShape.get(example.shape());
-  }
-
-  private int namedSteps(int shape) {
-    int steps = 0;
-    for (int branch = (int) branchOfShape.get(shape);
-        branch >= subtrees.large().size();
-        branch = (int) get(branch, PARENT)) {
-      steps++;
-    }
-    return steps;
+  int depthOf(int branch) {
+    return branch < subtrees.large().size() ? 0 : 1 + depthOf((int) get(branch, PARENT));
   }
 }

@@ -29,6 +29,7 @@ final class Observations {
   final Map<Integer, long[]> directBuffers = new HashMap<>();
 
   private final PathTrie shapes;
+  private final OffHeapLongs metAgain;
   private final int examplesPerShape;
   private long virtualThreadsMet;
   private long stride = 1;
@@ -36,7 +37,19 @@ final class Observations {
   Observations(SearchTables tables, Questions questions) {
     flags = new FlagCounts(tables);
     shapes = tables.shapes();
+    metAgain = new OffHeapLongs(tables.arena(), 0);
     examplesPerShape = questions.examples();
+  }
+
+  /** Takes note that an edge has led to an object that the walk had met before. */
+  void noteMetAgain(int edge) {
+    metAgain.ensure(edge + 1L);
+    metAgain.add(edge, 1);
+  }
+
+  long timesMetAgain(int edge) {
+    metAgain.ensure(edge + 1L);
+    return metAgain.get(edge);
   }
 
   void note(Object object, Layout layout, int shape) {

@@ -186,6 +186,8 @@ final class Scanner {
     }
     if (marks.add(object)) {
       admit(object, referrer, crossing, sizes.of(object, layout));
+    } else if (observations != null) {
+      observations.noteMetAgain(edge);
     }
   }
 

@@ -83,7 +83,8 @@ final class Subtrees {
     }
   }
 
-  private int heaviestChild(int shape) {
+  /** The shape below another, in the same holder, that leads to most. None for a leaf. */
+  int heaviestChild(int shape) {
     return (int) rows.get((long) shape * ROW + HEAVIEST_CHILD) - 1;
   }
 

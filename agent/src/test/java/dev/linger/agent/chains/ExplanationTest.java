@@ -126,6 +126,15 @@ class ExplanationTest {
   }
 
   @Test
+  void whatAllInstancesShareIsNotCalledOnesOwn() {
+    List<Order> common = new ArrayList<>(orders(BACKLOG));
+    List<Tenant> tenants =
+        Stream.generate(() -> new Tenant(new Link(common, null))).limit(200).toList();
+
+    assertThat(inbox(breakdown(tenants)).largestBytes()).isEqualTo(Emission.UNKNOWN);
+  }
+
+  @Test
   void aQueueIsNamedWithTheTypeOfItsEntries() {
     Breakdown breakdown =
         breakdown(

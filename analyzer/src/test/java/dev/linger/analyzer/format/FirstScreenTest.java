@@ -166,7 +166,7 @@ class FirstScreenTest {
     assertThat(screen(report).get(0))
         .matches(
             "LEAK  about 600 open descriptors from Probe.ping:8, growing [56]\\d\\d/min since .*");
-    assertThat(screen(report).get(2)).contains("never closed");
+    assertThat(screen(report).get(2)).contains("faster than they are closed");
     assertThat(suspect(report).get("kind").getAsString()).isEqualTo("native");
     assertThat(suspect(report).get("count").getAsLong()).isEqualTo(600);
     assertThat(new Gate(10 << 20, Set.of()).judge(report)).isEqualTo(Verdict.LEAK);
