@@ -8,7 +8,6 @@ import dev.linger.analyzer.explain.Facts;
 import dev.linger.analyzer.explain.KnownCause;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.LiveSite;
-import dev.linger.events.Category;
 import dev.linger.events.Holder;
 import dev.linger.events.OwnCode;
 import dev.linger.it.harness.Build;
@@ -84,14 +83,22 @@ class KnownCausesIT {
         Answers.of(jvm, holder).cause().ifPresent(cause -> causes.put(cause.id(), holder.name()));
       }
       for (LiveSite site : jvm.sites()) {
-        if (site.live().bytes() >= 2 << 20
-            || (site.site().category() != Category.HEAP && site.objects() >= 30)) {
+        if (isLarge(site)) {
           KnownCause.of(facts(jvm, site))
               .ifPresent(cause -> causes.putIfAbsent(cause.id(), site.toString()));
         }
       }
     }
     return causes;
+  }
+
+  /** One sample of a class stands for dozens, and may be a proxy that was made only once. */
+  private static boolean isLarge(LiveSite site) {
+    return switch (site.site().category()) {
+      case HEAP -> site.live().bytes() >= 2 << 20;
+      case CLASSES -> site.samples() >= 3;
+      default -> site.live().bytes() >= 2 << 20 || site.objects() >= 30;
+    };
   }
 
   /** What a suspect would have that consisted of one site. */

@@ -20,10 +20,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** However a JVM ends, a recent recording of it is there, and stays. */
 @Tag("ci")
 @EnabledOnOs(OS.LINUX)
+@Execution(ExecutionMode.CONCURRENT)
 class KeptRecordingIT extends WithHost {
   @Test
   void aJvmThatIsKilledHasLeftACheckpointWithTheHoldersOfItsLastSearch()

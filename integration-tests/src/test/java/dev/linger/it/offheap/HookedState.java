@@ -5,6 +5,7 @@ import dev.linger.NativeMemory;
 import dev.linger.programs.hostile.Hazards;
 import dev.linger.programs.offheap.Workshop.Way;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 
 /** Prints what a library can see of the hooks and of the allocator, and dumps as it goes. */
 final class HookedState {
@@ -45,6 +46,8 @@ final class HookedState {
     NativeMemory.statistics(NativeMemory.Scale.KB);
     for (int i = 0; i < 100; i++) {
       Way.NEW.allocate(100_000);
+      // A hook waits only briefly for its stack, so one stall could cost a whole burst theirs.
+      LockSupport.parkNanos(10_000_000);
     }
   }
 }

@@ -12,11 +12,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The shared programs, with default options. {@code ./benchmark leaks} repeats them many times. */
+@Execution(ExecutionMode.CONCURRENT)
 class CatalogIT {
   private static final List<String> BASIC =
       List.of("WebShop", "LruCache", "Compressors", "Redeploys-fixed");
