@@ -175,6 +175,7 @@ public final class NativeTracker {
           public void run() {
             NativeState current = state;
             if (current != null && reason().isEmpty()) {
+              libraries.startIfPossible(current, intake);
               publish(current);
             }
           }
@@ -274,6 +275,7 @@ public final class NativeTracker {
       return;
     }
     long start = System.nanoTime();
+    boolean settled = false;
     try {
       for (Journal.Batch batch;
           shutDownBecause.get() == null && (batch = ring.poll()) != null;
@@ -289,7 +291,8 @@ public final class NativeTracker {
       if (clock.now() - settledAt >= SETTLE_MILLIS) {
         settledAt = clock.now();
         current.settle();
-        publish(current);
+        libraries.startIfPossible(current, intake);
+        settled = true;
       }
     } catch (OutOfMemoryError e) {
       shutDown("the heap is full", false);
@@ -299,12 +302,15 @@ public final class NativeTracker {
       }
       shutDown("the heap is full", false);
     }
+    // This changes no table, so tracking can go on if it runs out of memory.
+    if (settled) {
+      publish(current);
+    }
     mergeNanos += System.nanoTime() - start;
   }
 
   private void publish(NativeState current) {
     gaps.turnedOff(HookNative.turnedOff());
-    libraries.startIfPossible(current, intake);
     NativeInventory.Levels levels = current.inventory().levels();
     gauges =
         new Gauges(
