@@ -42,7 +42,6 @@ final class NativeMistakes {
   void make() throws Exception {
     RocksDB.loadLibrary();
     Connection database = DriverManager.getConnection("jdbc:sqlite::memory:");
-    KEPT.add(database);
     Path file = Files.write(Path.of("data-" + near), new byte[0]);
     for (int i = 0; i < 300; i++) {
       KEPT.add(near ? new FileInputStream(file.toFile()) : SocketChannel.open());
@@ -50,6 +49,8 @@ final class NativeMistakes {
       open(database.prepareStatement("select '" + "x".repeat(30_000) + "'"));
       define(i);
     }
+    // SQLite keeps a few bytes from a statement until its connection is closed.
+    open(database);
     for (int i = 0; i < 40; i++) {
       useLibraries();
       Runnable work = near ? Mistakes::waitForGood : () -> {};
