@@ -1,5 +1,6 @@
 package dev.linger.events;
 
+import java.util.ArrayList;
 import java.util.List;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Frequency;
@@ -54,6 +55,15 @@ public record Suspect(
     @Label("Sites") List<Site> sites,
     @Label("Bytes by Site") List<Long> siteBytes,
     @Label("Parts") List<Part> parts) {
+
+  /** The names of its holder and then of its parts' holders, among which the first comes again. */
+  public List<String> holders() {
+    List<String> names = new ArrayList<>(List.of(holder));
+    for (Part part : parts) {
+      names.add(part.holder());
+    }
+    return names;
+  }
 
   public Suspect withdraw() {
     return new Suspect(

@@ -42,9 +42,7 @@ public record Answers(
   public static Answers of(Report report, Finding finding) {
     Instance jvm = report.largestIn(finding);
     Suspect suspect = finding.occurrences().get(0).suspect();
-    List<String> holders =
-        Stream.concat(Stream.of(suspect.holder()), suspect.parts().stream().map(Part::holder))
-            .toList();
+
     Optional<Breakdown> breakdown =
         suspect.withdrawn() ? Optional.empty() : breakdownOf(jvm, suspect);
     List<Branch> tree =
@@ -57,7 +55,7 @@ public record Answers(
                 .mapToLong(Part::liveBytes)
                 .sum();
     boolean typical = !tree.isEmpty() && 3 * bytes >= tree.get(0).liveBytes();
-    List<ThreadSet> threads = suspect.withdrawn() ? List.of() : threads(jvm, holders);
+    List<ThreadSet> threads = suspect.withdrawn() ? List.of() : threads(jvm, suspect.holders());
     Facts facts =
         new Facts()
             .site(suspect.site(), report.ownCode())

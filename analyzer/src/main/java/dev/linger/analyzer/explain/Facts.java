@@ -9,6 +9,7 @@ import dev.linger.events.Step;
 import dev.linger.events.ThreadSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -37,10 +38,7 @@ public final class Facts {
     lines.add("category " + site.category());
     site.stack().forEach(frame -> lines.add("stack " + frame));
     loaders(site.category() == Category.CLASS_LOADER);
-    if (site.stack().stream()
-        .filter(frame -> !Site.isPlatform(frame))
-        .limit(1)
-        .anyMatch(own::contains)) {
+    if (firstOutsideJdk(site.stack()).filter(own::contains).isPresent()) {
       lines.add("own-caller");
     }
     return this;
@@ -62,13 +60,14 @@ public final class Facts {
     if (name.contains(".") && !Site.isPlatform(name) && !own.contains(name)) {
       lines.add("library-holder");
     }
-    if (addedAt.stream()
-        .filter(frame -> !Site.isPlatform(frame))
-        .limit(1)
-        .anyMatch(frame -> !own.contains(frame))) {
+    if (firstOutsideJdk(addedAt).filter(frame -> !own.contains(frame)).isPresent()) {
       lines.add("library-adder");
     }
     return this;
+  }
+
+  private static Optional<String> firstOutsideJdk(List<String> stack) {
+    return stack.stream().filter(frame -> !Site.isPlatform(frame)).findFirst();
   }
 
   Facts loaders(boolean any) {

@@ -38,6 +38,11 @@ public record KnownCause(
     }
   }
 
+  /** Its cause and then its fix. */
+  public String advice() {
+    return cause + " " + fix;
+  }
+
   /** The first entry that matches. */
   public static Optional<KnownCause> of(Facts facts) {
     return CATALOGUE.stream()

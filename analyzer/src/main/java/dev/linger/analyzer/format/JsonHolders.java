@@ -1,6 +1,7 @@
 package dev.linger.analyzer.format;
 
 import dev.linger.analyzer.explain.Answers;
+import dev.linger.analyzer.explain.KnownCause;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.Explanation;
 import dev.linger.events.HeapTotal;
@@ -50,9 +51,7 @@ final class JsonHolders {
     Answers answers = Answers.of(report.leading(), holder);
     Json json =
         JsonAnswers.addTo(holder(holder, report.ownCode()), answers)
-            .put(
-                "advice",
-                answers.cause().map(known -> known.cause() + " " + known.fix()).orElse(null));
+            .put("advice", answers.cause().map(KnownCause::advice).orElse(null));
     return answers.examples().isEmpty() ? json : json.put("examples", answers.examples());
   }
 

@@ -24,8 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The wording that the text and HTML reports share. */
 final class Phrases {
@@ -290,13 +288,7 @@ final class Phrases {
 
   /** The fastest growth that may yet be a leak. */
   static Optional<String> doubt(Report report) {
-    Set<String> undecided =
-        report.instances().stream()
-            .flatMap(jvm -> jvm.assessment().undecided().stream())
-            .map(Suspect::fingerprint)
-            .collect(Collectors.toSet());
-    return report.growing().stream()
-        .filter(other -> undecided.contains(other.finding().suspect().fingerprint()))
+    return report.undecided().stream()
         .filter(
             other ->
                 !other.finding().suspect().holder().isEmpty()

@@ -1,6 +1,7 @@
 package dev.linger.analyzer.format;
 
 import dev.linger.analyzer.explain.Answers;
+import dev.linger.analyzer.explain.KnownCause;
 import dev.linger.events.Branch;
 import dev.linger.events.Category;
 import dev.linger.events.OwnCode;
@@ -39,9 +40,7 @@ final class Why {
   static String advice(Suspect suspect, Answers answers, OwnCode own) {
     return answers.causes().isEmpty()
         ? String.join(" ", sentences(suspect, answers, own))
-        : answers.causes().stream()
-            .map(known -> known.cause() + " " + known.fix())
-            .collect(Collectors.joining(" "));
+        : answers.causes().stream().map(KnownCause::advice).collect(Collectors.joining(" "));
   }
 
   /** What was seen, and then the known cause. There is always at least one sentence. */

@@ -1,7 +1,6 @@
 package dev.linger.analyzer.model;
 
 import dev.linger.events.Emission;
-import dev.linger.events.Part;
 import dev.linger.events.RootPath;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
@@ -42,10 +41,8 @@ final class AddingStacks {
   }
 
   private static Optional<List<String>> of(Emission emission, Suspect suspect) {
-    List<String> holders =
-        Stream.concat(Stream.of(suspect.holder()), suspect.parts().stream().map(Part::holder))
-            .toList();
-    return holders.stream()
+
+    return suspect.holders().stream()
         .map(holder -> of(emission, holder, suspect.growingSince()))
         .flatMap(Optional::stream)
         .findFirst();

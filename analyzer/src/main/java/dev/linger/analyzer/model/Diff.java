@@ -85,15 +85,11 @@ public record Diff(
 
   /** Its leaks, and its holders' growth that may yet be one. */
   private static List<Suspect> open(Report report) {
-    Set<String> undecided =
-        report.instances().stream()
-            .flatMap(jvm -> jvm.assessment().undecided().stream())
-            .filter(one -> one.path() != null || !one.site().stack().isEmpty())
-            .map(Suspect::fingerprint)
-            .collect(Collectors.toSet());
     return Stream.concat(
             report.suspects().stream().map(Finding::suspect),
-            growing(report).filter(one -> undecided.contains(one.fingerprint())))
+            report.undecided().stream()
+                .map(one -> one.finding().suspect())
+                .filter(one -> one.path() != null || !one.site().stack().isEmpty()))
         .toList();
   }
 

@@ -3,6 +3,7 @@ package dev.linger.analyzer.model;
 import dev.linger.events.NativeTotal;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Site;
+import dev.linger.events.Suspect;
 import dev.linger.events.verdict.Assessment;
 import dev.linger.events.verdict.judge.Verdict;
 import java.util.Comparator;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -158,6 +160,18 @@ public record Report(
         .map(
             finding ->
                 new Growing(finding, reasons.getOrDefault(finding.suspect().fingerprint(), "")))
+        .toList();
+  }
+
+  /** The part of that which may yet be a leak in some JVM. */
+  public List<Growing> undecided() {
+    Set<String> fingerprints =
+        instances.stream()
+            .flatMap(jvm -> jvm.assessment().undecided().stream())
+            .map(Suspect::fingerprint)
+            .collect(Collectors.toSet());
+    return growing().stream()
+        .filter(other -> fingerprints.contains(other.finding().suspect().fingerprint()))
         .toList();
   }
 
