@@ -42,6 +42,9 @@ public final class Dumper {
   private List<Retention> otherHolders = List.of();
   private long nextPeriodic;
 
+  /** Whether a warning of pressure has no recording yet, because its search had to give way. */
+  private boolean pressureUnrecorded;
+
   private boolean exited;
   private volatile long pollGap = SearchPolicy.SHORTEST_POLL_GAP;
 
@@ -89,16 +92,12 @@ public final class Dumper {
       if (!checkpoints.isAnyWritten()) {
         writeCheckpoint();
       }
-      inspect(Request.of(Run.Trigger.PRESSURE, options))
-          .ifPresent(
-              inspection -> {
-                write(inspection.contents());
-                files.keepUnderPressure(inspection.contents(), findings.isAnyStanding());
-              });
+      pressureUnrecorded = true;
+      inspect(Request.of(Run.Trigger.PRESSURE, options)).ifPresent(this::write);
     } else if (!options.dumpEvery().isZero() && System.nanoTime() - nextPeriodic >= 0) {
       long start = System.nanoTime();
       inspect(unasked(Request.of(Run.Trigger.PERIODIC, options)))
-          .ifPresent(inspection -> write(inspection.contents()));
+          .ifPresent(this::write);
       // Slow dumps keep to the period as long as they take no more than half of the time.
       long taken = System.nanoTime() - start;
       long period = options.dumpEvery().toNanos();
@@ -126,8 +125,9 @@ public final class Dumper {
             done ->
                 done.showsNewLeak()
                     || firstExplanation
+                    || pressureUnrecorded
                     || checkpoints.wantsSearchWritten(wallMillis()))
-        .ifPresent(done -> write(done.contents()));
+        .ifPresent(this::write);
   }
 
   private static long wallMillis() {
@@ -138,6 +138,18 @@ public final class Dumper {
     inspector
         .checkpoint(profile, earlier())
         .ifPresent(contents -> write(contents.withRetentions(otherHolders)));
+  }
+
+  private void write(Inspection inspection) {
+    write(inspection.contents());
+    recordPressure(inspection.contents());
+  }
+
+  private void recordPressure(RecordingWriter.Contents contents) {
+    if (pressureUnrecorded) {
+      pressureUnrecorded = false;
+      files.keepUnderPressure(contents, findings.isAnyStanding());
+    }
   }
 
   private void write(RecordingWriter.Contents contents) {
@@ -283,6 +295,11 @@ public final class Dumper {
             this::writeDraft);
     contents.ifPresent(this::write);
     contents.ifPresent(written -> findings.update(written.emission(), files.file()));
+    if (contents.isPresent() && host.room().hasRoom()) {
+      // Memory may have run short while this thread was searching, and could not poll.
+      pressureUnrecorded |= pressure.isRising(time, profile, host.gauges().get());
+      recordPressure(contents.get());
+    }
     return contents;
   }
 }
