@@ -181,6 +181,11 @@ public final class Dumper {
     }
 
     @Override
+    public double sampleWeight() {
+      return host.vmThread().execute(safepoint -> profile.sampler().source().status().resolution());
+    }
+
+    @Override
     public long liveHeap() {
       return profile.latest().heapAfterCollection();
     }

@@ -58,6 +58,9 @@ public final class SearchPolicy {
 
   private static final long SUDDEN_GROWTH = 16 << 20;
 
+  /** Each collection finds a sample or two in use, and under a heavy load one stands for much. */
+  private static final int SUDDEN_SAMPLES = 6;
+
   /** An investigation does not begin with less CPU time left than this. */
   private static final double LEAST_TO_INVESTIGATE = 10_000;
 
@@ -101,6 +104,9 @@ public final class SearchPolicy {
 
     /** The bytes by which collections that an answer does not cover exceed their earlier peaks. */
     double countedGrowthBeside(Answer answer);
+
+    /** The bytes that one sample of the heap stands for. */
+    double sampleWeight();
 
     long liveHeap();
 
@@ -166,7 +172,7 @@ public final class SearchPolicy {
       return Optional.empty();
     }
     double grown = signs.survivorsSince(lastSearch);
-    boolean sudden = grown >= (double) Math.max(SUDDEN_GROWTH, signs.liveHeap() / 10);
+    boolean sudden = grown >= (double) Math.max(SUDDEN_GROWTH, signs.liveHeap() / 10) && grown >= SUDDEN_SAMPLES * signs.sampleWeight();
     return sudden || (waited >= gap && (grown >= LEAST_GROWTH || !answer.isEmpty()))
         ? Optional.of(Cost.Purpose.WATCH)
         : Optional.empty();

@@ -33,13 +33,20 @@ class SearchPolicyTest {
   private static final class Service implements SearchPolicy.Signs {
     long now;
     double survivorsPerMilli;
+    double sampleWeight = 1 << 20;
+    int samplesInUse;
     long countsRiseFrom = Long.MAX_VALUE;
     long loadsClassesUntil;
     int loadersPerSecond;
 
     @Override
     public double survivorsSince(long time) {
-      return survivorsPerMilli * (double) (now - time);
+      return survivorsPerMilli * (double) (now - time) + samplesInUse * sampleWeight;
+    }
+
+    @Override
+    public double sampleWeight() {
+      return sampleWeight;
     }
 
     @Override
@@ -137,6 +144,18 @@ class SearchPolicyTest {
     runADay(time -> NOTHING);
 
     assertThat(shareOfACore(HOUR, DAY)).isBetween(0.0015, 0.0021);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 16, false", "32, 1, true"})
+  void growthIsSuddenOnlyIfManySamplesShowIt(int samples, int megabytes, boolean sudden) {
+    service.sampleWeight = megabytes << 20;
+    service.samplesInUse = samples;
+    policy.searched(Cost.Purpose.INVESTIGATION, 2 * SECOND, 3 * SECOND, SEARCH, NOTHING);
+    policy.searched(Cost.Purpose.INVESTIGATION, HOUR, HOUR + SECOND, SEARCH, NOTHING);
+    service.now = HOUR + 15 * SECOND;
+
+    assertThat(policy.due(service.now, service).isPresent()).isEqualTo(sudden);
   }
 
   @Test
