@@ -40,6 +40,35 @@ public record Emission(
   /** Stands for a figure that is not known. */
   public static final long UNKNOWN = -1;
 
+  /** One without samples, which has only what a search found. */
+  public static Emission ofSearch(
+      Run run,
+      List<Holder> holders,
+      List<Pool> pools,
+      List<HeapTotal> totals,
+      List<HolderHistory> histories,
+      List<Explanation> explanations) {
+    return new Emission(
+        run,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        holders,
+        pools,
+        totals,
+        histories,
+        List.of(),
+        List.of(),
+        List.of(),
+        explanations);
+  }
+
   /** The total of the search that gave the {@link #holders}. Empty if there was none. */
   public Optional<HeapTotal> heapTotal() {
     for (int i = heapTotals.size() - 1; i >= 0; i--) {

@@ -98,6 +98,45 @@ public record Run(
         Emission.UNKNOWN);
   }
 
+  /** That of a heap dump, which says little about its JVM. */
+  public static Run ofDump(
+      String jvm,
+      long time,
+      Search search,
+      long searchTime,
+      long searchedObjects,
+      List<String> packages) {
+    long unknown = Emission.UNKNOWN;
+    return new Run(
+        "",
+        unknown,
+        jvm,
+        "",
+        unknown,
+        time,
+        0,
+        Trigger.REQUEST,
+        unknown,
+        unknown,
+        unknown,
+        unknown,
+        0,
+        0,
+        0,
+        0,
+        0,
+        search,
+        searchTime,
+        searchedObjects,
+        0,
+        List.of(),
+        Source.OTHER,
+        "",
+        packages,
+        List.of(),
+        unknown);
+  }
+
   /** The same run with another end and another warm-up. */
   public Run between(long from, long until) {
     return new Run(

@@ -1,22 +1,24 @@
 package dev.linger.agent.chains;
 
 import dev.linger.events.Emission;
+import dev.linger.events.heap.Heap;
+import dev.linger.events.heap.walk.CollectionSizes;
 import java.lang.ref.WeakReference;
-import jdk.internal.misc.Unsafe;
 
 /**
  * A field that refers to a collection, whose entries can be counted long after the search that
  * found it. It goes through the field's owner, since the collection may be replaced.
  */
 public final class CollectionField {
-  private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  private final Heap heap;
 
   /** A static field's owner is its class. */
   private final WeakReference<Object> owner;
 
   private final int offset;
 
-  CollectionField(Object owner, int offset) {
+  CollectionField(Heap heap, Object owner, int offset) {
+    this.heap = heap;
     this.owner = new WeakReference<>(owner);
     this.offset = offset;
   }
@@ -27,13 +29,13 @@ public final class CollectionField {
     if (object == null) {
       return Emission.UNKNOWN;
     }
-    Object collection = UNSAFE.getReference(object, offset);
+    Object collection = heap.reference(object, offset);
     if (collection == null) {
       return 0;
     }
-    int located = CollectionSizes.locate(collection.getClass());
+    int located = CollectionSizes.locate(heap.describe(collection.getClass()));
     return located == CollectionSizes.NONE
         ? Emission.UNKNOWN
-        : CollectionSizes.read(collection, located);
+        : CollectionSizes.read(heap, collection, located);
   }
 }

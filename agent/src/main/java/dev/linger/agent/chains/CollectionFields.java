@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.events.Holder;
+import dev.linger.events.heap.Heap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,9 +18,9 @@ final class CollectionFields {
 
   private record Met(int shape, long entries, CollectionField field) {}
 
-  void add(int shape, long entries, Object owner, int offset) {
+  void add(Heap heap, int shape, long entries, Object owner, int offset) {
     if (entries >= fewestEntries) {
-      met.add(new Met(shape, entries, new CollectionField(owner, offset)));
+      met.add(new Met(shape, entries, new CollectionField(heap, owner, offset)));
     }
     while (met.size() > MOST) {
       fewestEntries *= 2;

@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.instrument.ClassCatalog;
+import dev.linger.events.heap.HeapClass.Field;
 import java.util.ArrayList;
 import java.util.List;
 import jdk.internal.misc.Unsafe;
@@ -30,8 +31,6 @@ final class FieldOffsets {
     private static final int medium = 1;
     private static final Object third = "";
   }
-
-  record Field(String name, int offset, boolean isPrimitiveArray) {}
 
   FieldOffsets(FieldSource source) {
     this.source = source;

@@ -1,6 +1,7 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.heap.walk.Walk;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;

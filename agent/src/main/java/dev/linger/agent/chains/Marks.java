@@ -1,5 +1,9 @@
 package dev.linger.agent.chains;
 
+import dev.linger.events.heap.Arena;
+import dev.linger.events.heap.LongMap;
+import dev.linger.events.heap.Longs;
+import dev.linger.events.heap.MarkSet;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +18,7 @@ import java.util.function.ToLongFunction;
  * moved or died, the block's bits are void. An object that lost its mark can be counted twice, but
  * none is passed over.
  */
-final class Marks {
+final class Marks extends MarkSet {
   /** No collector has regions smaller than 256 KB. */
   private static final int BLOCK_BITS = 18;
 
@@ -29,7 +33,7 @@ final class Marks {
 
   private final ToLongFunction<Object> addresses;
   private final LongMap blocks;
-  private final OffHeapLongs rows;
+  private final Longs rows;
 
   /** Weak, or a search would keep all that the application lets go of meanwhile. */
   private final List<WeakReference<Object>> witnesses = new ArrayList<>();
@@ -39,17 +43,17 @@ final class Marks {
   private long lost;
 
   /** Two objects never begin within the size of the smallest, which is a power of two. */
-  Marks(SearchArena arena, ToLongFunction<Object> addresses, long smallestObject) {
+  Marks(Arena arena, ToLongFunction<Object> addresses, long smallestObject) {
     granuleBits = Long.numberOfTrailingZeros(smallestObject);
     words = (1 << (BLOCK_BITS - granuleBits)) / Long.SIZE;
     rowLength = BITS + words;
     this.addresses = addresses;
     blocks = new LongMap(arena);
-    rows = new OffHeapLongs(arena, 0);
+    rows = arena.table(0);
   }
 
-  /** Marks an object. False if it was marked already. */
-  boolean add(Object object) {
+  @Override
+  public boolean add(Object object) {
     long address = addresses.applyAsLong(object);
     long key = address >>> BLOCK_BITS;
     if (key != latestKey) {
@@ -69,7 +73,8 @@ final class Marks {
     return true;
   }
 
-  boolean contains(Object object) {
+  @Override
+  public boolean contains(Object object) {
     long address = addresses.applyAsLong(object);
     int block = blocks.get(address >>> BLOCK_BITS);
     return block != LongMap.ABSENT
@@ -82,8 +87,8 @@ final class Marks {
         && !hasMoved(block);
   }
 
-  /** How many marks collections have made void. No more objects than this were met as new twice. */
-  long lost() {
+  @Override
+  public long lost() {
     long sum = lost;
     for (int block = 0; block < witnesses.size(); block++) {
       sum += hasMoved(block) ? rows.get((long) block * rowLength + COUNT) : 0;

@@ -1,10 +1,11 @@
 package dev.linger.agent.chains;
 
+import dev.linger.events.heap.Longs;
 import java.util.Arrays;
 import jdk.internal.misc.Unsafe;
 
 /** An array of longs off the heap. It grows by pages, and checks every index. */
-final class OffHeapLongs {
+final class OffHeapLongs extends Longs {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final int PAGE_BITS = 15;
   private static final int PAGE = 1 << PAGE_BITS;
@@ -17,8 +18,8 @@ final class OffHeapLongs {
     ensure(length);
   }
 
-  /** Makes room for at least this many. New elements are zero. */
-  void ensure(long length) {
+  @Override
+  public void ensure(long length) {
     while ((long) pages.length * PAGE < length) {
       long[] more = Arrays.copyOf(pages, pages.length + 1);
       more[pages.length] = arena.allocate((long) PAGE * Long.BYTES);
@@ -26,23 +27,26 @@ final class OffHeapLongs {
     }
   }
 
-  long get(long index) {
+  @Override
+  public long get(long index) {
     return UNSAFE.getLong(address(index));
   }
 
-  void set(long index, long value) {
+  @Override
+  public void set(long index, long value) {
     UNSAFE.putLong(address(index), value);
   }
 
-  /** Returns the sum. */
-  long add(long index, long amount) {
+  @Override
+  public long add(long index, long amount) {
     long address = address(index);
     long sum = UNSAFE.getLong(address) + amount;
     UNSAFE.putLong(address, sum);
     return sum;
   }
 
-  void free() {
+  @Override
+  public void free() {
     long[] freed = pages;
     pages = new long[0];
     for (long page : freed) {

@@ -3,6 +3,7 @@ package dev.linger.agent.chains;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.agent.sampling.WatchedObject;
+import dev.linger.events.heap.walk.Questions;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,8 @@ package dev.linger.agent.chains;
 
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.events.RootPath;
+import dev.linger.events.heap.RootNames;
+import dev.linger.events.heap.walk.Rounds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,7 +80,7 @@ final class RootList implements AutoCloseable {
     for (int i = 0; i < groupOf.length; i++) {
       groupOf[i] = wanted.contains(threads.get(i)) ? groups.size() : IGNORED;
       if (groupOf[i] != IGNORED) {
-        groups.add(new Group(groups.size(), "a thread", threads.get(i), 1));
+        groups.add(new Group(groups.size(), RootNames.SOME_THREAD, threads.get(i), 1));
       }
     }
     return take(threads, groupOf, groups, new Object[0]);
@@ -99,7 +101,7 @@ final class RootList implements AutoCloseable {
   }
 
   private static Group join(Map<String, Group> groups, Thread thread) {
-    String own = "thread \"" + thread.getName() + "\"";
+    String own = RootNames.thread(thread.getName());
     String alike = RootPath.holderName(own);
     Group known = groups.get(alike);
     Group group =
@@ -123,25 +125,26 @@ final class RootList implements AutoCloseable {
   }
 
   private void visit(Visitor visitor, int place, @Nullable Object value) {
-    // The finalizer thread has one entry in hand, which leads to all the others.
-    if (value == null || value.getClass() == Finalizers.TYPE) {
+    if (value == null) {
       return;
     }
-    String type = Types.nameOf(value.getClass());
+    String type = LiveClass.nameOf(value.getClass());
+    if (!Rounds.isLocalRoot(type)) {
+      return;
+    }
     int index = placeGroups[place];
     if (index == JNI_GLOBAL) {
-      visitor.visit(RootPath.Kind.JNI, "a JNI global reference to " + type, value, null);
+      visitor.visit(RootPath.Kind.JNI, RootNames.jniGlobal(type), value, null);
       return;
     }
     Group group = group(index);
-    String description =
-        "local " + type + where(placeMethods[place]) + " of " + group.description();
+    String description = RootNames.local(type, readable(placeMethods[place]), group.description());
     visitor.visit(RootPath.Kind.LOCAL, description, value, group.onlyThread());
   }
 
   private Group group(int index) {
     return switch (index) {
-      case UNLISTED, JNI_GLOBAL -> new Group(index, "a thread", null, 0);
+      case UNLISTED, JNI_GLOBAL -> new Group(index, RootNames.SOME_THREAD, null, 0);
       case VIRTUAL -> new Group(index, RootPath.VIRTUAL_THREAD, null, virtualThreads);
       default -> groups.get(index);
     };
@@ -165,14 +168,13 @@ final class RootList implements AutoCloseable {
   }
 
   /** Takes a class's signature and a method's name, as in {@code Lcom/shop/Cart;add}. */
-  private static String where(@Nullable String method) {
+  private static String readable(@Nullable String method) {
     if (method == null) {
       return "";
     }
     int end = method.lastIndexOf(';');
     int hidden = method.indexOf('.');
-    return " in "
-        + method.substring(1, hidden < 0 ? end : hidden).replace('/', '.')
+    return method.substring(1, hidden < 0 ? end : hidden).replace('/', '.')
         + "."
         + method.substring(end + 1);
   }

@@ -10,6 +10,8 @@ import dev.linger.events.Explanation;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
+import dev.linger.events.heap.sums.HolderTotals;
+import dev.linger.events.heap.walk.Deadline;
 import dev.linger.events.verdict.common.Lists;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
@@ -29,7 +31,7 @@ public final class RootSearch {
 
   private final Instrumentation instrumentation;
   private final SearchRoom room;
-  private final @Nullable HeapAccess heap;
+  private final @Nullable LiveHeap heap;
   private final @Nullable JvmRoots jvmRoots;
 
   /**
@@ -159,9 +161,7 @@ public final class RootSearch {
                 ? "the addresses of objects"
                 : fields.canReadStatics() ? "" : "static fields";
     if (addresses != null && unreadable.isEmpty()) {
-      heap =
-          new HeapAccess(
-              fields, new Sizes(instrumentation::getObjectSize), addresses, new Headers());
+      heap = new LiveHeap(fields, new Sizes(instrumentation::getObjectSize), addresses);
     } else {
       heap = null;
       log.warn(
@@ -205,7 +205,7 @@ public final class RootSearch {
       return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
     } finally {
       room.free();
-      heap.addresses().renew();
+      heap.addresses.renew();
     }
   }
 }

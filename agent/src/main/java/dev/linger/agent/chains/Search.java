@@ -3,9 +3,20 @@ package dev.linger.agent.chains;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.Explanation;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
+import dev.linger.events.heap.Threads;
+import dev.linger.events.heap.sums.Explanations;
+import dev.linger.events.heap.sums.HolderTotals;
+import dev.linger.events.heap.walk.Deadline;
+import dev.linger.events.heap.walk.PathBuilder;
+import dev.linger.events.heap.walk.Questions;
+import dev.linger.events.heap.walk.Rounds;
+import dev.linger.events.heap.walk.SearchTables;
+import dev.linger.events.heap.walk.Walk;
+import dev.linger.events.heap.walk.WideArray;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,20 +25,19 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One search, as rounds of ever weaker roots: classes of the built-in loaders and threads; local
- * variables and JNI references; soft references; and the finalizer's queue. An object belongs to
- * the first round that reaches it. Other classes are reached only from an object or a loader, so a
- * leaked loader's path names what pins it and not its own statics.
- */
-final class Search {
+/** One search of this JVM: the roots that it gives to the {@link Rounds}, and its result. */
+final class Search implements Rounds.Roots {
   private final Query query;
   private final Questions questions;
   private final Deadline deadline;
   private final @Nullable JvmRoots jvmRoots;
   private final SearchState state;
   private final Walk walk;
+  private final LiveHeap heap;
+  private final SearchArena arena;
+  private final List<Class<?>> permanent = new ArrayList<>();
   private JvmRoots.Coverage locals = JvmRoots.Coverage.NONE;
+  private int foundWithoutLocals;
   private boolean usedLocals;
   private boolean outOfSpace;
   private long bytesBeforeCut;
@@ -35,25 +45,29 @@ final class Search {
   Search(
       Query query,
       SearchArena arena,
-      HeapAccess heap,
+      LiveHeap heap,
       @Nullable JvmRoots jvmRoots,
       Deadline deadline,
       SearchMemory memory,
       SearchRoom room) {
     this.query = query;
+    this.heap = heap;
+    this.arena = arena;
     this.deadline = deadline;
     this.jvmRoots = jvmRoots;
-    Targets targets = new Targets(query.targets(), query.object(), heap.headers());
-    SearchTables tables = SearchTables.of(arena, heap, query.cut(), targets::includeType);
-    questions = query.questions().given(memory);
-    state = new SearchState(tables, targets, memory.frontierCapacity(), questions, room);
+    Targets targets = new Targets(query.targets(), query.object(), heap.headers);
+    SearchTables tables = SearchTables.of(arena, heap, query.cut());
+    questions = query.questions().given(memory.isWorthExplaining());
+    state = new SearchState(heap, tables, targets, memory.frontierCapacity(), questions, room);
     walk = new Walk(state, deadline);
   }
 
   RootSearch.Result run(Supplier<Class<?>[]> loaded, long heapUsed) {
     List<WideArray> unfinished = List.of();
     try {
-      rounds(permanentClasses(loaded));
+      keepPermanent(loaded);
+      Rounds.walk(heap, this, walk);
+      finishCut();
       if (walk.isLate()) {
         unfinished = walk.sampleRest();
       }
@@ -61,36 +75,58 @@ final class Search {
       outOfSpace = true;
     }
     state.scanner().dropWaiting();
-    state.tables().arena().allowSummary();
+    heap.addresses.renew();
+    arena.allowSummary();
     return summarise(unfinished, heapUsed);
   }
 
   /** The others may be garbage, and holding them for a whole search could exhaust metaspace. */
-  private List<Class<?>> permanentClasses(Supplier<Class<?>[]> loaded) {
-    List<Class<?>> permanent = new ArrayList<>();
+  private void keepPermanent(Supplier<Class<?>[]> loaded) {
     for (Class<?> type : loaded.get()) {
-      if (state.tables().types().isPermanent(type)) {
+      if (heap.isPermanent(type)) {
         permanent.add(type);
       }
     }
+  }
+
+  @Override
+  public List<?> permanentClasses() {
     return permanent;
   }
 
-  private void rounds(List<Class<?>> classes) {
-    fromThreadsAndClasses(classes);
-    int foundWithoutLocals = state.targets().found();
-    if (staysOpen()) {
-      fromLocals();
+  @Override
+  public List<?> threads() {
+    return ProfilerThread.liveThreads();
+  }
+
+  @Override
+  public String nameOf(Object thread) {
+    return ((Thread) thread).getName();
+  }
+
+  @Override
+  public List<?> loaders() {
+    List<ClassLoader> loaders = new ArrayList<>();
+    for (ClassLoader loader = ClassLoader.getSystemClassLoader();
+        loader != null;
+        loader = loader.getParent()) {
+      loaders.add(loader);
     }
-    usedLocals = state.targets().found() > foundWithoutLocals;
-    state.targets().trust(Targets.Trust.FIRST_PATH_ONLY);
-    if (staysOpen() && query.goal() != Query.Goal.RETAINED) {
-      walk.finishSoft();
+    return loaders;
+  }
+
+  @Override
+  public boolean begins(Rounds.Round round) {
+    if (round == Rounds.Round.LOCALS) {
+      foundWithoutLocals = state.targets().found();
+    } else if (round == Rounds.Round.SOFT) {
+      usedLocals = state.targets().found() > foundWithoutLocals;
+      state.targets().trust(Targets.Trust.FIRST_PATH_ONLY);
     }
-    if (staysOpen()) {
-      Finalizers.offer(state.tables().fields(), deadline, walk::addRoot);
-      walk.finishStrong();
-    }
+    return staysOpen() && !(round == Rounds.Round.SOFT && query.goal() == Query.Goal.RETAINED);
+  }
+
+  private void finishCut() {
     bytesBeforeCut = state.scanner().bytes();
     if (staysOpen() && query.goal() == Query.Goal.RETAINED) {
       state.targets().trust(Targets.Trust.NONE);
@@ -102,29 +138,8 @@ final class Search {
     return !walk.isLate() && !(query.goal() == Query.Goal.PATHS && state.targets().allFound());
   }
 
-  private void fromThreadsAndClasses(List<Class<?>> classes) {
-    for (Thread thread : ProfilerThread.liveThreads()) {
-      walk.addRoot(RootPath.Kind.THREAD, "thread \"" + thread.getName() + "\"", thread);
-    }
-    for (ClassLoader loader = ClassLoader.getSystemClassLoader();
-        loader != null;
-        loader = loader.getParent()) {
-      walk.addRoot(
-          RootPath.Kind.CLASS_LOADER, "class loader " + loader.getClass().getName(), loader);
-    }
-    // Of two equally short paths the first wins, and the application's own says more. The JVM lists
-    // the newest class first, so going backwards keeps the order from one search to the next.
-    for (boolean boot : new boolean[] {false, true}) {
-      for (int i = classes.size() - 1; i >= 0 && !walk.isLate(); i--) {
-        if ((classes.get(i).getClassLoader() == null) == boot) {
-          walk.addPermanent(classes.get(i));
-        }
-      }
-    }
-    walk.finishStrong();
-  }
-
-  private void fromLocals() {
+  @Override
+  public void walkLocals() {
     from(query.locals().certain());
     if (jvmRoots != null
         && staysOpen()
@@ -147,7 +162,7 @@ final class Search {
       threads.add(state.scanner().virtualThreads.take());
     }
     ThreadContainers.forEachVirtualThread(
-        state.tables().fields(),
+        heap.fields,
         thread -> {
           if (!state.scanner().hasMet(thread)) {
             threads.add(thread);
@@ -204,9 +219,8 @@ final class Search {
               heapUsed,
               partial ? Set.of() : tally.finished(),
               tally.cutShort(partial),
-              state.scanner().collections.byHolder(tally::holderOfCollection),
-              Explanations.of(
-                  state, tally, paths, questions, !partial && !walk.isLate(), jvmRoots != null));
+              state.collections().byHolder(tally::holderOfCollection),
+              explain(tally, paths, !partial && !walk.isLate()));
     }
     return new RootSearch.Result(
         outcome,
@@ -217,5 +231,17 @@ final class Search {
         conditions,
         state.scanner().objects(),
         deadline.elapsed());
+  }
+
+  /** The sizes and paths are worth having even if there is no memory for this. */
+  private List<Explanation> explain(HolderTotals tally, PathBuilder paths, boolean whole) {
+    try {
+      arena.allowSummary();
+      // It takes the C library to get the stacks of threads.
+      Threads threads = jvmRoots == null || !questions.explains() ? null : new ThreadDump();
+      return Explanations.of(state.scanner(), tally, paths, questions, whole, threads);
+    } catch (OutOfMemoryError e) {
+      return List.of();
+    }
   }
 }

@@ -1,11 +1,13 @@
 package dev.linger.agent.chains;
 
+import dev.linger.events.heap.Arena;
+import dev.linger.events.heap.Longs;
 import java.util.HashMap;
 import java.util.Map;
 import jdk.internal.misc.Unsafe;
 
 /** One search's memory off the heap. It has a limit, and is all freed at the end. */
-final class SearchArena implements AutoCloseable {
+final class SearchArena implements Arena, AutoCloseable {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   /** A safepoint has to wait for each call of {@code setMemory}. */
@@ -18,6 +20,11 @@ final class SearchArena implements AutoCloseable {
 
   SearchArena(long limit) {
     left = limit;
+  }
+
+  @Override
+  public Longs table(long length) {
+    return new OffHeapLongs(this, length);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.linger.agent.chains;
 
+import dev.linger.events.heap.walk.Frontier;
+
 /**
  * How much memory a search may take. It scales with the host's heap, and gives way when that or the
  * container runs short.

@@ -1,6 +1,14 @@
 package dev.linger.agent.chains;
 
 import dev.linger.agent.host.RoomGauge;
+import dev.linger.events.heap.Heap;
+import dev.linger.events.heap.walk.Deadline;
+import dev.linger.events.heap.walk.PathTrie;
+import dev.linger.events.heap.walk.Questions;
+import dev.linger.events.heap.walk.Scanner;
+import dev.linger.events.heap.walk.SearchTables;
+import dev.linger.events.heap.walk.WalkListener;
+import dev.linger.events.heap.walk.WalkState;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +21,33 @@ import org.jspecify.annotations.Nullable;
  * if collections make no room. For that to work, no method may have one of the parts or an object
  * of the application in a variable while it calls {@link #giveWay}.
  */
-final class SearchState {
+final class SearchState implements WalkState {
   /** After so many collections that have made no room, what the search holds may be the cause. */
   private static final int MOST_VAIN_COLLECTIONS = 2;
 
+  private final LiveHeap heap;
   private final SearchRoom room;
   private @Nullable Parts strongly;
 
-  private record Parts(SearchTables tables, Targets targets, Scanner scanner) {}
+  private record Parts(Listener listener, Scanner scanner) {}
+
+  private record Listener(Heap heap, Targets targets, CollectionFields collections)
+      implements WalkListener {
+    @Override
+    public boolean seeks(Object classObject) {
+      return targets.includeType(classObject);
+    }
+
+    @Override
+    public void met(Object object, PathTrie shapes, int parent, int edge, int type) {
+      targets.check(object, shapes, parent, edge, type);
+    }
+
+    @Override
+    public void collectionInField(int shape, long entries, Object owner, int offset) {
+      collections.add(heap, shape, entries, owner, offset);
+    }
+  }
 
   /** Thrown once the state has been freed, which ends the search without a result. */
   static final class Freed extends RuntimeException {
@@ -35,21 +62,29 @@ final class SearchState {
   private final Freed freed = new Freed();
 
   SearchState(
-      SearchTables tables, Targets targets, int capacity, Questions questions, SearchRoom room) {
+      LiveHeap heap,
+      SearchTables tables,
+      Targets targets,
+      int capacity,
+      Questions questions,
+      SearchRoom room) {
+    this.heap = heap;
     this.room = room;
-    strongly = new Parts(tables, targets, new Scanner(tables, targets, capacity, questions));
+    Listener listener = new Listener(heap, targets, new CollectionFields());
+    strongly = new Parts(listener, new Scanner(tables, listener, capacity, questions));
     room.hold(strongly);
   }
 
-  SearchTables tables() {
-    return parts().tables();
-  }
-
   Targets targets() {
-    return parts().targets();
+    return parts().listener().targets();
   }
 
-  Scanner scanner() {
+  CollectionFields collections() {
+    return parts().listener().collections();
+  }
+
+  @Override
+  public Scanner scanner() {
     return parts().scanner();
   }
 
@@ -62,8 +97,9 @@ final class SearchState {
   }
 
   /** Waits while the heap is running out, but not past the deadline. */
-  void giveWay(Deadline deadline) {
-    tables().heap().addresses().renew();
+  @Override
+  public void giveWay(Deadline deadline) {
+    heap.addresses.renew();
     // Reading the gauge can itself wait for a whole series of collections.
     strongly = null;
     room.loosen();

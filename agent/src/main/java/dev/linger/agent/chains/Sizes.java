@@ -1,16 +1,15 @@
 package dev.linger.agent.chains;
 
-import java.lang.reflect.Array;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 import jdk.internal.misc.Unsafe;
 
 /** How many bytes objects take. The JVM is asked once for each class, and arrays are computed. */
 final class Sizes {
-  private static final long STACK_CHUNK_HEADER = 48;
 
   private final ToLongFunction<Object> jvm;
   private final long alignment;
+  private final long objectArrayBase = baseOf(Object[].class);
 
   Sizes(ToLongFunction<Object> jvm) {
     this.jvm = jvm;
@@ -22,32 +21,21 @@ final class Sizes {
     alignment = step;
   }
 
-  static int stackWordsOffset(Class<?> type) {
-    return type.getName().equals("jdk.internal.vm.StackChunk")
-        ? (int) Unsafe.getUnsafe().objectFieldOffset(type, "size")
-        : 0;
-  }
-
   /** The size of the smallest object, or 16 if that is less. */
   long smallest() {
     return Math.min(16, jvm.applyAsLong(new Object()));
   }
 
-  long of(Object object, Layout layout) {
-    if (layout.elementBytes != 0) {
-      long used = layout.bytes + (long) Array.getLength(object) * layout.elementBytes;
-      return (used + alignment - 1) & -alignment;
-    }
-    if (layout.stackWords != 0) {
-      // Compiled code gives the size of its fields alone. A bitmap with two bits for each word
-      // follows the stack.
-      long words = Unsafe.getUnsafe().getInt(object, layout.stackWords);
-      return STACK_CHUNK_HEADER + (words + (words + 31) / 32) * Long.BYTES;
-    }
-    if (layout.bytes == 0 || layout.variesInSize) {
-      layout.bytes = jvm.applyAsLong(object);
-    }
-    return layout.bytes;
+  long of(Object object) {
+    return jvm.applyAsLong(object);
+  }
+
+  long aligned(long bytes) {
+    return (bytes + alignment - 1) & -alignment;
+  }
+
+  long headerOf(Class<?> arrayType) {
+    return arrayType.getComponentType().isPrimitive() ? baseOf(arrayType) : objectArrayBase;
   }
 
   /**

@@ -5,6 +5,8 @@ import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;
 import dev.linger.agent.sampling.WatchedObject;
 import dev.linger.events.RootPath;
+import dev.linger.events.heap.walk.PathBuilder;
+import dev.linger.events.heap.walk.PathTrie;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -75,7 +77,7 @@ final class Targets {
     }
   }
 
-  boolean includeType(Class<?> type) {
+  boolean includeType(Object type) {
     return typeHashes.contains(System.identityHashCode(type));
   }
 

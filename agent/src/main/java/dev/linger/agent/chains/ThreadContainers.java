@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import dev.linger.events.heap.HeapClass;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,9 +39,9 @@ final class ThreadContainers {
   }
 
   /** Those of the concurrent sets in some fields, which can be read without a lock. */
-  private static List<Object> elements(Object owner, List<FieldOffsets.Field> fields) {
+  private static List<Object> elements(Object owner, List<HeapClass.Field> fields) {
     List<Object> elements = new ArrayList<>();
-    for (FieldOffsets.Field field : fields) {
+    for (HeapClass.Field field : fields) {
       if (UNSAFE.getReference(owner, field.offset())
           instanceof ConcurrentHashMap.KeySetView<?, ?> set) {
         elements.addAll(set);

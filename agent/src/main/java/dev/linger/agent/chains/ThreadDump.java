@@ -1,41 +1,31 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.entry.Entry;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.source.FrameTable;
 import dev.linger.agent.source.Stacks;
+import dev.linger.events.heap.Threads;
+import dev.linger.events.verdict.common.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /**
  * The stacks of the application's threads. They are taken one at a time, so the application is
  * never paused as a whole.
  */
-final class ThreadDump {
-  private static final int DEPTH = 64;
+final class ThreadDump implements Threads {
   private static final long PATIENCE_NANOS = 500_000_000;
-
-  // Bits of a thread's state in JVMTI.
-  private static final int WAITING = 0x80;
-  private static final int WITH_TIMEOUT = 0x20;
-  private static final int BLOCKED = 0x400;
 
   private final FrameTable names = new FrameTable();
   private final Map<List<String>, List<String>> stacks = new HashMap<>();
 
-  /** What a thread does. One that waits without end is the likeliest to be stuck. */
-  enum Activity {
-    WAITS,
-    SLEEPS,
-    RUNS
-  }
-
-  record Entry(Thread thread, Activity activity, List<String> stack) {}
-
   /** As many platform threads as there is time for. */
-  List<Entry> ofPlatformThreads() {
+  @Override
+  public List<Entry> ofPlatform() {
     long deadline = System.nanoTime() + PATIENCE_NANOS;
     List<Entry> entries = new ArrayList<>();
     int[] stateAndFrames = new int[1 + DEPTH];
@@ -45,13 +35,11 @@ final class ThreadDump {
               ? 0
               : take(thread, stateAndFrames);
       if (depth > 0) {
-        int state = stateAndFrames[0];
         entries.add(
             new Entry(
                 thread,
-                (state & (WAITING | BLOCKED)) == 0
-                    ? Activity.RUNS
-                    : (state & WITH_TIMEOUT) == 0 ? Activity.WAITS : Activity.SLEEPS,
+                thread.getName(),
+                Activity.of(stateAndFrames[0]),
                 shared(names.frames(Arrays.copyOfRange(stateAndFrames, 1, 1 + depth), depth))));
       }
     }
@@ -59,7 +47,9 @@ final class ThreadDump {
   }
 
   /** The class of virtual threads is the JDK's and final, so its methods can be trusted. */
-  Entry ofVirtual(Thread thread) {
+  @Override
+  public Entry ofVirtual(Object virtual) {
+    Thread thread = (Thread) virtual;
     List<String> frames = new ArrayList<>();
     for (StackTraceElement frame : thread.getStackTrace()) {
       if (frames.size() < DEPTH) {
@@ -68,8 +58,25 @@ final class ThreadDump {
     }
     return new Entry(
         thread,
+        thread.getName(),
         thread.getState() == Thread.State.RUNNABLE ? Activity.RUNS : Activity.WAITS,
         shared(frames));
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public void visitLocals(List<Entry> few, BiConsumer<Entry, Object> visitor) {
+    RootList.takeOf(Lists.map(few, entry -> (Thread) entry.thread()))
+        .ifPresent(
+            listed -> {
+              try (RootList locals = listed) {
+                locals.visit(
+                    (kind, description, value, thread) ->
+                        Lists.first(few, entry -> entry.thread() == thread)
+                            .ifPresent(entry -> visitor.accept(entry, value)),
+                    () -> true);
+              }
+            });
   }
 
   private List<String> shared(List<String> stack) {

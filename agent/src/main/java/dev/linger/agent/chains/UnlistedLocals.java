@@ -1,6 +1,9 @@
 package dev.linger.agent.chains;
 
 import dev.linger.events.RootPath;
+import dev.linger.events.heap.walk.Edges;
+import dev.linger.events.heap.walk.PathTrie;
+import dev.linger.events.heap.walk.SearchTables;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;

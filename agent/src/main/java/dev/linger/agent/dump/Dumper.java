@@ -1,7 +1,6 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
-import dev.linger.agent.chains.Questions;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.policy.CheckpointSchedule;
@@ -12,6 +11,7 @@ import dev.linger.events.Cost;
 import dev.linger.events.Emission;
 import dev.linger.events.Retention;
 import dev.linger.events.Run;
+import dev.linger.events.heap.walk.Questions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,8 +96,7 @@ public final class Dumper {
       inspect(Request.of(Run.Trigger.PRESSURE, options)).ifPresent(this::write);
     } else if (!options.dumpEvery().isZero() && System.nanoTime() - nextPeriodic >= 0) {
       long start = System.nanoTime();
-      inspect(unasked(Request.of(Run.Trigger.PERIODIC, options)))
-          .ifPresent(this::write);
+      inspect(unasked(Request.of(Run.Trigger.PERIODIC, options))).ifPresent(this::write);
       // Slow dumps keep to the period as long as they take no more than half of the time.
       long taken = System.nanoTime() - start;
       long period = options.dumpEvery().toNanos();

@@ -149,24 +149,12 @@ final class EmissionAssembler {
             List.of(),
             Emission.UNKNOWN);
     Emission emission =
-        new Emission(
+        Emission.ofSearch(
             run,
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
             found.sums().holders(),
             Pools.readOnce(gauges),
             log.totals(),
             log.histories(),
-            List.of(),
-            List.of(),
-            List.of(),
             found.sums().explanations());
     return new RecordingWriter.Contents(emission, nextId(), List.of(), options.depth());
   }

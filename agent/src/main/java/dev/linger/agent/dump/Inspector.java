@@ -1,7 +1,6 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
-import dev.linger.agent.chains.Questions;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.Emit;
@@ -14,6 +13,7 @@ import dev.linger.events.Cost;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
+import dev.linger.events.heap.walk.Questions;
 import dev.linger.events.verdict.Assessor;
 import java.io.IOException;
 import java.nio.file.Path;

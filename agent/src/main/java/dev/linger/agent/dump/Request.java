@@ -1,9 +1,9 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
-import dev.linger.agent.chains.Questions;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Run;
+import dev.linger.events.heap.walk.Questions;
 import java.time.Duration;
 import java.util.List;
 

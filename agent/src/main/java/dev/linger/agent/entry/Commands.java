@@ -2,10 +2,10 @@ package dev.linger.agent.entry;
 
 import dev.linger.NativeMemory;
 import dev.linger.Options;
-import dev.linger.agent.chains.Questions;
 import dev.linger.agent.offheap.NativeTracker;
 import dev.linger.agent.offheap.intake.NativeIntake;
 import dev.linger.agent.operation.Profile;
+import dev.linger.events.heap.walk.Questions;
 import dev.linger.hook.Hook;
 import dev.linger.hook.HookNative;
 import java.lang.instrument.Instrumentation;

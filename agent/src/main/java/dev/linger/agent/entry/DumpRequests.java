@@ -1,7 +1,6 @@
 package dev.linger.agent.entry;
 
 import dev.linger.Options;
-import dev.linger.agent.chains.Questions;
 import dev.linger.agent.dump.Inspector;
 import dev.linger.agent.dump.ObjectTracer;
 import dev.linger.agent.dump.Request;
@@ -10,6 +9,7 @@ import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.recording.LiveRecordings;
 import dev.linger.agent.sampling.LocalProbes;
+import dev.linger.events.heap.walk.Questions;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -13,19 +13,20 @@ import java.nio.file.Path;
  * The directives match Linger's own classes only.
  */
 public final class CompilerDirectives {
+  /** The first that matches a method applies. {@code @} and {@code ~} stand for two packages. */
   private static final String DIRECTIVES =
       """
-      [{match: ["@/shaded/asm/*.*", "@/shaded/events/*.*", "@/instrument/*.*", "@/dump/*.*",
+      [{match: ["~/sums/*.*", "~/walk/Flag.of", "~/walk/PathBuilder.*", "~/walk/Layouts.add",
+                "~/walk/*.*Permanent", "~/walk/Scanner.scanStatics", "@/chains/JvmFields.*",
+                "@/chains/FieldOffsets.*", "@/chains/Search.*"], c2: {Exclude: true}},
+       {match: ["~/*.*", "@/chains/*.*"], c2: {inline: [
+         "-~/walk/Scanner.offer", "-~/walk/Scanner.scan*", "-~/walk/Layouts.add",
+         "-~/walk/PathTrie.transition", "-~/walk/Frontier.grow", "-~/LongMap.put",
+         "-@/chains/Targets.*", "-@/chains/Marks.reset", "-@/chains/LiveClass.measure"]}},
+       {match: ["@/shaded/asm/*.*", "@/shaded/events/*.*", "@/instrument/*.*", "@/dump/*.*",
                 "@/recording/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
-                "@/source/bytecode/NewTracker.*", "@/chains/HolderTotals*.*", "@/chains/JvmFields.*",
-                "@/chains/FieldOffsets.*", "@/collections/*.*", "@/chains/Breakdowns*.*",
-                "@/chains/Subtrees.*", "@/chains/Populations*.*", "@/chains/Flag.of",
-                "@/chains/PathBuilder.*", "@/chains/Layouts.add", "@/chains/*.*Permanent",
-                "@/chains/Scanner.scanStatics", "@/sampling/Tracked.decode"], c2: {Exclude: true}},
-       {match: "@/chains/*.*", c2: {inline: [
-         "-@/chains/Scanner.offer", "-@/chains/Scanner.scan*", "-@/chains/Layouts.add",
-         "-@/chains/Targets.*", "-@/chains/PathTrie.transition", "-@/chains/Marks.reset",
-         "-@/chains/LongMap.put", "-@/chains/Frontier.grow"]}}]
+                "@/source/bytecode/NewTracker.*", "@/collections/*.*",
+                "@/sampling/Tracked.decode"], c2: {Exclude: true}}]
       """;
 
   private boolean added;
@@ -40,7 +41,10 @@ public final class CompilerDirectives {
       try {
         try (OutputStream out = new FileOutputStream(file.toFile())) {
           out.write(
-              DIRECTIVES.replace("@", "dev/linger/agent").getBytes(StandardCharsets.US_ASCII));
+              DIRECTIVES
+                  .replace("~", "@/shaded/events/heap")
+                  .replace("@", "dev/linger/agent")
+                  .getBytes(StandardCharsets.US_ASCII));
         }
         var unused = DiagnosticCommands.run("Compiler.directives_add \"" + file + "\"");
       } finally {

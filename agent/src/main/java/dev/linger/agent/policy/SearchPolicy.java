@@ -172,7 +172,9 @@ public final class SearchPolicy {
       return Optional.empty();
     }
     double grown = signs.survivorsSince(lastSearch);
-    boolean sudden = grown >= (double) Math.max(SUDDEN_GROWTH, signs.liveHeap() / 10) && grown >= SUDDEN_SAMPLES * signs.sampleWeight();
+    boolean sudden =
+        grown >= (double) Math.max(SUDDEN_GROWTH, signs.liveHeap() / 10)
+            && grown >= SUDDEN_SAMPLES * signs.sampleWeight();
     return sudden || (waited >= gap && (grown >= LEAST_GROWTH || !answer.isEmpty()))
         ? Optional.of(Cost.Purpose.WATCH)
         : Optional.empty();

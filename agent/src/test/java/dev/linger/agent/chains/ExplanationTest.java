@@ -11,6 +11,7 @@ import dev.linger.events.Explanation;
 import dev.linger.events.Population;
 import dev.linger.events.RootPath;
 import dev.linger.events.State;
+import dev.linger.events.heap.walk.Questions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.linger.agent.chains;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.agent.instrument.ClassCatalog;
+import dev.linger.events.heap.HeapClass;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,20 +33,20 @@ class FieldOffsetsTest {
 
   @Test
   void theTestOfStaticFieldsFailsIfTheyCannotBeFound() {
-    assertThat(ReflectedHeap.access().fields().canReadStatics()).isTrue();
+    assertThat(ReflectedHeap.access().fields.canReadStatics()).isTrue();
     assertThat(new FieldOffsets(type -> "STYPE/").canReadStatics()).isFalse();
     assertThat(new FieldOffsets(type -> null).canReadStatics()).isFalse();
   }
 
   @Test
   void staticFieldsAreWhereReflectionSaysInEveryClassOfJavaUtil() throws Exception {
-    FieldOffsets fields = ReflectedHeap.access().fields();
+    FieldOffsets fields = ReflectedHeap.access().fields;
     int checked = 0;
     try (Stream<Path> files = Files.walk(Path.of(URI.create("jrt:/java.base/java/util")))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
         String name = file.toString().replaceAll(".*/java.base/|\\.class$", "").replace('/', '.');
         Class<?> type = Class.forName(name, false, null);
-        for (FieldOffsets.Field field : fields.ofClass(type)) {
+        for (HeapClass.Field field : fields.ofClass(type)) {
           assertThat((long) field.offset())
               .as("%s.%s", name, field.name())
               .isEqualTo(Unsafe.getUnsafe().staticFieldOffset(type.getDeclaredField(field.name())));

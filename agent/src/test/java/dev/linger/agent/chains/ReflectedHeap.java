@@ -41,8 +41,8 @@ final class ReflectedHeap {
 
   private ReflectedHeap() {}
 
-  static HeapAccess access() {
-    return new HeapAccess(
+  static LiveHeap access() {
+    return new LiveHeap(
         new FieldOffsets(
             new FieldSource() {
               @Override
@@ -62,8 +62,7 @@ final class ReflectedHeap {
               }
             }),
         new Sizes(ReflectedHeap::sizeOf),
-        Objects.requireNonNull(Addresses.calibrate(ReflectedHeap::sizeOf, false)),
-        new Headers());
+        Objects.requireNonNull(Addresses.calibrate(ReflectedHeap::sizeOf, false)));
   }
 
   private static String fieldsOf(Class<?> type) {

@@ -5,6 +5,14 @@ import dev.linger.agent.sampling.WatchedObject;
 import dev.linger.events.Explanation;
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
+import dev.linger.events.heap.sums.Explanations;
+import dev.linger.events.heap.sums.HolderTotals;
+import dev.linger.events.heap.walk.Deadline;
+import dev.linger.events.heap.walk.PathBuilder;
+import dev.linger.events.heap.walk.Questions;
+import dev.linger.events.heap.walk.SearchTables;
+import dev.linger.events.heap.walk.Walk;
+import dev.linger.events.heap.walk.WideArray;
 import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.List;
@@ -46,10 +54,11 @@ record Walked(
       return walked;
     }
 
-    SearchState newState(SearchArena arena, HeapAccess heap) {
-      Targets targets = new Targets(List.of(), WatchedObject.of(target), heap.headers());
+    SearchState newState(SearchArena arena, LiveHeap heap) {
+      Targets targets = new Targets(List.of(), WatchedObject.of(target), heap.headers);
       return new SearchState(
-          SearchTables.of(arena, heap, cut, targets::includeType),
+          heap,
+          SearchTables.of(arena, heap, cut),
           targets,
           capacity,
           questions,
@@ -57,7 +66,7 @@ record Walked(
     }
 
     Walked once(Object root) {
-      HeapAccess heap = ReflectedHeap.access();
+      LiveHeap heap = ReflectedHeap.access();
       try (SearchArena arena = new SearchArena(64 << 20)) {
         SearchState state = newState(arena, heap);
 
@@ -94,7 +103,7 @@ record Walked(
             !walk.isLate() && state.scanner().hadRoom(),
             state.scanner().lostMarks(),
             Explanations.of(
-                state, totals, paths, questions, !walk.isLate(), /* withThreads= */ false));
+                state.scanner(), totals, paths, questions, !walk.isLate(), /* threads= */ null));
       } finally {
         Reference.reachabilityFence(root);
       }

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
     footer = {
       "  linger run -- java -jar app.jar",
       "  linger heap 4711",
+      "  linger heap java_pid4711.hprof",
       "  linger attach 4711 start",
       "  linger attach 4711 dump -o app.jfr",
       "  linger report app.jfr --format html -o app.html",
@@ -95,7 +96,9 @@ public final class Main {
   }
 
   private static String describe(Exception e) {
-    return e instanceof Refusal ? String.valueOf(e.getMessage()) : "unexpected failure: " + e;
+    return e instanceof Refusal || e instanceof CommandLine.TypeConversionException
+        ? String.valueOf(e.getMessage())
+        : "unexpected failure: " + e;
   }
 
   private static int refuse(Terminal terminal, String message) {

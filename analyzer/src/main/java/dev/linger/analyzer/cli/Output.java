@@ -4,6 +4,8 @@ import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.format.Format;
 import dev.linger.analyzer.format.Ink;
 import dev.linger.analyzer.model.Diff;
+import dev.linger.analyzer.model.HeapDiff;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +68,7 @@ final class Output {
     try {
       for (Path input : inputs) {
         if (Files.exists(target) && Files.exists(input) && Files.isSameFile(input, target)) {
-          throw new Refusal(target + ": the report would overwrite its own recording");
+          throw new Refusal(target + ": the report would overwrite its own input");
         }
       }
     } catch (IOException e) {
@@ -95,8 +97,24 @@ final class Output {
     write(terminal, format().write(mark(report), ink(terminal), top));
   }
 
-  void writeHolders(Terminal terminal, Report report, String type) {
-    write(terminal, format().writeHolders(mark(report), type, ink(terminal), top));
+  void write(Terminal terminal, HeapReport heap) {
+    write(terminal, format().write(mark(heap), ink(terminal), top));
+  }
+
+  void write(Terminal terminal, HeapDiff diff) {
+    write(terminal, format().write(diff, ink(terminal), top));
+  }
+
+  HeapReport mark(HeapReport heap) {
+    return new HeapReport(mark(heap.report()), heap.type(), heap.dump());
+  }
+
+  /** As {@link #check}, for what has only holders. */
+  void checkForHolders(Terminal terminal, List<Path> inputs) {
+    if (!format().showsHolders()) {
+      throw new Refusal("holders have no stacks, so they are written only as text, json or html");
+    }
+    check(terminal, inputs);
   }
 
   private void write(Terminal terminal, byte[] bytes) {

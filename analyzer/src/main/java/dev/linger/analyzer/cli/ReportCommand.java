@@ -1,5 +1,8 @@
 package dev.linger.analyzer.cli;
 
+import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.read.InputKind;
+import dev.linger.analyzer.read.Span;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,11 +27,13 @@ final class ReportCommand implements Runnable {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "Recordings, gzip or zip archives, or folders. Several are merged.")
+      description =
+          "Recordings, gzip or zip archives, or folders. Several are merged. Or one heap dump, as for heap.")
   List<Path> files = new ArrayList<>();
 
   @Mixin SpanOptions part = new SpanOptions();
 
+  @Mixin HeapOptions asked = new HeapOptions();
   @Mixin Output output = new Output();
 
   ReportCommand(Terminal terminal) {
@@ -37,6 +42,17 @@ final class ReportCommand implements Runnable {
 
   @Override
   public void run() {
+    if (files.size() == 1 && InputKind.of(files.get(0)) == InputKind.HEAP_DUMP) {
+      if (!part.span().equals(Span.WHOLE)) {
+        throw new Refusal("a heap dump shows one moment, so it takes no --from or --until");
+      }
+      output.checkForHolders(terminal, files);
+      output.write(terminal, terminal.readDump(files.get(0), asked.questions()));
+      return;
+    }
+    if (asked.isGiven()) {
+      throw new Refusal("--class and --examples need a heap dump, or linger heap PID");
+    }
     output.check(terminal, files);
     output.write(terminal, terminal.read(files, part.span()));
   }

@@ -1,10 +1,14 @@
 package dev.linger.analyzer.cli;
 
 import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.dump.DumpSearch;
 import dev.linger.analyzer.format.Ink;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Report;
+import dev.linger.analyzer.read.InputKind;
 import dev.linger.analyzer.read.Recordings;
 import dev.linger.analyzer.read.Span;
+import dev.linger.events.heap.walk.Questions;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -113,6 +117,18 @@ final class Terminal {
       }
     } catch (IOException e) {
       throw Refusal.of("cannot use a scratch file in " + System.getProperty("java.io.tmpdir"), e);
+    }
+  }
+
+  HeapReport readDump(Path file, Questions questions) {
+    InputKind.requireHeapDump(file);
+    try (Progress progress = progress("reading")) {
+      return DumpSearch.of(
+          file,
+          questions,
+          (activity, share) ->
+              progress.update(
+                  activity + " " + file.getFileName() + " " + (int) (100 * share) + "%"));
     }
   }
 

@@ -2,8 +2,9 @@ package dev.linger.analyzer.format;
 
 import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.model.Diff;
+import dev.linger.analyzer.model.HeapDiff;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Report;
-import dev.linger.events.HeapTotal;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -57,30 +58,27 @@ public enum Format {
     };
   }
 
-  /** Whether {@link #writeHolders} takes this format. */
+  /** Whether it can show a {@link HeapReport} or a {@link HeapDiff}, which have no stacks. */
   public boolean showsHolders() {
     return this != PPROF && this != COLLAPSED;
   }
 
-  /**
-   * Only what holds the heap. Text shows no more than {@code top} holders.
-   *
-   * @param type the class whose objects were asked for, or nothing
-   */
-  public byte[] writeHolders(Report report, String type, Ink ink, int top) {
-    HeapTotal total =
-        report
-            .leading()
-            .heapTotal()
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        report.leading().name()
-                            + " made no search of its heap; give a cutoff above 0"));
+  /** Only what holds the heap. Text shows no more than {@code top} holders. */
+  public byte[] write(HeapReport heap, Ink ink, int top) {
     return switch (this) {
-      case TEXT -> utf8(TextHolders.of(report, total, type, ink, top));
-      case JSON -> utf8(JsonHolders.of(report, total));
-      case HTML -> utf8(HtmlHolders.of(report, total, type));
+      case TEXT -> utf8(TextHolders.of(heap, ink, top));
+      case JSON -> utf8(JsonHolders.of(heap));
+      case HTML -> utf8(HtmlHolders.of(heap));
+      case PPROF, COLLAPSED -> throw new IllegalStateException("holders have no stacks");
+    };
+  }
+
+  /** Likewise for two heaps. */
+  public byte[] write(HeapDiff diff, Ink ink, int top) {
+    return switch (this) {
+      case TEXT -> utf8(HeapDiffs.text(diff, ink, top));
+      case JSON -> utf8(HeapDiffs.json(diff));
+      case HTML -> utf8(HeapDiffs.html(diff));
       case PPROF, COLLAPSED -> throw new IllegalStateException("holders have no stacks");
     };
   }

@@ -90,7 +90,7 @@ final class HolderPhrases {
                         total.collected() ? "of live heap" : "in use, garbage included")));
     long listed = jvm.holders().stream().mapToLong(Holder::liveBytes).sum();
     sentences.add(
-        "The %s in the recording add up to %s of what it found."
+        "The %s that it lists add up to %s of what it found."
             .formatted(
                 Phrases.count(jvm.holders().size(), "holder"), share(listed, total.liveBytes())));
     if (total.estimatedBytes() > 0) {
@@ -100,7 +100,7 @@ final class HolderPhrases {
     }
     if (!total.complete()) {
       sentences.add(
-          "The search did not finish, so holders may be missing, and > marks a lower bound.");
+          "The search did not see all of the heap, so holders may be missing, and > marks a lower bound.");
     }
     return sentences;
   }

@@ -3,6 +3,7 @@ package dev.linger.analyzer.format;
 import static dev.linger.analyzer.format.Ink.inert;
 
 import dev.linger.analyzer.explain.Answers;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.HeapTotal;
@@ -20,8 +21,10 @@ final class HtmlHolders {
 
   private HtmlHolders() {}
 
-  static String of(Report report, HeapTotal total, String type) {
-    Incident incident = new Incident(report, total);
+  static String of(HeapReport heap) {
+    Report report = heap.report();
+    HeapTotal total = heap.total();
+    Incident incident = new Incident(heap);
     List<?> major =
         report.leading().holders().stream()
             .filter(holder -> HolderPhrases.isMajor(holder, total))
@@ -30,24 +33,17 @@ final class HtmlHolders {
             .toList();
     return new Page()
         .text("title", HolderPhrases.total(total))
-        .text(
-            "source",
-            Phrases.jvm(report, report.leading()) + ". " + Phrases.search(report.leading().run()))
-        .texts("remarks", incident.pools())
-        .put(
-            "first",
-            sections(
-                Stream.concat(
-                    incident.instances(type, ROWS_IN_A_PAGE).stream(),
-                    incident.sections(/* scarce= */ true).stream())))
+        .text("source", Phrases.jvm(report, report.leading()) + ". " + incident.search())
+        .texts("remarks", incident.remarks())
+        .put("first", sections(incident.first(ROWS_IN_A_PAGE).stream()))
         .put("major", major)
-        .put("last", sections(incident.sections(/* scarce= */ false).stream()))
+        .put("last", sections(incident.last().stream()))
         .put("holders", section(report, total, ROWS_IN_A_PAGE))
         .drawing(Map.of(), Map.of("holders", Trees.holders(report, total)))
         .render("heap.mustache");
   }
 
-  private static List<?> sections(Stream<Incident.Section> sections) {
+  static List<?> sections(Stream<Incident.Section> sections) {
     return sections
         .map(
             section ->

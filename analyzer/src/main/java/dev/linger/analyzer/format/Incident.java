@@ -1,14 +1,17 @@
 package dev.linger.analyzer.format;
 
+import dev.linger.analyzer.model.HeapDump;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Instance;
-import dev.linger.analyzer.model.Report;
 import dev.linger.events.Explanation;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Pool;
 import dev.linger.events.Population;
+import dev.linger.events.Run;
 import dev.linger.events.ThreadSet;
 import dev.linger.events.verdict.describe.LeakText;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -52,11 +55,16 @@ final class Incident {
 
   private final Instance jvm;
   private final OwnCode own;
+  private final String type;
+  private final Optional<HeapDump> dump;
   private final List<Level> levels;
 
-  Incident(Report report, HeapTotal total) {
-    jvm = report.leading();
-    own = report.ownCode();
+  Incident(HeapReport heap) {
+    HeapTotal total = heap.total();
+    jvm = heap.report().leading();
+    own = heap.report().ownCode();
+    type = heap.type();
+    dump = heap.dump();
     // The heap's own gauge counts garbage, so a heap is as full as the search has found it.
     levels =
         Stream.concat(
@@ -74,8 +82,36 @@ final class Incident {
             .toList();
   }
 
+  /** What stands under the title. */
+  List<String> remarks() {
+    return Stream.concat(dump.flatMap(DumpPhrases::loss).stream(), pools().stream()).toList();
+  }
+
+  /** What comes before the holders, with at most so many paths to the class that was asked for. */
+  List<Section> first(int most) {
+    List<Section> first = new ArrayList<>();
+    dump.flatMap(found -> DumpPhrases.outOfMemory(found, own)).ifPresent(first::add);
+    instances(most).ifPresent(first::add);
+    first.addAll(sections(/* scarce= */ true));
+    return first;
+  }
+
+  /** What comes after them. */
+  List<Section> last() {
+    List<Section> last = new ArrayList<>(sections(/* scarce= */ false));
+    dump.ifPresent(found -> last.addAll(List.of(DumpPhrases.contents(found), DumpPhrases.next())));
+    return last;
+  }
+
+  /** How the search went. That of a dump has neither a cutoff nor a limit of its own. */
+  String search() {
+    return dump.isPresent() && jvm.run().search() == Run.Search.OUT_OF_SPACE
+        ? "Too many objects had to wait for the search at once; give Linger a larger -Xmx."
+        : Phrases.search(jvm.run());
+  }
+
   /** The short pools, and then the others. */
-  List<String> pools() {
+  private List<String> pools() {
     String scarce =
         levels.stream()
             .filter(pool -> pool.share() >= SHORT)
@@ -87,7 +123,12 @@ final class Incident {
             .map(Level::text)
             .collect(Collectors.joining(", "));
     if (scarce.isEmpty()) {
-      return List.of("No pool was found near its limit: " + others + ".");
+      return List.of(
+          (dump.isPresent()
+                  ? "In use, as far as a dump shows: "
+                  : "No pool was found near its limit: ")
+              + others
+              + ".");
     }
     return others.isEmpty()
         ? List.of("Short: " + scarce + ".")
@@ -95,7 +136,7 @@ final class Incident {
   }
 
   /** What is in the pools beside the heap: in those that are short, or else in the others. */
-  List<Section> sections(boolean scarce) {
+  private List<Section> sections(boolean scarce) {
     Explanation found = jvm.explanation();
     Map<Pool.Kind, Section> all = new EnumMap<>(Pool.Kind.class);
     all.put(
@@ -122,7 +163,7 @@ final class Incident {
   }
 
   /** Who holds the objects of the class that the user has asked for, if they have. */
-  Optional<Section> instances(String name, int most) {
+  private Optional<Section> instances(int most) {
     List<String> lines =
         jvm.explanation().instances().stream()
             .limit(most)
@@ -132,14 +173,20 @@ final class Incident {
                         population(some, LeakText.shortName(some.type()) + " object"),
                         "  " + HolderPhrases.path(some.path(), some.holder())))
             .toList();
-    return name.isEmpty()
+    Stream<String> all =
+        dump.stream()
+            .map(
+                found ->
+                    "The dump has "
+                        + Phrases.count(found.objectsOfClass(), "such object")
+                        + ", garbage included.");
+    Stream<String> paths =
+        lines.isEmpty()
+            ? Stream.of("The search reached no object of a class with that name.")
+            : lines.stream();
+    return type.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            new Section(
-                "Who holds " + name,
-                lines.isEmpty()
-                    ? List.of("The search reached no object of a class with that name.")
-                    : lines));
+        : Optional.of(new Section("Who holds " + type, Stream.concat(paths, all).toList()));
   }
 
   static List<ThreadSet> manyThreads(Instance jvm) {

@@ -2,6 +2,8 @@ package dev.linger.analyzer.format;
 
 import dev.linger.analyzer.explain.Answers;
 import dev.linger.analyzer.explain.KnownCause;
+import dev.linger.analyzer.model.HeapDump;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.Explanation;
 import dev.linger.events.HeapTotal;
@@ -16,7 +18,8 @@ final class JsonHolders {
   private JsonHolders() {}
 
   /** The whole output of {@code heap}. */
-  static String of(Report report, HeapTotal total) {
+  static String of(HeapReport heap) {
+    Report report = heap.report();
     Run run = report.leading().run();
     Explanation explanation = report.leading().explanation();
     return new Json()
@@ -27,7 +30,7 @@ final class JsonHolders {
         .figure("maxHeapBytes", run.maxHeap())
         .figure("searchMillis", run.searchTime())
         .put("packages", report.ownCode().packages())
-        .put("heap", total(total))
+        .put("heap", total(heap.total()))
         .put("holders", holders(report))
         .put("pools", JsonReport.each(report.leading().pools(), JsonReport::pool))
         .put(
@@ -40,7 +43,31 @@ final class JsonHolders {
             "threads",
             JsonReport.each(Incident.manyThreads(report.leading()), JsonAnswers::threads))
         .put("instancesOfClass", JsonReport.each(explanation.instances(), JsonAnswers::population))
+        .put("dump", heap.dump().map(JsonHolders::dump).orElse(null))
+        .put(
+            "outOfMemory",
+            heap.dump().flatMap(HeapDump::outOfMemory).map(JsonHolders::failed).orElse(null))
         .pretty();
+  }
+
+  private static Object dump(HeapDump dump) {
+    return new Json()
+        .figure("bytes", dump.bytes())
+        .figure("objects", dump.objects())
+        .figure("classes", dump.classes())
+        .figure("objectsOfClass", dump.objectsOfClass())
+        .put("headerBytes", dump.layout().headerBytes())
+        .put("referenceBytes", dump.layout().referenceBytes())
+        .put("alignmentBytes", dump.layout().alignment())
+        .put("layoutFit", dump.layout().fit())
+        .put("cutOff", dump.loss().map(HeapDump.Loss::cutOff).orElse(false))
+        .put("unreadBytes", dump.loss().map(HeapDump.Loss::unreadBytes).orElse(0L))
+        .put("missingShare", dump.loss().map(HeapDump.Loss::danglingShare).orElse(0.0))
+        .members();
+  }
+
+  private static Object failed(HeapDump.FailedThread thread) {
+    return new Json().text("thread", thread.name()).put("stack", thread.stack()).members();
   }
 
   static List<?> holders(Report report) {

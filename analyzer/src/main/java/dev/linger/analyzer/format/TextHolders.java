@@ -3,6 +3,7 @@ package dev.linger.analyzer.format;
 import static dev.linger.analyzer.format.Ink.inert;
 
 import dev.linger.analyzer.explain.Answers;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Instance;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.HeapTotal;
@@ -24,23 +25,22 @@ final class TextHolders {
   private TextHolders() {}
 
   /** The whole output of {@code heap}. */
-  static String of(Report report, HeapTotal total, String type, Ink ink, int top) {
-    Instance jvm = report.leading();
-    Incident incident = new Incident(report, total);
+  static String of(HeapReport heap, Ink ink, int top) {
+    Report report = heap.report();
+    Incident incident = new Incident(heap);
     List<String> lines = new ArrayList<>();
-    lines.add(ink.strong("HEAP  " + HolderPhrases.total(total)));
-    lines.add("  " + inert(Phrases.jvm(report, jvm)));
-    incident.pools().forEach(line -> lines.add("  " + line));
-    incident.instances(type, Math.max(1, top)).ifPresent(section -> add(section, ink, lines));
-    incident.sections(/* scarce= */ true).forEach(section -> add(section, ink, lines));
+    lines.add(ink.strong("HEAP  " + HolderPhrases.total(heap.total())));
+    lines.add("  " + inert(Phrases.jvm(report, report.leading())));
+    incident.remarks().forEach(line -> lines.add("  " + line));
+    incident.first(Math.max(1, top)).forEach(section -> add(section, ink, lines));
     lines.add("");
-    lines.addAll(table(report, total, ink, top, /* explained= */ true));
-    lines.add("  " + Phrases.search(jvm.run()));
-    incident.sections(/* scarce= */ false).forEach(section -> add(section, ink, lines));
+    lines.addAll(table(report, heap.total(), ink, top, /* explained= */ true));
+    lines.add("  " + incident.search());
+    incident.last().forEach(section -> add(section, ink, lines));
     return String.join("\n", lines) + "\n";
   }
 
-  private static void add(Incident.Section section, Ink ink, List<String> lines) {
+  static void add(Incident.Section section, Ink ink, List<String> lines) {
     lines.add("");
     lines.add(ink.strong(section.title()));
     section.lines().forEach(line -> lines.add("  " + inert(line)));

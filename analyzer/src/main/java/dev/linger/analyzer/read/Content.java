@@ -11,7 +11,10 @@ enum Content {
   GZIP(0, "\037\213", ""),
   ZIP(0, "PK\3\4", ""),
   EMPTY_ZIP(0, "PK\5\6", "it is an empty zip archive"),
-  HEAP_DUMP(0, "JAVA PROFILE", "it is a heap dump, not a JFR recording"),
+  HEAP_DUMP(0, "JAVA PROFILE", "it is a heap dump, not a JFR recording; give it to linger heap"),
+  JSON(0, "{", "it is not a JFR recording"),
+  /** Some editors save it with a byte order mark. */
+  JSON_WITH_MARK(0, "\357\273\277{", "it is not a JFR recording"),
   TAR(257, "ustar", "it is a tar archive; unpack it and name the folder"),
   OTHER(0, "", "it is not a JFR recording"),
   EMPTY(0, "", "the file is empty");

@@ -9,9 +9,11 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.linger.analyzer.Recorded;
 import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.model.HeapReport;
 import dev.linger.analyzer.model.Report;
 import dev.linger.events.Holder.Accuracy;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,7 +41,8 @@ class HoldersTest {
   @Test
   void reportAndHeapGiveTheSameHoldersLargestFirst() {
     JsonArray holders =
-        json(Format.JSON.writeHolders(HEALTHY, "", Ink.PLAIN, 1)).getAsJsonArray("holders");
+        json(Format.JSON.write(new HeapReport(HEALTHY, "", Optional.empty()), Ink.PLAIN, 1))
+            .getAsJsonArray("holders");
     JsonObject first = holders.get(0).getAsJsonObject();
 
     assertThat(holders)
@@ -73,7 +76,10 @@ class HoldersTest {
   void withoutASearchThereIsARefusalAndNoEmptyHeap() {
     assertThatThrownBy(
             () ->
-                Format.TEXT.writeHolders(Recorded.report(Recorded.healthy("a")), "", Ink.PLAIN, 1))
+                Format.TEXT.write(
+                    new HeapReport(Recorded.report(Recorded.healthy("a")), "", Optional.empty()),
+                    Ink.PLAIN,
+                    1))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("cutoff");
   }
@@ -83,8 +89,11 @@ class HoldersTest {
   void aHoldersNameStaysText(Format format) {
     assertThat(
             new String(
-                format.writeHolders(
-                    Recorded.report(Recorded.hostile()), Recorded.HOSTILE, Ink.COLOUR, 10),
+                format.write(
+                    new HeapReport(
+                        Recorded.report(Recorded.hostile()), Recorded.HOSTILE, Optional.empty()),
+                    Ink.COLOUR,
+                    10),
                 UTF_8))
         .contains("onerror")
         .doesNotContain("\033[2J", "\233{{", format == Format.TEXT ? ";\n\033" : "<img");

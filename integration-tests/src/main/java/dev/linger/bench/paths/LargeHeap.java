@@ -120,7 +120,7 @@ public final class LargeHeap {
         .flatMap(Arrays::stream)
         .anyMatch(
             frame ->
-                frame.getClassName().equals("dev.linger.agent.chains.Walk")
+                frame.getClassName().endsWith(".heap.walk.Walk")
                     && frame.getMethodName().equals("serve"));
   }
 

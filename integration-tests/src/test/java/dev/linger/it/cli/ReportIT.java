@@ -173,7 +173,7 @@ class ReportIT {
       Jdk.current().run("jcmd", child.pid(), "GC.heap_dump", folder.resolve("heap.jfr")).orFail();
     }
 
-    assertRefused(shell.linger("report", "heap.jfr"), "heap.jfr", "heap dump");
+    assertRefused(shell.linger("check", "heap.jfr"), "heap.jfr", "heap dump");
     assertRefused(shell.linger("check", "missing.jfr"), "missing.jfr", "no such file");
   }
 
