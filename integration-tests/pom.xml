@@ -132,6 +132,22 @@
       <version>4.6</version>
     </dependency>
     <dependency>
+      <groupId>com.squareup.leakcanary</groupId>
+      <artifactId>shark</artifactId>
+      <version>2.14</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>2.4.21</version>
+    </dependency>
+    <dependency>
+      <!-- Under the GPL with the Classpath Exception, and so only for the benchmark. -->
+      <groupId>org.graalvm.visualvm.modules</groupId>
+      <artifactId>org-graalvm-visualvm-lib-jfluid-heap</artifactId>
+      <version>2.1.4</version>
+    </dependency>
+    <dependency>
       <groupId>net.sf.jopt-simple</groupId>
       <artifactId>jopt-simple</artifactId>
       <version>5.0.4</version>

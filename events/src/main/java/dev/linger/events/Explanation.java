@@ -1,5 +1,7 @@
 package dev.linger.events;
 
+import java.util.ArrayList;
+
 import java.util.List;
 import jdk.jfr.Label;
 
@@ -21,4 +23,21 @@ public record Explanation(
     @Label("Instances") List<Population> instances) {
   public static final Explanation NONE =
       new Explanation(List.of(), List.of(), List.of(), List.of(), List.of());
+
+  /** The same without any of the application's data. */
+  public Explanation withoutExamples() {
+    List<Breakdown> clean = new ArrayList<>();
+    for (Breakdown one : breakdowns) {
+      clean.add(
+          new Breakdown(
+              one.holder(),
+              one.path(),
+              one.mainPath(),
+              one.queue(),
+              one.branches(),
+              one.states(),
+              List.of()));
+    }
+    return new Explanation(clean, threads, loaders, buffers, instances);
+  }
 }

@@ -100,12 +100,7 @@ public record Run(
 
   /** That of a heap dump, which says little about its JVM. */
   public static Run ofDump(
-      String jvm,
-      long time,
-      Search search,
-      long searchTime,
-      long searchedObjects,
-      List<String> packages) {
+      String jvm, long time, long searchTime, long searchedObjects, List<String> packages) {
     long unknown = Emission.UNKNOWN;
     return new Run(
         "",
@@ -125,7 +120,7 @@ public record Run(
         0,
         0,
         0,
-        search,
+        Search.COMPLETE,
         searchTime,
         searchedObjects,
         0,

@@ -49,7 +49,10 @@ public final class Workload {
     return steps;
   }
 
-  /** Runs every step, then prints how long that took. */
+  /**
+   * Runs every step, then prints how long that took. With {@code -Dpause=true} it then waits for
+   * input.
+   */
   public void run(Step work) throws Exception {
     long start = System.nanoTime();
     long due = start;
@@ -61,6 +64,9 @@ public final class Workload {
       LockSupport.parkNanos(due - now);
     }
     System.out.println("workMillis=" + (System.nanoTime() - start) / 1_000_000);
+    if (Boolean.getBoolean("pause")) {
+      System.in.read();
+    }
   }
 
   /** A thread that is still running when the JVM exits. */

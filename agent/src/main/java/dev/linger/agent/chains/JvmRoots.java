@@ -26,6 +26,8 @@ final class JvmRoots {
 
   private boolean asked;
   private Optional<RootList> list = Optional.empty();
+  private boolean askedForFew;
+  private Optional<RootList> ofFew = Optional.empty();
   private volatile List<Remembered> remembered = List.of();
 
   /** A local of a thread whose end may be the JVM's. */
@@ -53,16 +55,28 @@ final class JvmRoots {
     return list.get().wasCut() ? Coverage.SOME : Coverage.ALL;
   }
 
+  /** Visits the locals of a few threads. A search that is repeated gets those of the first. */
+  void visitLocalsOf(List<Thread> few, RootList.Visitor visitor) {
+    if (!askedForFew) {
+      askedForFew = true;
+      ofFew = RootList.takeOf(few);
+    }
+    ofFew.ifPresent(locals -> locals.visit(visitor, () -> true));
+  }
+
   /** See {@link RootList#partlyListed}. */
   Map<String, RootList.Share> partlyListed() {
     return list.map(RootList::partlyListed).orElse(Map.of());
   }
 
-  /** Frees the list. The next search that needs one asks the JVM again. */
+  /** Frees the lists. The next search that needs one asks the JVM again. */
   void endRequest() {
     list.ifPresent(RootList::close);
     list = Optional.empty();
     asked = false;
+    ofFew.ifPresent(RootList::close);
+    ofFew = Optional.empty();
+    askedForFew = false;
   }
 
   /** What threads that have ended held when the JVM was last asked, as far as it is uncollected. */

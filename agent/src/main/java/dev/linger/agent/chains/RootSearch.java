@@ -63,20 +63,15 @@ public final class RootSearch {
 
     /** What may go into later recordings, which never hold the application's data. */
     public Result withoutExamples() {
-      boolean any =
-          Lists.any(
-              sums.explanations(), e -> Lists.any(e.breakdowns(), b -> !b.examples().isEmpty()));
-      return !any
-          ? this
-          : new Result(
-              outcome,
-              reached,
-              pathToObject,
-              sums.unexplained(),
-              retainedBytes,
-              conditions,
-              scanned,
-              nanos);
+      return new Result(
+          outcome,
+          reached,
+          pathToObject,
+          sums.withoutExamples(),
+          retainedBytes,
+          conditions,
+          scanned,
+          nanos);
     }
 
     public Result with(Map<Tracked, Reachability.Paths> paths, long allNanos) {
@@ -106,7 +101,7 @@ public final class RootSearch {
     static final Sums NONE =
         new Sums(List.of(), 0, 0, 0, 0, Set.of(), Set.of(), Map.of(), List.of());
 
-    Sums unexplained() {
+    Sums withoutExamples() {
       return new Sums(
           holders,
           bytes,
@@ -116,7 +111,7 @@ public final class RootSearch {
           finished,
           cutShort,
           collections,
-          List.of());
+          Lists.map(explanations, Explanation::withoutExamples));
     }
   }
 

@@ -238,7 +238,7 @@ final class Search implements Rounds.Roots {
     try {
       arena.allowSummary();
       // It takes the C library to get the stacks of threads.
-      Threads threads = jvmRoots == null || !questions.explains() ? null : new ThreadDump();
+      Threads threads = jvmRoots == null || !questions.explains() ? null : new ThreadDump(jvmRoots);
       return Explanations.of(state.scanner(), tally, paths, questions, whole, threads);
     } catch (OutOfMemoryError e) {
       return List.of();

@@ -21,9 +21,6 @@ public record SearchMemory(long maxHeap, long heapUsed, long liveHeap, long spar
 
   private static final int SMALLEST_FRONTIER = 1 << 12;
 
-  /** Any longer, and G1 would give each of a frontier's arrays a region of its own. */
-  private static final int LARGEST_FRONTIER = 1 << 16;
-
   boolean isEnough() {
     return maxHeap - liveHeap >= LEAST_FREE_HEAP;
   }
@@ -41,6 +38,6 @@ public record SearchMemory(long maxHeap, long heapUsed, long liveHeap, long spar
   int frontierCapacity() {
     long entries = Math.min(maxHeap / 100, (maxHeap - liveHeap) / 16) / Frontier.ENTRY_BYTES;
     return (int)
-        Long.highestOneBit(Math.max(SMALLEST_FRONTIER, Math.min(LARGEST_FRONTIER, entries)));
+        Long.highestOneBit(Math.max(SMALLEST_FRONTIER, Math.min(Frontier.LARGEST, entries)));
   }
 }

@@ -20,8 +20,13 @@ import java.util.function.BiConsumer;
 final class ThreadDump implements Threads {
   private static final long PATIENCE_NANOS = 500_000_000;
 
+  private final JvmRoots roots;
   private final FrameTable names = new FrameTable();
   private final Map<List<String>, List<String>> stacks = new HashMap<>();
+
+  ThreadDump(JvmRoots roots) {
+    this.roots = roots;
+  }
 
   /** As many platform threads as there is time for. */
   @Override
@@ -66,17 +71,11 @@ final class ThreadDump implements Threads {
   @Override
   @SuppressWarnings("ReferenceEquality")
   public void visitLocals(List<Entry> few, BiConsumer<Entry, Object> visitor) {
-    RootList.takeOf(Lists.map(few, entry -> (Thread) entry.thread()))
-        .ifPresent(
-            listed -> {
-              try (RootList locals = listed) {
-                locals.visit(
-                    (kind, description, value, thread) ->
-                        Lists.first(few, entry -> entry.thread() == thread)
-                            .ifPresent(entry -> visitor.accept(entry, value)),
-                    () -> true);
-              }
-            });
+    roots.visitLocalsOf(
+        Lists.map(few, entry -> (Thread) entry.thread()),
+        (kind, description, value, thread) ->
+            Lists.first(few, entry -> entry.thread() == thread)
+                .ifPresent(entry -> visitor.accept(entry, value)));
   }
 
   private List<String> shared(List<String> stack) {

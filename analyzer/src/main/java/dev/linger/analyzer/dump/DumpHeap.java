@@ -1,5 +1,8 @@
 package dev.linger.analyzer.dump;
 
+import java.util.function.LongFunction;
+import java.util.Objects;
+
 import dev.linger.analyzer.hprof.HeapRecords;
 import dev.linger.analyzer.hprof.Hprof;
 import dev.linger.analyzer.hprof.Mapped;
@@ -139,6 +142,11 @@ final class DumpHeap extends Heap {
   @Override
   public long address(@Nullable Object object) {
     return object == null ? ObjectIndex.ABSENT : ((DumpObject) object).number;
+  }
+
+  @Override
+  public LongFunction<Object> byAddress() {
+    return number -> Objects.requireNonNull(numbered(number));
   }
 
   @Override

@@ -31,8 +31,10 @@ final class DumpRoots implements Rounds.Roots {
   private final DumpHeap heap;
   private final DumpThreads threads;
   private final Walk walk;
+  private final Scanner scanner;
 
-  DumpRoots(DumpHeap heap, DumpThreads threads, Walk walk) {
+  DumpRoots(DumpHeap heap, DumpThreads threads, Walk walk, Scanner scanner) {
+    this.scanner = scanner;
     this.heap = heap;
     this.threads = threads;
     this.walk = walk;
@@ -91,7 +93,9 @@ final class DumpRoots implements Rounds.Roots {
 
   @Override
   public void walkLocals() {
-    threads.visitLocals((root, value) -> addLocal(RootPath.Kind.LOCAL, root, value));
+    threads.visitLocals(
+        value -> !scanner.hasMet(value),
+        (root, value) -> addLocal(RootPath.Kind.LOCAL, root, value));
     withTags(HeapRecords.ROOT_JNI_GLOBAL)
         .forEach(
             value -> addLocal(RootPath.Kind.JNI, RootNames.jniGlobal(value.type.name()), value));
@@ -116,7 +120,7 @@ final class DumpRoots implements Rounds.Roots {
    * of {@code Class}, so the maps in which a {@code ClassValue} keeps its values stand in for
    * those.
    */
-  void walkRest(Scanner scanner, List<DumpObject> classValueMaps) {
+  void walkRest(List<DumpObject> classValueMaps) {
     classValueMaps.forEach(map -> walk.addRoot(RootPath.Kind.UNSEEN, CLASS_VALUES, map));
     walk.finishStrong();
     for (DumpClass type : heap.classes.all()) {

@@ -1,5 +1,7 @@
 package dev.linger.analyzer.dump;
 
+import dev.linger.events.heap.walk.Frontier;
+
 import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.hprof.BadDump;
 import dev.linger.analyzer.hprof.DumpFile;
@@ -40,11 +42,6 @@ import java.util.concurrent.CompletionException;
 
 /** One search of a heap dump, from the file to the report. */
 public final class DumpSearch implements WalkState {
-  /** A waiting object takes about 100 bytes, and a walk has several places for them to wait. */
-  private static final int HEAP_PER_WAITING_OBJECT = 1000;
-
-  private static final int LARGEST_FRONTIER = 1 << 22;
-
   private final DumpHeap heap;
   private final Scratch scratch;
   private final Questions questions;
@@ -63,13 +60,11 @@ public final class DumpSearch implements WalkState {
     this.scratch = scratch;
     this.questions = questions;
     this.progress = progress;
-    long waiting =
-        Math.min(LARGEST_FRONTIER, Runtime.getRuntime().maxMemory() / HEAP_PER_WAITING_OBJECT);
     scanner =
         new Scanner(
             SearchTables.of(scratch, heap, Set.of()),
             WalkListener.NONE,
-            (int) Long.highestOneBit(waiting),
+            Frontier.LARGEST,
             questions);
   }
 
@@ -127,10 +122,10 @@ public final class DumpSearch implements WalkState {
         CompletableFuture.supplyAsync(() -> Census.take(heap, questions.type()));
     DumpThreads threads = new DumpThreads(heap, scratch);
     Walk walk = new Walk(this, deadline);
-    DumpRoots roots = new DumpRoots(heap, threads, walk);
+    DumpRoots roots = new DumpRoots(heap, threads, walk, scanner);
     Rounds.walk(heap, roots, walk);
     Census census = await(counting);
-    roots.walkRest(scanner, census.classValueMaps());
+    roots.walkRest(census.classValueMaps());
     Optional<HeapDump.Loss> loss = walkOrphans(walk);
     if (census.objects() == 0) {
       throw new BadDump(
@@ -172,9 +167,7 @@ public final class DumpSearch implements WalkState {
             !heap.file.hasEnded(), heap.index.unreadBytes(), orphans.danglingShare()));
   }
 
-  private Emission summarise(DumpThreads threads, Census census, boolean intact) {
-    boolean hadRoom = scanner.hadRoom() && !scanner.softReferences.hasOverflowed();
-    boolean complete = intact && hadRoom;
+  private Emission summarise(DumpThreads threads, Census census, boolean complete) {
     PathBuilder paths = new PathBuilder(tables());
     HolderTotals totals = new HolderTotals(tables(), paths, List.of(), Map.of(), 0);
     List<Holder> holders =
@@ -187,7 +180,6 @@ public final class DumpSearch implements WalkState {
         Run.ofDump(
             jvm.name(),
             heap.file.time(),
-            hadRoom ? Run.Search.COMPLETE : Run.Search.OUT_OF_SPACE,
             deadline.elapsed() / 1_000_000,
             scanner.objects(),
             jvm.ownPackages());
@@ -200,7 +192,7 @@ public final class DumpSearch implements WalkState {
             census.bytes(),
             /* collected= */ false,
             complete,
-            /* exactRoots= */ intact,
+            /* exactRoots= */ complete,
             /* moved= */ false);
     return Emission.ofSearch(
         run,

@@ -1,5 +1,7 @@
 package dev.linger.analyzer.dump;
 
+import java.util.function.Predicate;
+
 import dev.linger.analyzer.hprof.HeapRecords;
 import dev.linger.analyzer.hprof.Hprof;
 import dev.linger.analyzer.hprof.RecordTable;
@@ -171,8 +173,8 @@ final class DumpThreads implements Threads {
             });
   }
 
-  /** Visits the local variables of all the application's threads, with their names as roots. */
-  void visitLocals(BiConsumer<String, DumpObject> visitor) {
+  /** Visits some local variables of all the application's threads, with their names as roots. */
+  void visitLocals(Predicate<DumpObject> wanted, BiConsumer<String, DumpObject> visitor) {
     heap.index
         .withTags(LOCALS)
         .forEach(
@@ -180,7 +182,9 @@ final class DumpThreads implements Threads {
               DumpObject value = objectAt(record);
               long threadRecord = bySerial.find(serialAt(record));
               DumpObject thread = objectAt(threadRecord);
-              if (value != null && (thread == null || !thread.type.isProfiler())) {
+              if (value != null
+                  && wanted.test(value)
+                  && (thread == null || !thread.type.isProfiler())) {
                 visitor.accept(
                     RootNames.local(
                         value.type.name(), methodAt(record, threadRecord), groupOf(thread)),

@@ -24,7 +24,8 @@ final class DumpedJvm {
     String version =
         values.text(
             values.staticObject(
-                "java.lang.VersionProps.VERSION_STRING", "sun.misc.Version.java_runtime_version"));
+                "java.lang.VersionProps.java_runtime_version",
+                "sun.misc.Version.java_runtime_version"));
     return version.isEmpty() ? "a heap dump" : "a heap dump of Java " + version;
   }
 

@@ -33,7 +33,9 @@ final class HtmlHolders {
             .toList();
     return new Page()
         .text("title", HolderPhrases.total(total))
-        .text("source", Phrases.jvm(report, report.leading()) + ". " + incident.search())
+        .text(
+            "source",
+            Phrases.jvm(report, report.leading()) + ". " + Phrases.search(report.leading().run()))
         .texts("remarks", incident.remarks())
         .put("first", sections(incident.first(ROWS_IN_A_PAGE).stream()))
         .put("major", major)

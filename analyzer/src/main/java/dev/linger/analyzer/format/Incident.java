@@ -8,7 +8,6 @@ import dev.linger.events.HeapTotal;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Pool;
 import dev.linger.events.Population;
-import dev.linger.events.Run;
 import dev.linger.events.ThreadSet;
 import dev.linger.events.verdict.describe.LeakText;
 import java.util.ArrayList;
@@ -101,13 +100,6 @@ final class Incident {
     List<Section> last = new ArrayList<>(sections(/* scarce= */ false));
     dump.ifPresent(found -> last.addAll(List.of(DumpPhrases.contents(found), DumpPhrases.next())));
     return last;
-  }
-
-  /** How the search went. That of a dump has neither a cutoff nor a limit of its own. */
-  String search() {
-    return dump.isPresent() && jvm.run().search() == Run.Search.OUT_OF_SPACE
-        ? "Too many objects had to wait for the search at once; give Linger a larger -Xmx."
-        : Phrases.search(jvm.run());
   }
 
   /** The short pools, and then the others. */

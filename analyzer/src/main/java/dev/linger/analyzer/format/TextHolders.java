@@ -35,7 +35,7 @@ final class TextHolders {
     incident.first(Math.max(1, top)).forEach(section -> add(section, ink, lines));
     lines.add("");
     lines.addAll(table(report, heap.total(), ink, top, /* explained= */ true));
-    lines.add("  " + incident.search());
+    lines.add("  " + Phrases.search(report.leading().run()));
     incident.last().forEach(section -> add(section, ink, lines));
     return String.join("\n", lines) + "\n";
   }

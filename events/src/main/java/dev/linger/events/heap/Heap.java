@@ -1,5 +1,7 @@
 package dev.linger.events.heap;
 
+import java.util.function.LongFunction;
+
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,11 @@ public abstract class Heap {
 
   /** Where an object is at this moment. */
   public abstract long address(@Nullable Object object);
+
+  /** Gives the object at an address. Null if objects can move. */
+  public @Nullable LongFunction<Object> byAddress() {
+    return null;
+  }
 
   public abstract boolean isSame(@Nullable Object one, @Nullable Object other);
 

@@ -82,7 +82,7 @@ public final class Catalog {
         .orElseThrow(() -> new IllegalArgumentException("no case is named " + name));
   }
 
-  private static List<Case> heapLeaks() {
+  public static List<Case> heapLeaks() {
     return List.of(
         Case.of(IdentityKeys.class, heap(23, "IdentityKeys.quote", "IdentityKeys.PRICES")),
         Case.of(FailedImports.class, heap(27, "FailedImports.parse", "FailedImports.TO_RETRY"))

@@ -205,6 +205,13 @@ class PageIT {
             .start()) {
       actors.await("ready");
       pages.add(page("actors", "heap", actors.pid(), "--class", "Order", "--examples", 3));
+      Jdk.current()
+          .run("jcmd", actors.pid(), "GC.heap_dump", folder.resolve("actors.hprof"))
+          .orFail();
+      Files.writeString(
+          folder.resolve("empty.json"),
+          "{\"dumpedAt\": \"2020-01-01T00:00:00Z\", \"heap\": {}, \"holders\": []}");
+      pages.add(page("grown", "diff", "empty.json", "actors.hprof"));
     }
     for (Path page : pages) {
       JsonNode seen =

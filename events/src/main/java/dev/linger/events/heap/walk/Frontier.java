@@ -5,15 +5,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Objects that wait to be scanned. It is a queue until half full, which keeps paths short, and then
- * a stack, which keeps it from growing. Its arrays grow as they are needed.
+ * a stack, which keeps it from growing. Its arrays grow as they are needed. With a {@link Spill},
+ * it is never full.
  */
 public final class Frontier {
   /** What an entry takes, with compressed references. */
   public static final int ENTRY_BYTES = 20;
 
+  /** Any longer, and G1 would give each of its arrays a region of its own. */
+  public static final int LARGEST = 1 << 16;
+
   private static final int FIRST_LENGTH = 64;
 
   private final int capacity;
+  private final @Nullable Spill spill;
   private @Nullable Object[] objects = new Object[FIRST_LENGTH];
   private @Nullable Object[] referrers = new Object[FIRST_LENGTH];
   private int[] shapes = new int[FIRST_LENGTH];
@@ -26,12 +31,13 @@ public final class Frontier {
   private boolean overflowed;
 
   /** Makes a frontier whose capacity is a power of two. */
-  Frontier(int capacity) {
+  Frontier(int capacity, @Nullable Spill spill) {
+    this.spill = spill;
     this.capacity = capacity;
   }
 
   public boolean isEmpty() {
-    return size == 0;
+    return size == 0 && (spill == null || spill.isEmpty());
   }
 
   boolean isCrowded() {
@@ -39,7 +45,7 @@ public final class Frontier {
   }
 
   boolean isFull() {
-    return size >= capacity;
+    return size >= capacity && spill == null;
   }
 
   /** Whether it has ever turned an object away. */
@@ -48,8 +54,12 @@ public final class Frontier {
   }
 
   void add(Object object, @Nullable Object referrer, int shape, int cursor, int instance) {
-    if (isFull()) {
-      overflowed = true;
+    if (size >= capacity) {
+      if (spill == null) {
+        overflowed = true;
+      } else {
+        spill.push(object, shape, cursor, instance);
+      }
       return;
     }
     if (size == objects.length) {
@@ -65,6 +75,9 @@ public final class Frontier {
 
   /** Removes an object. What was added with it can be read until the next is added. */
   public Object take() {
+    if (size == 0 && spill != null) {
+      spill.popInto(this);
+    }
     if (size-- > capacity / 2) {
       taken = (head + size) & (objects.length - 1);
     } else {

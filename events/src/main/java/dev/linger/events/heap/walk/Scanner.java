@@ -1,5 +1,7 @@
 package dev.linger.events.heap.walk;
 
+import java.util.function.LongFunction;
+
 import dev.linger.events.RootPath;
 import dev.linger.events.Step;
 import dev.linger.events.heap.Heap;
@@ -83,12 +85,18 @@ public final class Scanner {
     marks = heap.newMarks(tables.arena());
     instances = new InstanceSizes(tables.arena());
     observations = questions.explains() ? new Observations(tables, questions) : null;
-    work = new Frontier(capacity);
-    links = new Frontier(capacity);
-    softReferences = new Frontier(capacity);
-    virtualThreads = new Frontier(capacity);
-    queues = new Frontier(Math.max(1, capacity / 4));
+    work = newFrontier(capacity);
+    links = newFrontier(capacity);
+    softReferences = newFrontier(capacity);
+    virtualThreads = newFrontier(capacity);
+    queues = newFrontier(Math.max(1, capacity / 4));
     roomForWideArrays = capacity / 16;
+  }
+
+  private Frontier newFrontier(int length) {
+    LongFunction<Object> byAddress = heap.byAddress();
+    return new Frontier(
+        length, byAddress == null ? null : new Spill(heap, byAddress, tables.arena()));
   }
 
   public SearchTables tables() {
