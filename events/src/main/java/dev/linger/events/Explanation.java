@@ -1,7 +1,6 @@
 package dev.linger.events;
 
 import java.util.ArrayList;
-
 import java.util.List;
 import jdk.jfr.Label;
 

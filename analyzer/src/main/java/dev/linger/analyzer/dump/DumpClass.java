@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A class of a dump. A dump lists no interfaces, so what is a collection has to be told from the
- * superclasses and from the names.
+ * superclasses, from the names, and from the view of its entries that a map keeps.
  */
 final class DumpClass extends HeapClass {
   private static final Pattern JDK_QUEUE = Pattern.compile("java\\.util\\.[\\w.]*(Queue|Deque)");
@@ -146,7 +146,8 @@ final class DumpClass extends HeapClass {
   public boolean isCollection() {
     return isA("java.util.AbstractCollection")
         || isA("java.util.Dictionary")
-        || hasName(type -> type.endsWith("Map"));
+        || hasName(type -> type.endsWith("Map"))
+        || slot("entrySet") != null;
   }
 
   @Override

@@ -1,8 +1,5 @@
 package dev.linger.analyzer.dump;
 
-import java.util.function.LongFunction;
-import java.util.Objects;
-
 import dev.linger.analyzer.hprof.HeapRecords;
 import dev.linger.analyzer.hprof.Hprof;
 import dev.linger.analyzer.hprof.Mapped;
@@ -13,6 +10,8 @@ import dev.linger.events.heap.Heap;
 import dev.linger.events.heap.HeapClass;
 import dev.linger.events.heap.Longs;
 import dev.linger.events.heap.MarkSet;
+import java.util.Objects;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

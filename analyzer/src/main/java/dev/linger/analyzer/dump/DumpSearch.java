@@ -1,7 +1,5 @@
 package dev.linger.analyzer.dump;
 
-import dev.linger.events.heap.walk.Frontier;
-
 import dev.linger.analyzer.Refusal;
 import dev.linger.analyzer.hprof.BadDump;
 import dev.linger.analyzer.hprof.DumpFile;
@@ -20,6 +18,7 @@ import dev.linger.events.Run;
 import dev.linger.events.heap.sums.Explanations;
 import dev.linger.events.heap.sums.HolderTotals;
 import dev.linger.events.heap.walk.Deadline;
+import dev.linger.events.heap.walk.Frontier;
 import dev.linger.events.heap.walk.PathBuilder;
 import dev.linger.events.heap.walk.Questions;
 import dev.linger.events.heap.walk.Rounds;

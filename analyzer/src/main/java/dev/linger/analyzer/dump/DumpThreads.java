@@ -1,7 +1,5 @@
 package dev.linger.analyzer.dump;
 
-import java.util.function.Predicate;
-
 import dev.linger.analyzer.hprof.HeapRecords;
 import dev.linger.analyzer.hprof.Hprof;
 import dev.linger.analyzer.hprof.RecordTable;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 

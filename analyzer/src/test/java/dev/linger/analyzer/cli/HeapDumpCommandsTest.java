@@ -1,25 +1,24 @@
 package dev.linger.analyzer.cli;
 
-import java.util.Arrays;
-import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.linger.analyzer.Recorded;
-import org.junit.jupiter.api.io.TempDir;
-import dev.linger.analyzer.dump.WrittenDump;
-import java.util.stream.Stream;
-import dev.linger.analyzer.format.Ink;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.linger.analyzer.Recorded;
+import dev.linger.analyzer.dump.WrittenDump;
+import dev.linger.analyzer.format.Ink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HeapDumpCommandsTest {

@@ -1,29 +1,28 @@
 package dev.linger.analyzer.dump;
 
-import java.util.Arrays;
-import java.util.List;
-import java.nio.file.Path;
-import dev.linger.events.heap.walk.Frontier;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import dev.linger.analyzer.model.HeapDump;
-import java.io.ByteArrayOutputStream;
-import dev.linger.analyzer.model.HeapReport;
-import dev.linger.events.HeapTotal;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.linger.analyzer.Refusal;
-import dev.linger.events.Holder;
-import dev.linger.events.heap.walk.Questions;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.linger.analyzer.Refusal;
+import dev.linger.analyzer.model.HeapDump;
+import dev.linger.analyzer.model.HeapReport;
+import dev.linger.events.HeapTotal;
+import dev.linger.events.Holder;
+import dev.linger.events.heap.walk.Frontier;
+import dev.linger.events.heap.walk.Questions;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DumpSearchTest {

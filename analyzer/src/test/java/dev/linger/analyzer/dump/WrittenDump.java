@@ -1,16 +1,15 @@
 package dev.linger.analyzer.dump;
 
-import java.util.Map;
-import java.util.List;
-import java.util.stream.LongStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-
-import java.io.ByteArrayOutputStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Writes a small heap dump. Its objects lie side by side, as a JVM with default options lays them
@@ -76,7 +75,7 @@ public final class WrittenDump {
                 : value instanceof Integer ? 4 : value instanceof U2 ? 2 : 1;
         long number = value instanceof U2 two ? two.value() : ((Number) value).longValue();
         for (int i = size - 1; i >= 0; i--) {
-          out.write((int) (number >> 8 * i));
+          out.write((int) (number >> (8 * i)));
         }
       }
     }

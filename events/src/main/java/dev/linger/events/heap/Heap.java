@@ -1,7 +1,6 @@
 package dev.linger.events.heap;
 
 import java.util.function.LongFunction;
-
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

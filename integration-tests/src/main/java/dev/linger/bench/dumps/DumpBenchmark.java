@@ -1,24 +1,23 @@
 package dev.linger.bench.dumps;
 
-import java.nio.file.Files;
-import java.util.Collections;
-import dev.linger.it.harness.Child;
-import java.time.Duration;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.linger.it.harness.Outcome;
-import dev.linger.it.harness.Build;
-import java.util.stream.Stream;
-import java.util.Locale;
-import java.util.List;
-import java.nio.file.Path;
-import dev.linger.it.harness.Report;
 import dev.linger.bench.CommandLine;
-import dev.linger.it.harness.Jvm;
-import dev.linger.it.harness.ShopService;
+import dev.linger.it.harness.Build;
+import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
-import java.util.Comparator;
+import dev.linger.it.harness.Jvm;
+import dev.linger.it.harness.Outcome;
+import dev.linger.it.harness.Report;
+import dev.linger.it.harness.ShopService;
 import java.io.IOException;
-
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
 

@@ -1,11 +1,10 @@
 package dev.linger.bench.dumps;
 
-import java.util.List;
-import java.util.Set;
-import java.io.IOException;
-import java.util.Objects;
-
 import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import kotlin.sequences.SequencesKt;
 import shark.CloseableHeapGraph;
 import shark.HeapAnalysis;

@@ -1,9 +1,9 @@
 package dev.linger.bench.dumps;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.SplittableRandom;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
 
 /** Fills a map with five small objects for each entry, in no order, and waits to be dumped. */
 public final class SmallObjects {

@@ -1,8 +1,7 @@
 package dev.linger.bench.dumps;
 
-import java.io.IOException;
-
 import java.io.File;
+import java.io.IOException;
 import org.graalvm.visualvm.lib.jfluid.heap.Heap;
 import org.graalvm.visualvm.lib.jfluid.heap.HeapFactory;
 import org.graalvm.visualvm.lib.jfluid.heap.Instance;

@@ -1,23 +1,22 @@
 package dev.linger.it.explain;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import java.util.TreeMap;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import dev.linger.bench.leaks.Case;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.linger.it.harness.Jdk;
-import dev.linger.it.harness.Child;
-import dev.linger.bench.leaks.Catalog;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.linger.bench.leaks.Case;
+import dev.linger.bench.leaks.Catalog;
+import dev.linger.it.harness.Child;
+import dev.linger.it.harness.Jdk;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A dump is an exact check on the search of a running JVM, and the other way round. */
 @Tag("slow")

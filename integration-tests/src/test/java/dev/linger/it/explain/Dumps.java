@@ -1,11 +1,11 @@
 package dev.linger.it.explain;
 
-import dev.linger.it.harness.Child;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
-import dev.linger.it.harness.Report;
+import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Cli;
 import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Report;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Has heap dumps written and read. */

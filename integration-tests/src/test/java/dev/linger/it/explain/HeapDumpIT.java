@@ -1,32 +1,31 @@
 package dev.linger.it.explain;
 
-import java.lang.ref.Reference;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import dev.linger.programs.Gauges;
-import dev.linger.it.harness.Child;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.linger.it.harness.Cli;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executors;
-import dev.linger.it.harness.Jvm;
-import dev.linger.it.harness.Jdk;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.linger.it.harness.Child;
+import dev.linger.it.harness.Cli;
+import dev.linger.it.harness.Jdk;
+import dev.linger.it.harness.Jvm;
+import dev.linger.programs.Gauges;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Dumps as real JVMs write them. */
 class HeapDumpIT {
@@ -38,11 +37,13 @@ class HeapDumpIT {
   public static final class Sessions {
     static final Map<String, Session> OPEN = new ConcurrentHashMap<>();
 
-    record Session(boolean closed, byte[] cart) {}
+    record Session(boolean closed, Object cart) {}
 
     private Sessions() {}
 
     public static void main(String[] arguments) throws Exception {
+      // The gauge's own objects are made on its first use.
+      Gauges.liveHeap();
       long before = Gauges.liveHeap();
       Thread shop = new Thread(() -> open(Integer.parseInt(arguments[0])), "checkout");
       shop.start();
@@ -80,8 +81,11 @@ class HeapDumpIT {
     private static void hold(CountDownLatch started) {
       long[] request = new long[1_000];
       started.countDown();
-      Mistakes.waitForGood();
-      Reference.reachabilityFence(request);
+      try {
+        Mistakes.waitForGood();
+      } finally {
+        Reference.reachabilityFence(request);
+      }
     }
   }
 
@@ -122,7 +126,8 @@ class HeapDumpIT {
     assumeTrue(jdk.feature() >= 25, "needs JDK 25 or later");
     try (Child shop =
         Jvm.of(jdk, Sessions.class)
-            .flags("-Xmx256m", Gauges.EXACT_HEAP, flag)
+            // G1's gauge would count the map's table in whole regions.
+            .flags("-Xmx256m", "-XX:+UseParallelGC", Gauges.EXACT_HEAP, flag)
             .arguments(100_000)
             .start()) {
       long bytes = Long.parseLong(shop.await("bytes="));
@@ -136,7 +141,7 @@ class HeapDumpIT {
           .containsExactly(header, reference, alignment);
       assertThat(heap.at("/holders/0/holder").asText()).isEqualTo(SESSIONS);
       assertThat(heap.at("/holders/0/entries").asInt()).isEqualTo(100_000);
-      assertThat(heap.at("/holders/0/liveBytes").asLong()).isCloseTo(bytes, withinPercentage(2));
+      assertThat(heap.at("/holders/0/liveBytes").asLong()).isCloseTo(bytes, withinPercentage(1));
     }
   }
 

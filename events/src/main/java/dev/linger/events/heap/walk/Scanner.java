@@ -1,7 +1,5 @@
 package dev.linger.events.heap.walk;
 
-import java.util.function.LongFunction;
-
 import dev.linger.events.RootPath;
 import dev.linger.events.Step;
 import dev.linger.events.heap.Heap;
@@ -11,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,8 @@
 package dev.linger.events.heap.walk;
 
-import dev.linger.events.heap.Heap;
 import dev.linger.events.heap.Arena;
+import dev.linger.events.heap.Heap;
 import dev.linger.events.heap.Longs;
-
 import java.util.function.LongFunction;
 
 /**
