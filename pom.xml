@@ -5,7 +5,7 @@
 
   <groupId>dev.linger</groupId>
   <artifactId>linger-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <name>Linger</name>
   <description>A memory-leak profiler for the JVM.</description>
@@ -16,11 +16,13 @@
     <module>analyzer</module>
     <module>junit</module>
     <module>micrometer</module>
-    <module>services</module>
+    <module>integration-tests/shop</module>
     <module>integration-tests</module>
   </modules>
 
   <properties>
+    <!-- Linger's version. -->
+    <revision>0.3.0</revision>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
@@ -43,6 +45,11 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>net.bytebuddy</groupId>
+        <artifactId>byte-buddy</artifactId>
+        <version>1.18.17</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>
@@ -189,6 +196,24 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- An installed POM must have the version itself, and not the property. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <configuration>
+          <flattenMode>resolveCiFriendliesOnly</flattenMode>
+          <updatePomFile>true</updatePomFile>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.4.0</version>
         <executions>
@@ -250,6 +275,9 @@
     </profile>
     <profile>
       <id>ci</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
       <properties>
         <linger.tier>ci</linger.tier>
         <excluded.tags>slow</excluded.tags>
@@ -320,10 +348,16 @@
       </build>
     </profile>
     <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- For ./benchmark servers, whose dependencies are too large for every build. -->
       <id>servers</id>
       <modules>
-        <module>servers</module>
+        <module>benchmarks/servers</module>
       </modules>
     </profile>
   </profiles>

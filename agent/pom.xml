@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.linger</groupId>
     <artifactId>linger-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>linger-agent</artifactId>
@@ -30,7 +30,6 @@
     <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
-      <version>1.18.17</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.linger</groupId>
     <artifactId>linger-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>linger-events</artifactId>

@@ -6,15 +6,14 @@
   <parent>
     <groupId>dev.linger</groupId>
     <artifactId>linger-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>linger-integration-tests</artifactId>
-  <description>Child-JVM tests, leaking programs and benchmarks.</description>
+  <description>Child-JVM tests, and the programs that they run.</description>
 
   <properties>
     <jmc.version>9.1.2</jmc.version>
-    <jmh.version>1.37</jmh.version>
     <netty.version>4.2.21.Final</netty.version>
     <netty41.version>4.1.141.Final</netty41.version>
     <!-- Whether a skipped test fails the build. -->
@@ -132,39 +131,8 @@
       <version>4.6</version>
     </dependency>
     <dependency>
-      <groupId>com.squareup.leakcanary</groupId>
-      <artifactId>shark</artifactId>
-      <version>2.14</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
-      <version>2.4.21</version>
-    </dependency>
-    <dependency>
-      <!-- Under the GPL with the Classpath Exception, and so only for the benchmark. -->
-      <groupId>org.graalvm.visualvm.modules</groupId>
-      <artifactId>org-graalvm-visualvm-lib-jfluid-heap</artifactId>
-      <version>2.1.4</version>
-    </dependency>
-    <dependency>
-      <groupId>net.sf.jopt-simple</groupId>
-      <artifactId>jopt-simple</artifactId>
-      <version>5.0.4</version>
-    </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-    </dependency>
-    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -206,18 +174,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
       <plugin>
         <!-- Child JVMs pick the few jars that they need from these folders. -->
         <artifactId>maven-dependency-plugin</artifactId>
@@ -337,6 +293,7 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <linger.tier>${linger.tier}</linger.tier>
+            <linger.version>${project.version}</linger.version>
           </systemPropertyVariables>
           <forkCount>2</forkCount>
           <!-- These JVMs mostly wait; the processors are for their children. -->

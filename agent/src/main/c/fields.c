@@ -63,9 +63,8 @@ static int append_field(jvmtiEnv *jvmti, jclass type, jfieldID field, struct tex
   return done;
 }
 
-JNIEXPORT jstring JNICALL Java_dev_linger_agent_chains_JvmFields_declaredFields(JNIEnv *env,
-                                                                                jclass caller,
-                                                                                jclass type) {
+JNIEXPORT jstring JNICALL Java_dev_linger_agent_chains_fields_JvmFields_declaredFields(
+    JNIEnv *env, jclass caller, jclass type) {
   (void)caller;
   jvmtiEnv *jvmti = tool_interface(env);
   jint count = 0;

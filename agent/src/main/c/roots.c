@@ -11,7 +11,7 @@
 #include "clock.h"
 #include "vm_structs.h"
 
-#define METHOD(type, name) JNIEXPORT type JNICALL Java_dev_linger_agent_chains_RootList_##name
+#define METHOD(type, name) JNIEXPORT type JNICALL Java_dev_linger_agent_chains_roots_RootList_##name
 #define UNUSED __attribute__((unused))
 
 /* As in RootList.java. */
@@ -277,7 +277,7 @@ METHOD(jlong, take)
   }
   (*jvmti)->DisposeEnvironment(jvmti);
   if (!done) {
-    Java_dev_linger_agent_chains_RootList_free(jni, type, (jlong)(uintptr_t)list);
+    Java_dev_linger_agent_chains_roots_RootList_free(jni, type, (jlong)(uintptr_t)list);
     return 0;
   }
   return (jlong)(uintptr_t)list;

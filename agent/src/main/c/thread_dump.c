@@ -16,9 +16,8 @@ static jvmtiEnv *tool_interface(JNIEnv *jni) {
   return tool;
 }
 
-JNIEXPORT jint JNICALL Java_dev_linger_agent_chains_ThreadDump_take(JNIEnv *jni, jclass caller,
-                                                                    jthread thread,
-                                                                    jintArray state_and_frames) {
+JNIEXPORT jint JNICALL Java_dev_linger_agent_chains_roots_ThreadDump_take(
+    JNIEnv *jni, jclass caller, jthread thread, jintArray state_and_frames) {
   (void)caller;
   jvmtiEnv *jvmti = tool_interface(jni);
   jint most = (*jni)->GetArrayLength(jni, state_and_frames) - 1;

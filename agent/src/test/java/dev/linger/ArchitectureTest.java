@@ -1,8 +1,10 @@
 package dev.linger;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -53,6 +55,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void thePackagesInsideAStepFormNoCycle() {
+    for (String step : List.of("chains", "dump")) {
+      slices()
+          .matching("dev.linger.agent.(**)")
+          .should()
+          .beFreeOfCycles()
+          .check(AGENT.that(resideInAPackage("dev.linger.agent." + step + "..")));
+    }
+  }
+
+  @Test
   void nativeRecordsGoFromIntakeToStateToQueries() {
     noClasses()
         .that()
@@ -90,7 +103,7 @@ class ArchitectureTest {
         }
       }
     }
-    assertThat(Path.of("src/main/java/dev/linger/agent/dump/SearchSequence.java"))
+    assertThat(Path.of("src/main/java/dev/linger/agent/dump/searches/SearchSequence.java"))
         .content()
         .doesNotContain("events.verdict.");
   }

@@ -142,7 +142,8 @@ public final class Recorded {
               false,
               Sample.Liveness.PROVEN,
               null,
-              null));
+              null,
+              0));
     }
     return this;
   }
@@ -256,39 +257,38 @@ public final class Recorded {
   private Sample sample(Site site, long bornAt, long goneAt, RootPath path) {
     Sample.Liveness liveness = goneAt < 0 ? Sample.Liveness.PROVEN : Sample.Liveness.DEAD;
     return new Sample(
-        site, 1000, SAMPLE_WEIGHT, 1, bornAt, goneAt, id, 1, 0, 3, -1, false, liveness, path, null);
+        site,
+        1000,
+        SAMPLE_WEIGHT,
+        1,
+        bornAt,
+        goneAt,
+        id,
+        1,
+        0,
+        3,
+        -1,
+        false,
+        liveness,
+        path,
+        null,
+        0);
   }
 
   public Emission emission() {
     Run run =
         new Run(
-            id,
-            4711,
-            "Test VM 17",
-            "G1",
-            STARTED,
-            STARTED,
-            elapsed,
+            new Run.Jvm(id, 4711, "Test VM 17", "G1", STARTED),
             Run.Trigger.REQUEST,
-            256 << 20,
-            -1,
-            -1,
-            -1,
-            4096,
-            SAMPLE_WEIGHT,
-            900,
-            1,
-            0,
-            Run.Search.COMPLETE,
-            120,
-            50_000,
+            elapsed,
+            new Run.Timeline(STARTED, resumptions, Emission.UNKNOWN),
+            new Run.MemoryLimits(256 << 20, -1, -1, -1),
+            new Run.Sampling(
+                Run.Source.BYTECODE, "the JVM's sampler is taken", 4096, SAMPLE_WEIGHT, 900, 1, 0),
+            new Run.SearchSummary(Run.Search.COMPLETE, 120, 50_000),
             300,
             List.of("A blind spot."),
-            Run.Source.BYTECODE,
-            "the JVM's sampler is taken",
-            packages,
-            resumptions,
-            Emission.UNKNOWN);
+            packages);
     List<Generation> generations = IntStream.rangeClosed(1, 20).mapToObj(this::generation).toList();
     List<NativeTotal> totals = List.of(new NativeTotal(Category.DIRECT_BUFFER, 2, 8192, 8192, -1));
     long found = holders.stream().mapToLong(Holder::liveBytes).sum();

@@ -66,7 +66,7 @@ public record OwnCode(List<String> packages) {
   /** The same for the largest site of a leak that has one. */
   public Optional<String> frameOf(Suspect suspect) {
     List<Site> sites = new ArrayList<>(List.of(suspect.site()));
-    sites.addAll(suspect.sites());
+    sites.addAll(suspect.origin().sites());
     for (Site site : sites) {
       Optional<String> frame = frameOf(site);
       if (frame.isPresent()) {

@@ -37,42 +37,6 @@ public record Sample(
     @Label("Other Path") @Nullable RootPath otherPath,
     @Label("Largest Bias") @Percentage double bias) {
 
-  /** Makes one with the components of format version 1. */
-  public Sample(
-      Site site,
-      long size,
-      long weight,
-      double residentShare,
-      long bornAt,
-      long goneAt,
-      String thread,
-      long threadId,
-      long heapUsed,
-      long collections,
-      int length,
-      boolean partial,
-      Liveness liveness,
-      @Nullable RootPath path,
-      @Nullable RootPath otherPath) {
-    this(
-        site,
-        size,
-        weight,
-        residentShare,
-        bornAt,
-        goneAt,
-        thread,
-        threadId,
-        heapUsed,
-        collections,
-        length,
-        partial,
-        liveness,
-        path,
-        otherPath,
-        0);
-  }
-
   /** What is known about whether a sample is still alive. */
   public enum Liveness {
     /** Reached from a root, left by a whole-heap collection, or native and never freed. */

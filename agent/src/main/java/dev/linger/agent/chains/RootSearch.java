@@ -1,5 +1,15 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.chains.fields.ClassFileFields;
+import dev.linger.agent.chains.fields.FieldOffsets;
+import dev.linger.agent.chains.fields.JvmFields;
+import dev.linger.agent.chains.memory.SearchArena;
+import dev.linger.agent.chains.memory.SearchMemory;
+import dev.linger.agent.chains.memory.SearchRoom;
+import dev.linger.agent.chains.objects.Addresses;
+import dev.linger.agent.chains.objects.LiveHeap;
+import dev.linger.agent.chains.objects.Sizes;
+import dev.linger.agent.chains.roots.JvmRoots;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.PlatformBeans;
 import dev.linger.agent.instrument.ClassCatalog;

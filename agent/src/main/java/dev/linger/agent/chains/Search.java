@@ -1,5 +1,13 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.chains.memory.SearchArena;
+import dev.linger.agent.chains.memory.SearchMemory;
+import dev.linger.agent.chains.memory.SearchRoom;
+import dev.linger.agent.chains.objects.LiveHeap;
+import dev.linger.agent.chains.roots.JvmRoots;
+import dev.linger.agent.chains.roots.ThreadContainers;
+import dev.linger.agent.chains.roots.ThreadDump;
+import dev.linger.agent.chains.roots.UnlistedLocals;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.LocalProbes;

@@ -1,5 +1,7 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.chains.memory.SearchRoom;
+import dev.linger.agent.chains.objects.LiveHeap;
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.events.heap.Heap;
 import dev.linger.events.heap.walk.Deadline;

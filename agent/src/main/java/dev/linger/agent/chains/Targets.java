@@ -1,5 +1,6 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.chains.objects.Headers;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.Reachability;
 import dev.linger.agent.sampling.Tracked;

@@ -1,6 +1,6 @@
 /**
- * Gives this JVM's objects, roots and threads to the search, while the application runs. It reads
- * fields through {@code Unsafe}, runs no application code, and loads no application class.
+ * Runs one search of this JVM's heap while the application runs. Neither it nor its subpackages run
+ * application code or load application classes.
  *
  * <p>Internal: not meant for users.
  */

@@ -1,10 +1,16 @@
 package dev.linger.agent.dump;
 
 import dev.linger.Options;
+import dev.linger.agent.dump.findings.Findings;
+import dev.linger.agent.dump.findings.LatestVerdict;
+import dev.linger.agent.dump.history.HolderLog;
+import dev.linger.agent.dump.inspection.Inspector;
+import dev.linger.agent.dump.searches.Request;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.policy.CheckpointSchedule;
 import dev.linger.agent.policy.SearchPolicy;
+import dev.linger.agent.recording.RecordingFiles;
 import dev.linger.agent.recording.RecordingWriter;
 import dev.linger.agent.sampling.LocalProbes;
 import dev.linger.events.Cost;
@@ -242,7 +248,7 @@ public final class Dumper {
                 + " ms with "
                 + cost
                 + " ms of CPU, "
-                + run.map(Run::searchTime).orElse(0L)
+                + run.map(r -> r.rootSearch().millis()).orElse(0L)
                 + " ms searching");
     return inspection;
   }

@@ -1,6 +1,5 @@
 /**
- * The slow work on the dump thread: when to inspect the heap, the root search, the verdict, and the
- * files.
+ * Runs inspections on the dump thread when they are due or asked for, and hands on the result.
  *
  * <p>Internal: not meant for users.
  */

@@ -1,10 +1,10 @@
 package dev.linger.agent.entry;
 
 import dev.linger.Options;
-import dev.linger.agent.dump.Inspector;
-import dev.linger.agent.dump.ObjectTracer;
-import dev.linger.agent.dump.Request;
-import dev.linger.agent.dump.Searcher;
+import dev.linger.agent.dump.inspection.Inspector;
+import dev.linger.agent.dump.searches.ObjectTracer;
+import dev.linger.agent.dump.searches.Request;
+import dev.linger.agent.dump.searches.Searcher;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.recording.LiveRecordings;

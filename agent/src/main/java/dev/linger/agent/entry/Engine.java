@@ -2,8 +2,8 @@ package dev.linger.agent.entry;
 
 import dev.linger.Options;
 import dev.linger.agent.dump.Dumper;
-import dev.linger.agent.dump.Inspector;
-import dev.linger.agent.dump.Searcher;
+import dev.linger.agent.dump.inspection.Inspector;
+import dev.linger.agent.dump.searches.Searcher;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.NativeLibrary;

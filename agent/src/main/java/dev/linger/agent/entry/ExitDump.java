@@ -1,6 +1,6 @@
 package dev.linger.agent.entry;
 
-import dev.linger.agent.dump.Searcher;
+import dev.linger.agent.dump.searches.Searcher;
 import dev.linger.agent.host.Worker;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;

@@ -1,9 +1,9 @@
 package dev.linger.agent.entry;
 
 import dev.linger.agent.dump.Dumper;
-import dev.linger.agent.dump.JdkClasses;
-import dev.linger.agent.dump.Searcher;
-import dev.linger.agent.dump.WarmUp;
+import dev.linger.agent.dump.searches.Searcher;
+import dev.linger.agent.dump.warmup.JdkClasses;
+import dev.linger.agent.dump.warmup.WarmUp;
 import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.Reserve;
 import dev.linger.agent.host.Worker;

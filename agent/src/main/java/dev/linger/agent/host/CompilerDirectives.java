@@ -17,12 +17,14 @@ public final class CompilerDirectives {
   private static final String DIRECTIVES =
       """
       [{match: ["~/sums/*.*", "~/walk/Flag.of", "~/walk/PathBuilder.*", "~/walk/Layouts.add",
-                "~/walk/*.*Permanent", "~/walk/Scanner.scanStatics", "@/chains/JvmFields.*",
-                "@/chains/FieldOffsets.*", "@/chains/Search.*"], c2: {Exclude: true}},
+                "~/walk/*.*Permanent", "~/walk/Scanner.scanStatics",
+                "@/chains/fields/JvmFields.*", "@/chains/fields/FieldOffsets.*",
+                "@/chains/Search.*"], c2: {Exclude: true}},
        {match: ["~/*.*", "@/chains/*.*"], c2: {inline: [
          "-~/walk/Scanner.offer", "-~/walk/Scanner.scan*", "-~/walk/Layouts.add",
          "-~/walk/PathTrie.transition", "-~/walk/Frontier.grow", "-~/LongMap.put",
-         "-@/chains/Targets.*", "-@/chains/Marks.reset", "-@/chains/LiveClass.measure"]}},
+         "-@/chains/Targets.*", "-@/chains/objects/Marks.reset",
+         "-@/chains/objects/LiveClass.measure"]}},
        {match: ["@/shaded/asm/*.*", "@/shaded/events/*.*", "@/instrument/*.*", "@/dump/*.*",
                 "@/recording/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
                 "@/source/bytecode/NewTracker.*", "@/collections/*.*",

@@ -95,12 +95,12 @@ public final class RecordingWriter {
         "jdk.JVMInformation",
         timeline.sampling(0),
         System.getProperty("java.vm.name"),
-        run.jvm(),
+        run.jvm().name(),
         null,
         null,
         null,
-        run.jvmStartedAt(),
-        run.pid());
+        run.jvm().startedAt(),
+        run.jvm().pid());
     contents.collections().forEach(collection -> collection(collection, run));
     for (Generation generation : emission.generations()) {
       chunk.event(
@@ -122,7 +122,7 @@ public final class RecordingWriter {
         (schema, values) -> chunk.event(schema, timeline.end(), values));
     chunk.finish(
         contents.id(),
-        Instant.ofEpochMilli(run.jvmStartedAt()),
+        Instant.ofEpochMilli(run.jvm().startedAt()),
         Duration.ofNanos(timeline.end() + 1));
   }
 
@@ -133,7 +133,12 @@ public final class RecordingWriter {
     // A concurrent cycle's length says nothing about its pauses.
     long pause = collection.collector().endsWith("Cycles") ? NO_VALUE : end - start;
     List<Long> space =
-        List.of(0L, collection.committed(), collection.committed(), run.maxHeap(), run.maxHeap());
+        List.of(
+            0L,
+            collection.committed(),
+            collection.committed(),
+            run.limits().maxHeap(),
+            run.limits().maxHeap());
     chunk.event(
         "jdk.GarbageCollection",
         start,

@@ -7,7 +7,7 @@ record Timeline(Run run, long endMillis) {
 
   /** From milliseconds since sampling started. */
   long sampling(long millis) {
-    return uptime(run.epochMillis(millis) - run.jvmStartedAt());
+    return uptime(run.timeline().epochMillis(millis) - run.jvm().startedAt());
   }
 
   long uptime(long millis) {
@@ -15,6 +15,6 @@ record Timeline(Run run, long endMillis) {
   }
 
   long end() {
-    return Math.max(sampling(run.elapsed()), uptime(endMillis - run.jvmStartedAt()));
+    return Math.max(sampling(run.elapsed()), uptime(endMillis - run.jvm().startedAt()));
   }
 }

@@ -1,5 +1,10 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.chains.fields.FieldOffsets;
+import dev.linger.agent.chains.fields.FieldSource;
+import dev.linger.agent.chains.objects.Addresses;
+import dev.linger.agent.chains.objects.LiveHeap;
+import dev.linger.agent.chains.objects.Sizes;
 import dev.linger.agent.instrument.ClassCatalog;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
@@ -19,7 +24,7 @@ import jdk.internal.misc.Unsafe;
 /**
  * The test's own heap, read by reflection, and the plain traversal that a walk is compared with.
  */
-final class ReflectedHeap {
+public final class ReflectedHeap {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final ClassValue<List<Field>> INSTANCE_FIELDS =
       new ClassValue<>() {
@@ -41,7 +46,7 @@ final class ReflectedHeap {
 
   private ReflectedHeap() {}
 
-  static LiveHeap access() {
+  public static LiveHeap access() {
     return new LiveHeap(
         new FieldOffsets(
             new FieldSource() {

@@ -1,5 +1,8 @@
 package dev.linger.agent.chains;
 
+import dev.linger.agent.chains.memory.SearchArena;
+import dev.linger.agent.chains.memory.SearchRoom;
+import dev.linger.agent.chains.objects.LiveHeap;
 import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.sampling.WatchedObject;
 import dev.linger.events.Explanation;

@@ -11,6 +11,6 @@ class CompilerDirectivesTest {
     new CompilerDirectives().addOnce();
 
     assertThat(DiagnosticCommands.run("Compiler.directives_print").orElseThrow())
-        .contains("dev/linger/agent/chains/JvmFields");
+        .contains("dev/linger/agent/chains/fields/JvmFields");
   }
 }

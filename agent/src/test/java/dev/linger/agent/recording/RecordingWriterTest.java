@@ -30,28 +30,16 @@ import org.junit.jupiter.api.io.TempDir;
 class RecordingWriterTest {
   private static final Run RUN =
       new Run(
-          "id",
-          7,
-          "vm",
-          "gc",
-          1_700_000_000_000L,
-          1_700_000_000_500L,
-          9_000,
+          new Run.Jvm("id", 7, "vm", "gc", 1_700_000_000_000L),
           Run.Trigger.EXIT,
-          1L << 40,
-          -1,
-          5,
-          -1,
-          4096,
-          1,
-          2,
-          3,
-          4,
-          Run.Search.COMPLETE,
-          5,
-          6,
+          9_000,
+          Run.Timeline.from(1_700_000_000_500L),
+          new Run.MemoryLimits(1L << 40, -1, 5, -1),
+          new Run.Sampling(Run.Source.BYTECODE, "", 4096, 1, 2, 3, 4),
+          new Run.SearchSummary(Run.Search.COMPLETE, 5, 6),
           7,
-          List.of("one\ntwo", "\\n"));
+          List.of("one\ntwo", "\\n"),
+          List.of());
 
   @Provide
   Arbitrary<List<Sample>> samples() {
@@ -92,7 +80,8 @@ class RecordingWriterTest {
                     true,
                     Sample.Liveness.PROVEN,
                     path,
-                    null))
+                    null,
+                    0))
         .list()
         .ofMaxSize(300);
   }
@@ -169,7 +158,8 @@ class RecordingWriterTest {
             false,
             Sample.Liveness.PROVEN,
             null,
-            null);
+            null,
+            0);
 
     assertThatThrownBy(() -> RecordingWriter.write(file, contents(List.of(broken))))
         .isInstanceOf(RuntimeException.class);

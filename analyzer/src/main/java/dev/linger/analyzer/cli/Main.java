@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -67,6 +68,7 @@ public final class Main {
             .addSubcommand(new AttachCommand(terminal))
             .addSubcommand(new HeapCommand(terminal))
             .addSubcommand(new NativeCommand(terminal))
+            .addSubcommand(new AutoComplete.GenerateCompletion())
             .registerConverter(Path.class, TypedPath::of)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -179,8 +179,8 @@ public final class DumpSearch implements WalkState {
         Run.ofDump(
             jvm.name(),
             heap.file.time(),
-            deadline.elapsed() / 1_000_000,
-            scanner.objects(),
+            new Run.SearchSummary(
+                Run.Search.COMPLETE, deadline.elapsed() / 1_000_000, scanner.objects()),
             jvm.ownPackages());
     HeapTotal total =
         new HeapTotal(

@@ -44,22 +44,23 @@ public record Answers(
     Suspect suspect = finding.occurrences().get(0).suspect();
 
     Optional<Breakdown> breakdown =
-        suspect.withdrawn() ? Optional.empty() : breakdownOf(jvm, suspect);
+        suspect.detection().withdrawn() ? Optional.empty() : breakdownOf(jvm, suspect);
     List<Branch> tree =
         breakdown.map(found -> subtree(found.branches(), suspect.holder())).orElse(List.of());
     long bytes =
-        suspect.parts().isEmpty()
+        suspect.heldBy().parts().isEmpty()
             ? suspect.liveBytes()
-            : suspect.parts().stream()
+            : suspect.heldBy().parts().stream()
                 .filter(part -> part.holder().equals(suspect.holder()))
                 .mapToLong(Part::liveBytes)
                 .sum();
     boolean typical = !tree.isEmpty() && 3 * bytes >= tree.get(0).liveBytes();
-    List<ThreadSet> threads = suspect.withdrawn() ? List.of() : threads(jvm, suspect.holders());
+    List<ThreadSet> threads =
+        suspect.detection().withdrawn() ? List.of() : threads(jvm, suspect.holders());
     Facts facts =
         new Facts()
             .site(suspect.site(), report.ownCode())
-            .loaders(suspect.loaders() > 0)
+            .loaders(suspect.metaspace().loaders() > 0)
             .threads(threads);
     List<String> addedAt = jvm.addedAt().getOrDefault(suspect.fingerprint(), List.of());
     facts.authors(suspect.holder(), addedAt, report.ownCode());
@@ -71,14 +72,14 @@ public record Answers(
     }
     Optional<KnownCause> cause = KnownCause.of(facts);
     List<KnownCause> others =
-        suspect.alsoHeldBy().stream()
+        suspect.heldBy().alsoHeldBy().stream()
             .flatMap(
                 path ->
                     KnownCause.of(
                         new Facts()
                             .path(path.holder(), path)
                             .authors(path.holder(), List.of(), report.ownCode())
-                            .loaders(suspect.loaders() > 0))
+                            .loaders(suspect.metaspace().loaders() > 0))
                         .stream())
             .filter(other -> !cause.equals(Optional.of(other)))
             .distinct()

@@ -61,10 +61,12 @@ final class Charts {
   }
 
   private static Object curve(Suspect suspect, Run run, ZoneOffset zone) {
-    int steps = Math.max(1, suspect.curve().size() - 1);
+    int steps = Math.max(1, suspect.trend().curve().size() - 1);
     Map<Double, Long> points = new TreeMap<>();
-    for (int i = 0; i < suspect.curve().size(); i++) {
-      points.put(time(run, suspect.foundAt() * i / steps, zone), suspect.curve().get(i));
+    for (int i = 0; i < suspect.trend().curve().size(); i++) {
+      points.put(
+          time(run, suspect.detection().foundAt() * i / steps, zone),
+          suspect.trend().curve().get(i));
     }
     String unit = suspect.liveBytes() < 0 ? "samples" : "bytes";
     return chart(unit, points.keySet(), series("Live", points.values(), Long::longValue));
@@ -84,6 +86,6 @@ final class Charts {
   }
 
   private static double time(Run run, long sampled, ZoneOffset zone) {
-    return (double) run.epochMillis(sampled) / 1000 + zone.getTotalSeconds();
+    return (double) run.timeline().epochMillis(sampled) / 1000 + zone.getTotalSeconds();
   }
 }

@@ -151,14 +151,14 @@ final class HtmlReport {
             suspect.site(),
             suspect.path(),
             suspect.holder(),
-            suspect.alsoHeldBy(),
+            suspect.heldBy().alsoHeldBy(),
             answers.addedAt(),
             own);
     String heading = Phrases.headline(report, finding);
     if (index >= report.suspects().size()) {
       heading =
           "Found at "
-              + Phrases.time(report, finding, suspect.foundAt())
+              + Phrases.time(report, finding, suspect.detection().foundAt())
               + ", and no longer seen: "
               + heading;
     }
@@ -173,11 +173,11 @@ final class HtmlReport {
     view.put("sites", Table.sites(SiteShare.of(suspect, own)).section());
     view.put(
         "parts",
-        suspect.parts().isEmpty()
+        suspect.heldBy().parts().isEmpty()
             ? List.of()
             : Map.of("lines", Phrases.parts(suspect).stream().map(Ink::inert).toList()));
     view.put("fingerprint", inert(suspect.fingerprint()));
-    view.put("evidence", suspect.evidence().stream().map(Ink::inert).toList());
+    view.put("evidence", suspect.detection().evidence().stream().map(Ink::inert).toList());
     view.put(
         "chart",
         (Size.of(suspect).isKnown() ? "Live bytes" : "Surviving samples")

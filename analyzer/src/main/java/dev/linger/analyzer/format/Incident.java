@@ -67,7 +67,8 @@ final class Incident {
     // The heap's own gauge counts garbage, so a heap is as full as the search has found it.
     levels =
         Stream.concat(
-                Stream.of(new Level(Pool.Kind.HEAP, total.liveBytes(), jvm.run().maxHeap())),
+                Stream.of(
+                    new Level(Pool.Kind.HEAP, total.liveBytes(), jvm.run().limits().maxHeap())),
                 jvm.pools().stream()
                     .filter(
                         pool ->

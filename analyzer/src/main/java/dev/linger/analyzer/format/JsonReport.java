@@ -77,39 +77,43 @@ public final class JsonReport {
   private static Json finding(Report report, Finding finding) {
     Suspect suspect = finding.suspect();
     Run run = report.largestIn(finding).run();
-    long growth = suspect.growthBytesPerSecond();
+    long growth = suspect.trend().bytesPerSecond();
     Answers answers = Answers.of(report, finding);
     Json json =
         shape(suspect.site(), suspect.path(), Size.of(suspect), growth < 0 ? null : growth)
             .put("fingerprint", suspect.fingerprint())
             .text("holder", suspect.holder())
-            .figure("entries", suspect.entries())
-            .put("parts", each(suspect.parts(), JsonReport::part))
-            .put("alsoHeldBy", suspect.alsoHeldBy().stream().map(RootPath::lines).toList())
-            .figure("retainedBytes", suspect.retainedBytes())
+            .figure("entries", suspect.heldBy().entries())
+            .put("parts", each(suspect.heldBy().parts(), JsonReport::part))
+            .put("alsoHeldBy", suspect.heldBy().alsoHeldBy().stream().map(RootPath::lines).toList())
+            .figure("retainedBytes", suspect.heldBy().retainedBytes())
             .put("ownFrame", report.ownCode().frameOf(suspect).orElse(null))
             .put("addedAt", answers.addedAt())
             .put("advice", Why.advice(suspect, answers, report.ownCode()))
             .put("mainSites", each(SiteShare.of(suspect, report.ownCode()), JsonReport::share))
-            .text("library", suspect.library())
-            .figure("count", suspect.count())
-            .figure("reservedBytes", suspect.reservedBytes())
-            .put("lowerBound", suspect.lowerBound())
+            .text("library", suspect.origin().library())
+            .figure("count", suspect.size().count())
+            .figure("reservedBytes", suspect.size().reservedBytes())
+            .put("lowerBound", suspect.size().lowerBound())
             .put(
                 "estimated",
-                suspect.site().category().isEstimated() || suspect.metaspaceBytes() > 0)
-            .figure("secondsUntilFull", suspect.secondsUntilFull())
-            .put("limit", suspect.limit().isEmpty() ? null : suspect.limit())
-            .figure("loaders", suspect.loaders())
-            .figure("classes", suspect.classes())
-            .figure("metaspaceBytes", suspect.metaspaceBytes())
-            .figure("growingSinceMillis", suspect.growingSince())
-            .figure("foundAtMillis", suspect.foundAt())
+                suspect.site().category().isEstimated() || suspect.metaspace().bytes() > 0)
+            .figure("secondsUntilFull", suspect.trend().secondsUntilFull())
+            .put("limit", suspect.trend().limit().isEmpty() ? null : suspect.trend().limit())
+            .figure("loaders", suspect.metaspace().loaders())
+            .figure("classes", suspect.metaspace().classes())
+            .figure("metaspaceBytes", suspect.metaspace().bytes())
+            .figure("growingSinceMillis", suspect.trend().since())
+            .figure("foundAtMillis", suspect.detection().foundAt())
             .put(
                 "growingSince",
-                Instant.ofEpochMilli(run.epochMillis(suspect.growingSince())).toString())
-            .put("foundAt", Instant.ofEpochMilli(run.epochMillis(suspect.foundAt())).toString())
-            .put("evidence", suspect.evidence())
+                Instant.ofEpochMilli(run.timeline().epochMillis(suspect.trend().since()))
+                    .toString())
+            .put(
+                "foundAt",
+                Instant.ofEpochMilli(run.timeline().epochMillis(suspect.detection().foundAt()))
+                    .toString())
+            .put("evidence", suspect.detection().evidence())
             .put("instances", each(finding.occurrences(), JsonReport::occurrence));
     return JsonAnswers.addTo(json, answers);
   }
@@ -150,8 +154,8 @@ public final class JsonReport {
     return new Json()
         .put("name", occurrence.instance())
         .figure("liveBytes", occurrence.suspect().liveBytes())
-        .figure("growthBytesPerSecond", occurrence.suspect().growthBytesPerSecond())
-        .figure("secondsUntilFull", occurrence.suspect().secondsUntilFull());
+        .figure("growthBytesPerSecond", occurrence.suspect().trend().bytesPerSecond())
+        .figure("secondsUntilFull", occurrence.suspect().trend().secondsUntilFull());
   }
 
   private static Json site(LiveSite site, OwnCode own) {
@@ -193,13 +197,13 @@ public final class JsonReport {
     return new Json()
         .put("name", jvm.name())
         .put("verdict", Phrases.word(jvm.assessment().verdict()))
-        .figure("pid", run.pid())
-        .put("jvm", run.jvm())
-        .put("collectors", run.collectors())
+        .figure("pid", run.jvm().pid())
+        .put("jvm", run.jvm().name())
+        .put("collectors", run.jvm().collectors())
         .put("dumpedAt", Instant.ofEpochMilli(jvm.dumpedAt()).toString())
         .figure("elapsedMillis", run.elapsed())
         .put("trigger", Phrases.word(run.trigger()))
-        .figure("maxHeapBytes", run.maxHeap())
+        .figure("maxHeapBytes", run.limits().maxHeap())
         .put("profiler", profiler(jvm).members());
   }
 
@@ -207,18 +211,20 @@ public final class JsonReport {
     Run run = jvm.run();
     return new Json()
         .put("sampler", Phrases.word(jvm.sampler()))
-        .put("source", jvm.sampler() == Instance.Sampler.JDK ? null : Phrases.word(run.source()))
-        .text("sourceReason", run.sourceReason())
-        .figure("capacity", run.capacity())
-        .figure("bytesPerSample", run.resolution())
-        .figure("instrumentedClasses", run.instrumentedClasses())
-        .figure("failedClasses", run.failedClasses())
-        .figure("quietSwitches", run.quietSwitches())
+        .put(
+            "source",
+            jvm.sampler() == Instance.Sampler.JDK ? null : Phrases.word(run.sampling().source()))
+        .text("sourceReason", run.sampling().reason())
+        .figure("capacity", run.sampling().capacity())
+        .figure("bytesPerSample", run.sampling().resolution())
+        .figure("instrumentedClasses", run.sampling().instrumentedClasses())
+        .figure("failedClasses", run.sampling().failedClasses())
+        .figure("quietSwitches", run.sampling().quietSwitches())
         .figure("cpuMillis", run.profilerCpuTime())
         .put("costs", each(jvm.costs(), JsonReport::cost))
-        .put("search", Phrases.word(run.search()))
-        .figure("searchMillis", run.searchTime())
-        .figure("searchedObjects", run.searchedObjects())
+        .put("search", Phrases.word(run.rootSearch().outcome()))
+        .figure("searchMillis", run.rootSearch().millis())
+        .figure("searchedObjects", run.rootSearch().objects())
         .put("blindSpots", run.blindSpots())
         .put("distributions", each(jvm.distributions(), JsonReport::distribution));
   }

@@ -89,7 +89,7 @@ final class Phrases {
     return LeakText.title(suspect, report.ownCode())
         + (jvms > 1 ? " over " + jvms + " JVMs" : "")
         + ", "
-        + LeakText.trend(suspect, time(report, finding, suspect.growingSince()));
+        + LeakText.trend(suspect, time(report, finding, suspect.trend().since()));
   }
 
   static String time(Report report, Finding finding, long millis) {
@@ -124,26 +124,30 @@ final class Phrases {
   /** The size with its interval, the type, and what only some kinds of leak have. */
   static String what(Suspect suspect) {
     String line =
-        size(Size.of(suspect), suspect.site().category(), suspect.lowerBound())
-            + (suspect.sites().size() > 1 ? ", the largest part " : ", ")
+        size(Size.of(suspect), suspect.site().category(), suspect.size().lowerBound())
+            + (suspect.origin().sites().size() > 1 ? ", the largest part " : ", ")
             + type(suspect.site());
-    if (!suspect.library().isEmpty() && !suspect.library().equals(suspect.site().type())) {
-      line += ", with memory of " + suspect.library();
+    if (!suspect.origin().library().isEmpty()
+        && !suspect.origin().library().equals(suspect.site().type())) {
+      line += ", with memory of " + suspect.origin().library();
     }
-    if (suspect.reservedBytes() >= 0) {
-      line += ", " + bytes(suspect.reservedBytes()) + " reserved";
+    if (suspect.size().reservedBytes() >= 0) {
+      line += ", " + bytes(suspect.size().reservedBytes()) + " reserved";
     }
-    if (suspect.loaders() > 0) {
+    if (suspect.metaspace().loaders() > 0) {
       line +=
           "; %s with %sabout %s of metaspace"
               .formatted(
-                  count(suspect.loaders(), "class loader"),
-                  suspect.classes() < 0 ? "" : count(suspect.classes(), "class") + " and ",
-                  bytes(suspect.metaspaceBytes()));
+                  count(suspect.metaspace().loaders(), "class loader"),
+                  suspect.metaspace().classes() < 0
+                      ? ""
+                      : count(suspect.metaspace().classes(), "class") + " and ",
+                  bytes(suspect.metaspace().bytes()));
     }
-    if (suspect.retainedBytes() >= 0) {
-      String cut = suspect.alsoHeldBy().isEmpty() ? "the holder" : "all of its holders";
-      line += "; clearing " + cut + " frees " + bytes(suspect.retainedBytes()) + " of heap";
+    if (suspect.heldBy().retainedBytes() >= 0) {
+      String cut = suspect.heldBy().alsoHeldBy().isEmpty() ? "the holder" : "all of its holders";
+      line +=
+          "; clearing " + cut + " frees " + bytes(suspect.heldBy().retainedBytes()) + " of heap";
     }
     return line;
   }
@@ -153,8 +157,8 @@ final class Phrases {
     ZoneOffset zone = zone(report);
     return "%s%s, %s%s UTC%s"
         .formatted(
-            run.pid() < 0 ? "" : "pid " + run.pid() + ", ",
-            run.jvm(),
+            run.jvm().pid() < 0 ? "" : "pid " + run.jvm().pid() + ", ",
+            run.jvm().name(),
             run.elapsed() > 0 ? Units.duration(run.elapsed()) + " recorded until " : "at ",
             DATE_AND_TIME.format(Instant.ofEpochMilli(instance.dumpedAt()).atOffset(zone)),
             zone.equals(ZoneOffset.UTC) ? "" : zone);
@@ -204,8 +208,10 @@ final class Phrases {
 
   static String search(Run run) {
     String effort =
-        count(run.searchedObjects(), "object") + " in " + Units.duration(run.searchTime());
-    return switch (run.search()) {
+        count(run.rootSearch().objects(), "object")
+            + " in "
+            + Units.duration(run.rootSearch().millis());
+    return switch (run.rootSearch().outcome()) {
       case OFF -> "No search for paths to GC roots was made.";
       case COMPLETE -> "The search for paths was complete: " + effort + ".";
       case OUT_OF_TIME ->
@@ -216,8 +222,8 @@ final class Phrases {
   }
 
   private static String source(Run run) {
-    String reason = run.sourceReason().replaceFirst("\\.$", "");
-    return switch (run.source()) {
+    String reason = run.sampling().reason().replaceFirst("\\.$", "");
+    return switch (run.sampling().source()) {
           case JVM -> "The samples come from the JVM's own sampler";
           case BYTECODE -> "The samples come from bytecode hooks";
           case OTHER -> "The samples come from a source that this release does not know";
@@ -235,9 +241,9 @@ final class Phrases {
         source(run),
         "%s instrumented, %s left unchanged; a sample stands for about %s."
             .formatted(
-                count(run.instrumentedClasses(), "class"),
-                run.failedClasses(),
-                bytes(run.resolution())),
+                count(run.sampling().instrumentedClasses(), "class"),
+                run.sampling().failedClasses(),
+                bytes(run.sampling().resolution())),
         search(run),
         run.profilerCpuTime() < 0
             ? "The CPU time of Linger's own threads is not known."
@@ -268,7 +274,7 @@ final class Phrases {
 
   /** The largest holders of a leak that lies in several, one to a line. */
   static List<String> parts(Suspect suspect) {
-    List<Part> parts = suspect.parts();
+    List<Part> parts = suspect.heldBy().parts();
     int shown = parts.size() > MOST_PARTS ? MOST_PARTS - 1 : parts.size();
     List<String> lines = new ArrayList<>();
     for (Part part : parts.subList(0, shown)) {
@@ -322,14 +328,14 @@ final class Phrases {
                 + LeakText.origin(suspect, report.ownCode())
             : LeakText.shortName(suspect.holder());
     boolean counted =
-        suspect.count() > 0
+        suspect.size().count() > 0
             && (suspect.liveBytes() < 0 || suspect.site().category() == Category.DESCRIPTOR);
-    long rate = suspect.growthBytesPerSecond();
+    long rate = suspect.trend().bytesPerSecond();
     return name
         + " gained "
-        + (counted ? number(suspect.count()) : bytes(suspect.liveBytes()))
+        + (counted ? number(suspect.size().count()) : bytes(suspect.liveBytes()))
         + " since "
-        + time(report, other.finding(), suspect.growingSince())
+        + time(report, other.finding(), suspect.trend().since())
         + (rate > 0 && !counted ? ", and now grows " + bytes(60 * rate) + "/min" : "");
   }
 }

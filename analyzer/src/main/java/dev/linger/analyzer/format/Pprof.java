@@ -37,7 +37,7 @@ final class Pprof {
       profile.message(SAMPLE_TYPE, valueType("inuse_objects", "count"));
       profile.message(SAMPLE_TYPE, valueType("inuse_space", "bytes"));
       profile.message(PERIOD_TYPE, valueType("space", "bytes"));
-      profile.number(PERIOD, Math.max(1, report.leading().run().resolution()));
+      profile.number(PERIOD, Math.max(1, report.leading().run().sampling().resolution()));
     } else {
       profile.message(SAMPLE_TYPE, valueType("samples", "count"));
     }

@@ -16,12 +16,14 @@ record SiteShare(String frame, String type, long bytes) {
   /** The main parts, the largest first, or none if one line makes all of it. */
   static List<SiteShare> of(Suspect suspect, OwnCode own) {
     Map<String, SiteShare> byFrame = new LinkedHashMap<>();
-    for (int i = 0; i < Math.min(suspect.sites().size(), suspect.siteBytes().size()); i++) {
-      Site site = suspect.sites().get(i);
+    for (int i = 0;
+        i < Math.min(suspect.origin().sites().size(), suspect.origin().siteBytes().size());
+        i++) {
+      Site site = suspect.origin().sites().get(i);
       String frame = own.frameOf(site).orElse(site.caller());
       byFrame.merge(
           frame,
-          new SiteShare(frame, site.type(), suspect.siteBytes().get(i)),
+          new SiteShare(frame, site.type(), suspect.origin().siteBytes().get(i)),
           (larger, other) -> new SiteShare(frame, larger.type, larger.bytes + other.bytes));
     }
     List<SiteShare> main =

@@ -139,7 +139,8 @@ public final class TextReport {
 
   private void earlierFindings() {
     for (Finding finding : report.earlierFindings()) {
-      String label = "EARLIER, at " + Phrases.time(report, finding, finding.suspect().foundAt());
+      String label =
+          "EARLIER, at " + Phrases.time(report, finding, finding.suspect().detection().foundAt());
       lines.add("");
       lines.addAll(suspects.of(ink.unsure(label), report, finding));
     }

@@ -58,7 +58,7 @@ final class TextSuspect {
     }
     lines.addAll(
         field("held by", path(Listing.path(suspect.site(), suspect.path(), suspect.holder()))));
-    for (RootPath other : suspect.alsoHeldBy()) {
+    for (RootPath other : suspect.heldBy().alsoHeldBy()) {
       lines.addAll(field("also held by", secondHolder(other)));
     }
     lines.addAll(field("lies in", Phrases.parts(suspect).stream().map(Ink::inert).toList()));
@@ -74,7 +74,8 @@ final class TextSuspect {
           field("found in", List.of(inert(instances(finding, report.instances().size())))));
     }
     lines.addAll(field("fingerprint", List.of(inert(suspect.fingerprint()))));
-    lines.addAll(field("evidence", suspect.evidence().stream().map(Ink::inert).toList()));
+    lines.addAll(
+        field("evidence", suspect.detection().evidence().stream().map(Ink::inert).toList()));
     return lines;
   }
 

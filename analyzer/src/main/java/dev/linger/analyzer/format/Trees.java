@@ -37,7 +37,7 @@ final class Trees {
     for (Finding finding : report.suspects()) {
       for (Finding.Occurrence occurrence : finding.occurrences()) {
         leaking.add(occurrence.suspect().site());
-        leaking.addAll(occurrence.suspect().sites());
+        leaking.addAll(occurrence.suspect().origin().sites());
       }
     }
     Trees tree = new Trees();

@@ -111,28 +111,22 @@ public final class JdkEvents {
     JdkVerdict verdict = new JdkVerdict(survivors, heap, metaspace, start, end, oldCollectionAt);
     Run run =
         new Run(
-            jvmId().isEmpty() ? name : jvmId(),
-            pid,
-            jvm,
-            String.join(", ", collectors),
-            jvmStartedAt,
-            start,
-            end - start,
+            new Run.Jvm(
+                jvmId().isEmpty() ? name : jvmId(),
+                pid,
+                jvm,
+                String.join(", ", collectors),
+                jvmStartedAt),
             Run.Trigger.REQUEST,
-            maxHeap,
+            end - start,
+            Run.Timeline.from(start),
+            new Run.MemoryLimits(maxHeap, UNKNOWN, UNKNOWN, UNKNOWN),
+            new Run.Sampling(Run.Source.BYTECODE, "", -1, UNKNOWN, UNKNOWN, UNKNOWN, -1),
+            new Run.SearchSummary(
+                verdict.hasPaths() ? Run.Search.COMPLETE : Run.Search.OFF, UNKNOWN, UNKNOWN),
             UNKNOWN,
-            UNKNOWN,
-            UNKNOWN,
-            -1,
-            UNKNOWN,
-            UNKNOWN,
-            UNKNOWN,
-            -1,
-            verdict.hasPaths() ? Run.Search.COMPLETE : Run.Search.OFF,
-            UNKNOWN,
-            UNKNOWN,
-            UNKNOWN,
-            verdict.blindSpots());
+            verdict.blindSpots(),
+            List.of());
     return new Instance(
         name,
         Instance.Sampler.JDK,

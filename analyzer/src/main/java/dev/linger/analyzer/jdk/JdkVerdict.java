@@ -171,37 +171,24 @@ final class JdkVerdict {
           "No path or old collection proves them alive; a cache that turns over can look the same.");
     }
     return new Suspect(
-        largest.get(0).site(),
-        commonestPath(largest),
         Fingerprint.of(holder.get(0).holder()),
-        UNKNOWN,
-        UNKNOWN,
-        UNKNOWN,
-        UNKNOWN,
-        false,
-        UNKNOWN,
-        UNKNOWN,
-        "",
-        UNKNOWN,
-        UNKNOWN,
-        UNKNOWN,
-        births.getMin() - start,
-        end - start,
-        Run.Trigger.REQUEST,
-        evidence,
-        LongStream.rangeClosed(0, CURVE_POINTS)
-            .mapToObj(i -> bornBy(holder, at((double) i / CURVE_POINTS)))
-            .toList(),
-        false,
-        holderOn(commonestPath(largest)),
-        List.of(),
-        UNKNOWN,
-        UNKNOWN,
-        "",
-        UNKNOWN,
-        groups(afterStartUp, Survivor::site).stream().map(same -> same.get(0).site()).toList(),
-        List.of(),
-        List.of());
+        new Suspect.Origin(
+            largest.get(0).site(),
+            "",
+            groups(afterStartUp, Survivor::site).stream().map(same -> same.get(0).site()).toList(),
+            List.of()),
+        Suspect.HeldBy.only(holderOn(commonestPath(largest)), commonestPath(largest)),
+        new Suspect.Size(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, false, UNKNOWN),
+        new Suspect.Trend(
+            UNKNOWN,
+            births.getMin() - start,
+            UNKNOWN,
+            "",
+            LongStream.rangeClosed(0, CURVE_POINTS)
+                .mapToObj(i -> bornBy(holder, at((double) i / CURVE_POINTS)))
+                .toList()),
+        new Suspect.Metaspace(UNKNOWN, UNKNOWN, UNKNOWN),
+        new Suspect.Detection(end - start, Run.Trigger.REQUEST, evidence, false));
   }
 
   /** The JDK does not count instances, so this is the last field before the first collection. */

@@ -43,7 +43,7 @@ final class AddingStacks {
   private static Optional<List<String>> of(Emission emission, Suspect suspect) {
 
     return suspect.holders().stream()
-        .map(holder -> of(emission, holder, suspect.growingSince()))
+        .map(holder -> of(emission, holder, suspect.trend().since()))
         .flatMap(Optional::stream)
         .findFirst();
   }

@@ -42,7 +42,7 @@ public record Diff(
 
   private record Side(Site site, @Nullable RootPath path, Size size, String holder, long count) {
     static Side of(Suspect leak) {
-      return new Side(leak.site(), leak.path(), Size.of(leak), leak.holder(), leak.count());
+      return new Side(leak.site(), leak.path(), Size.of(leak), leak.holder(), leak.size().count());
     }
   }
 
@@ -58,7 +58,7 @@ public record Diff(
   }
 
   private static long resolution(Report report) {
-    return Figures.most(report.instances(), jvm -> jvm.run().resolution());
+    return Figures.most(report.instances(), jvm -> jvm.run().sampling().resolution());
   }
 
   /**
@@ -105,8 +105,8 @@ public record Diff(
                 growing(other)
                     .filter(
                         one ->
-                            one.growthBytesPerSecond() * Limits.MARGIN
-                                >= leak.growthBytesPerSecond()))
+                            one.trend().bytesPerSecond() * Limits.MARGIN
+                                >= leak.trend().bytesPerSecond()))
             .filter(one -> !Collections.disjoint(fingerprints(one), fingerprints(leak)))
             .findFirst()
             .map(Side::of);
@@ -142,9 +142,9 @@ public record Diff(
    */
   private static boolean couldHaveSeen(Report report, Suspect leak) {
     double perMilli =
-        leak.growthBytesPerSecond() < 0 || leak.count() > 0
+        leak.trend().bytesPerSecond() < 0 || leak.size().count() > 0
             ? Double.POSITIVE_INFINITY
-            : (double) leak.growthBytesPerSecond() / 1000;
+            : (double) leak.trend().bytesPerSecond() / 1000;
     return report.instances().stream()
         .anyMatch(
             jvm ->
@@ -158,7 +158,7 @@ public record Diff(
 
   private static Set<String> fingerprints(Suspect leak) {
     return Stream.concat(
-            Stream.of(leak.fingerprint()), leak.parts().stream().map(Part::fingerprint))
+            Stream.of(leak.fingerprint()), leak.heldBy().parts().stream().map(Part::fingerprint))
         .collect(Collectors.toSet());
   }
 

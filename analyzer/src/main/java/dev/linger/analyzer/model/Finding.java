@@ -41,55 +41,69 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
   private static Suspect sum(List<Suspect> parts) {
     Suspect largest = parts.get(0);
     Size live = Size.sum(parts.stream().map(Size::of).toList());
-    long soonest = Figures.least(parts, Suspect::secondsUntilFull);
+    long soonest = Figures.least(parts, s -> s.trend().secondsUntilFull());
     Suspect firstFull =
-        parts.stream().filter(s -> s.secondsUntilFull() == soonest).findFirst().orElse(largest);
+        parts.stream()
+            .filter(s -> s.trend().secondsUntilFull() == soonest)
+            .findFirst()
+            .orElse(largest);
     List<Map.Entry<Site, Long>> sites = sites(parts);
     return new Suspect(
-        largest.site(),
-        largest.path(),
         largest.fingerprint(),
-        live.bytes(),
-        live.low(),
-        live.high(),
-        Figures.sum(parts, Suspect::reservedBytes),
-        live.isKnown() && parts.stream().anyMatch(s -> s.lowerBound() || s.liveBytes() < 0),
-        Figures.sum(parts, Suspect::growthBytesPerSecond),
-        soonest,
-        firstFull.limit(),
-        Figures.sum(parts, Suspect::loaders),
-        whole(parts, Suspect::classes),
-        Figures.sum(parts, Suspect::metaspaceBytes),
-        largest.growingSince(),
-        largest.foundAt(),
-        largest.foundBy(),
-        largest.evidence(),
-        largest.curve(),
-        largest.withdrawn(),
-        largest.holder(),
-        largest.alsoHeldBy(),
-        whole(parts, Suspect::retainedBytes),
-        Figures.sum(parts, Suspect::count),
-        largest.library(),
-        whole(parts, Suspect::entries),
-        sites.stream().map(Map.Entry::getKey).toList(),
-        sites.stream().map(Map.Entry::getValue).toList(),
-        holders(parts));
+        new Suspect.Origin(
+            largest.site(),
+            largest.origin().library(),
+            sites.stream().map(Map.Entry::getKey).toList(),
+            sites.stream().map(Map.Entry::getValue).toList()),
+        new Suspect.HeldBy(
+            largest.holder(),
+            largest.path(),
+            whole(parts, s -> s.heldBy().entries()),
+            largest.heldBy().alsoHeldBy(),
+            whole(parts, s -> s.heldBy().retainedBytes()),
+            holders(parts)),
+        new Suspect.Size(
+            live.bytes(),
+            live.low(),
+            live.high(),
+            Figures.sum(parts, s -> s.size().reservedBytes()),
+            live.isKnown()
+                && parts.stream().anyMatch(s -> s.size().lowerBound() || s.liveBytes() < 0),
+            Figures.sum(parts, s -> s.size().count())),
+        new Suspect.Trend(
+            Figures.sum(parts, s -> s.trend().bytesPerSecond()),
+            largest.trend().since(),
+            soonest,
+            firstFull.trend().limit(),
+            largest.trend().curve()),
+        new Suspect.Metaspace(
+            Figures.sum(parts, s -> s.metaspace().loaders()),
+            whole(parts, s -> s.metaspace().classes()),
+            Figures.sum(parts, s -> s.metaspace().bytes())),
+        new Suspect.Detection(
+            largest.detection().foundAt(),
+            largest.detection().foundBy(),
+            largest.detection().evidence(),
+            largest.detection().withdrawn()));
   }
 
   /**
    * The holders of all JVMs by fingerprint. In a JVM whose leak has just one, that is all of it.
    */
   private static List<Part> holders(List<Suspect> leaks) {
-    if (leaks.size() == 1 || leaks.stream().allMatch(leak -> leak.parts().isEmpty())) {
-      return leaks.get(0).parts();
+    if (leaks.size() == 1 || leaks.stream().allMatch(leak -> leak.heldBy().parts().isEmpty())) {
+      return leaks.get(0).heldBy().parts();
     }
     Map<String, Part> sums = new LinkedHashMap<>();
     for (Suspect leak : leaks) {
       Part whole =
           new Part(
-              leak.holder(), leak.path(), leak.fingerprint(), leak.liveBytes(), leak.entries());
-      for (Part part : leak.parts().isEmpty() ? List.of(whole) : leak.parts()) {
+              leak.holder(),
+              leak.path(),
+              leak.fingerprint(),
+              leak.liveBytes(),
+              leak.heldBy().entries());
+      for (Part part : leak.heldBy().parts().isEmpty() ? List.of(whole) : leak.heldBy().parts()) {
         sums.merge(
             part.fingerprint(),
             part,
@@ -119,8 +133,10 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
   private static List<Map.Entry<Site, Long>> sites(List<Suspect> parts) {
     Map<Site, Long> bytes = new LinkedHashMap<>();
     for (Suspect part : parts) {
-      for (int i = 0; i < Math.min(part.sites().size(), part.siteBytes().size()); i++) {
-        bytes.merge(part.sites().get(i), part.siteBytes().get(i), Long::sum);
+      for (int i = 0;
+          i < Math.min(part.origin().sites().size(), part.origin().siteBytes().size());
+          i++) {
+        bytes.merge(part.origin().sites().get(i), part.origin().siteBytes().get(i), Long::sum);
       }
     }
     return bytes.entrySet().stream()

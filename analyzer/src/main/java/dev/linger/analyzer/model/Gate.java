@@ -25,7 +25,8 @@ public record Gate(long minimumBytes, Set<String> allowed) {
 
   public Optional<Excuse> excuse(Suspect suspect) {
     if (isAllowed(suspect.fingerprint(), suspect.path())
-        || suspect.parts().stream().anyMatch(part -> isAllowed(part.fingerprint(), part.path()))) {
+        || suspect.heldBy().parts().stream()
+            .anyMatch(part -> isAllowed(part.fingerprint(), part.path()))) {
       return Optional.of(Excuse.ALLOWED);
     }
     boolean small =

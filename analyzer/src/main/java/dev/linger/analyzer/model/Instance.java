@@ -100,6 +100,6 @@ public record Instance(
 
   /** When the dump was made, in milliseconds since the epoch. */
   public long dumpedAt() {
-    return run.epochMillis(run.elapsed());
+    return run.timeline().epochMillis(run.elapsed());
   }
 }

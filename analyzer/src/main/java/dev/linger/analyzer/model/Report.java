@@ -156,7 +156,7 @@ public record Report(
             instances,
             jvm -> jvm.assessment().growing().stream().map(Assessment.Growing::suspect).toList())
         .stream()
-        .sorted(Comparator.comparingLong(finding -> -finding.suspect().growthBytesPerSecond()))
+        .sorted(Comparator.comparingLong(finding -> -finding.suspect().trend().bytesPerSecond()))
         .map(
             finding ->
                 new Growing(finding, reasons.getOrDefault(finding.suspect().fingerprint(), "")))

@@ -17,7 +17,7 @@ public record Size(long bytes, long low, long high) {
   }
 
   public static Size of(Suspect suspect) {
-    return new Size(suspect.liveBytes(), suspect.liveBytesLow(), suspect.liveBytesHigh());
+    return new Size(suspect.liveBytes(), suspect.size().low(), suspect.size().high());
   }
 
   /** The sum of those that are known, taken as independent estimates. */

@@ -79,7 +79,7 @@ final class Recording {
       oddTypes.add(type);
     }
     try {
-      reader.accept(event).ifPresent(e -> latest.merge(e.run().jvmId(), e, Recording::later));
+      reader.accept(event).ifPresent(e -> latest.merge(e.run().jvm().id(), e, Recording::later));
     } catch (IllegalArgumentException e) {
       throw new Refusal(String.valueOf(e.getMessage()), e);
     }
@@ -101,7 +101,7 @@ final class Recording {
   }
 
   private static long time(Run run) {
-    return run.epochMillis(run.elapsed());
+    return run.timeline().epochMillis(run.elapsed());
   }
 
   private boolean isEmpty() {

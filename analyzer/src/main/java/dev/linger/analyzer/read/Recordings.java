@@ -99,8 +99,8 @@ public final class Recordings {
   private static boolean supersedes(Instance one, Instance other) {
     return one.sampler() == Instance.Sampler.LINGER
         && other.sampler() == Instance.Sampler.JDK
-        && one.run().pid() == other.run().pid()
-        && Math.abs(one.run().jvmStartedAt() - other.run().jvmStartedAt()) < SAME_START;
+        && one.run().jvm().pid() == other.run().jvm().pid()
+        && Math.abs(one.run().jvm().startedAt() - other.run().jvm().startedAt()) < SAME_START;
   }
 
   private void readFolder(Path folder) throws IOException {
@@ -130,7 +130,9 @@ public final class Recordings {
   private void readRecording(String name, InputStream in) throws IOException {
     for (Instance jvm : Recording.read(name, in, span, warnings::add)) {
       jvms.merge(
-          jvm.run().jvmId(), jvm, (one, other) -> other.dumpedAt() > one.dumpedAt() ? other : one);
+          jvm.run().jvm().id(),
+          jvm,
+          (one, other) -> other.dumpedAt() > one.dumpedAt() ? other : one);
     }
   }
 }

@@ -46,7 +46,7 @@ class JdkVerdictTest {
 
   @Test
   void withoutPathsTheEvidenceSaysThatLifeIsNotProven() {
-    assertThat(assess(100, second -> 20 + second).suspects().get(0).evidence())
+    assertThat(assess(100, second -> 20 + second).suspects().get(0).detection().evidence())
         .anyMatch(line -> line.contains("No path or old collection proves"));
   }
 

@@ -224,8 +224,8 @@ class RecordingsTest {
   void anOlderJdksRecordingIsNotDamaged() throws IOException {
     Report report = read("older.jfr", jdkRecordingWith(new OlderInformation()));
 
-    assertThat(report.leading().run().jvm()).endsWith("(11.0.2+9)");
-    assertThat(report.leading().run().pid()).isEqualTo(-1);
+    assertThat(report.leading().run().jvm().name()).endsWith("(11.0.2+9)");
+    assertThat(report.leading().run().jvm().pid()).isEqualTo(-1);
     assertThat(report.warnings()).isEmpty();
   }
 
@@ -251,7 +251,7 @@ class RecordingsTest {
     Report report = Recordings.read(List.of(folder));
 
     assertThat(report.instances())
-        .extracting((Instance jvm) -> jvm.run().jvmId())
+        .extracting((Instance jvm) -> jvm.run().jvm().id())
         .containsExactly("a", "c", "b");
     assertThat(report.suspects()).hasSize(1);
     assertThat(report.suspects().get(0).instances()).hasSize(2);

@@ -96,14 +96,16 @@ public final class EmissionReader {
         for (Class<?> type : EventSchema.SHARED) {
           EventSchema schema = EventSchema.of(type);
           for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
-            shared.put(event.getInt(EventSchema.IDENTIFIER), read(schema, event));
+            shared.put(
+                event.getInt(EventSchema.IDENTIFIER),
+                read(schema.components(), schema.type(), event));
           }
         }
         for (EventSchema schema : EventSchema.all()) {
           if (!EventSchema.isShared(schema.type())) {
             List<Object> items = new ArrayList<>();
             for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
-              items.add(read(schema, event));
+              items.add(read(schema.components(), schema.type(), event));
             }
             if (schema.type() == Generation.class) {
               items.sort(Comparator.comparingLong(item -> ((Generation) item).time()));
@@ -120,17 +122,20 @@ public final class EmissionReader {
       }
     }
 
-    private Object read(EventSchema schema, RecordedEvent event)
+    private Object read(List<RecordComponent> components, Class<?> type, RecordedEvent event)
         throws ReflectiveOperationException {
-      Object[] values =
-          schema.components().stream()
-              .map(
-                  component ->
-                      event.hasField(component.getName())
-                          ? inflate(component, event.getValue(component.getName()))
-                          : absent(component.getType()))
-              .toArray();
-      return construct(schema.type(), values);
+      List<@Nullable Object> values = new ArrayList<>();
+      for (RecordComponent component : components) {
+        Class<?> part = component.getType();
+        String name = EventSchema.fieldName(component);
+        if (EventSchema.isInline(part)) {
+          values.add(read(List.of(part.getRecordComponents()), part, event));
+        } else {
+          values.add(
+              event.hasField(name) ? inflate(component, event.getValue(name)) : absent(part));
+        }
+      }
+      return construct(type, values.toArray());
     }
 
     private static <T> T construct(Class<T> type, Object[] values)

@@ -54,11 +54,20 @@ public final class EmissionWriter {
     List<Object> values = new ArrayList<>();
     values.add(id);
     values.addAll(leading);
-    for (RecordComponent component : schema.components()) {
-      values.add(flatten(component, reader.read(component, item)));
-    }
+    addValues(schema.components(), item, values);
     sink.event(schema, values);
     count++;
+  }
+
+  private void addValues(List<RecordComponent> components, Object item, List<Object> values) {
+    for (RecordComponent component : components) {
+      Object value = reader.read(component, item);
+      if (value != null && EventSchema.isInline(component.getType())) {
+        addValues(List.of(component.getType().getRecordComponents()), value, values);
+      } else {
+        values.add(flatten(component, value));
+      }
+    }
   }
 
   private Object flatten(RecordComponent component, @Nullable Object value) {

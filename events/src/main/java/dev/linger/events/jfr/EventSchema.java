@@ -27,7 +27,8 @@ import jdk.jfr.Timestamp;
 /**
  * One {@code linger.*} event type, derived from a record of the model. The JFR API allows only flat
  * events, so a list becomes one string and a {@linkplain #SHARED shared} record becomes the
- * identifier of an event of its own. Its annotations are read only when asked for, as that is slow.
+ * identifier of an event of its own. The components of any other record become fields of the event
+ * itself. Its annotations are read only when asked for, as that is slow.
  */
 public final class EventSchema {
   static final String EMISSION = "emission";
@@ -99,6 +100,10 @@ public final class EventSchema {
     return SHARED.contains(type);
   }
 
+  static boolean isInline(Class<?> type) {
+    return type.isRecord() && !isShared(type);
+  }
+
   static Class<?> elementType(RecordComponent list) {
     return (Class<?>) ((ParameterizedType) list.getGenericType()).getActualTypeArguments()[0];
   }
@@ -120,19 +125,33 @@ public final class EventSchema {
       fields.add(new Field(VERSION, "Format Version", int.class, List.of()));
       fields.add(new Field(COUNT, "Events in Emission", int.class, List.of()));
     }
+    addFields(components, fields);
+    return fields;
+  }
+
+  private static void addFields(List<RecordComponent> components, List<Field> fields) {
     for (RecordComponent component : components) {
       Method accessor = component.getAccessor();
       Class<?> value = component.getType();
+      if (isInline(value)) {
+        addFields(List.of(value.getRecordComponents()), fields);
+        continue;
+      }
       List<Annotation> units = new ArrayList<>(List.of(accessor.getAnnotations()));
-      units.removeIf(Label.class::isInstance);
+      units.removeIf(unit -> unit instanceof Label || unit instanceof Name);
       fields.add(
           new Field(
-              component.getName(),
+              fieldName(component),
               accessor.getAnnotation(Label.class).value(),
               value.isPrimitive() ? value : isShared(value) ? int.class : String.class,
               List.copyOf(units)));
     }
-    return fields;
+  }
+
+  /** The name that recordings have for a component, which has to outlast any renaming. */
+  static String fieldName(RecordComponent component) {
+    Name name = component.getAccessor().getAnnotation(Name.class);
+    return name == null ? component.getName() : name.value();
   }
 
   Class<?> type() {

@@ -38,7 +38,7 @@ public final class Assessor {
   private Assessor(Emission emission) {
     this.emission = emission;
     this.run = emission.run();
-    this.judged = Math.max(0, run.elapsed() - Math.max(0, run.warmup()));
+    this.judged = Math.max(0, run.elapsed() - Math.max(0, run.timeline().warmup()));
   }
 
   public static Assessment assess(Emission emission) {
@@ -88,14 +88,14 @@ public final class Assessor {
       } else {
         Suspect pool = PoolText.describe(rest, run);
         growing.add(new Growing(pool, PoolText.advice(rest), true));
-        doubts.add(pool.evidence().get(0) + " " + PoolText.advice(rest));
+        doubts.add(pool.detection().evidence().get(0) + " " + PoolText.advice(rest));
       }
     }
     if (doubts.isEmpty() && suspects.isEmpty()) {
       blindness(floor).ifPresent(doubts::add);
     }
     growing.addAll(Lists.filter(now.harmless, other -> !Ending.isAmong(suspects, other.suspect())));
-    growing.sort(Comparator.comparingLong(other -> -other.suspect().growthBytesPerSecond()));
+    growing.sort(Comparator.comparingLong(other -> -other.suspect().trend().bytesPerSecond()));
 
     Verdict verdict =
         !suspects.isEmpty()
@@ -128,7 +128,7 @@ public final class Assessor {
   private String tooShort() {
     return "The run is too short: "
         + Units.duration(judged)
-        + (run.warmup() > 0 ? " after the warm-up" : "")
+        + (run.timeline().warmup() > 0 ? " after the warm-up" : "")
         + ", and a verdict needs "
         + Units.duration(Limits.SHORTEST_RUN)
         + ".";
@@ -145,7 +145,7 @@ public final class Assessor {
       return Optional.of(
           "No collection or complete root search has looked at the samples. Dump with gc=true.");
     }
-    if (run.maxHeap() > 0 && floor > run.maxHeap() / 4) {
+    if (run.limits().maxHeap() > 0 && floor > run.limits().maxHeap() / 4) {
       return Optional.of(
           "There are too few samples to find a leak under "
               + Units.bytes((double) floor)

@@ -35,7 +35,7 @@ final class Ending {
     this.emission = emission;
     searches = new TreeSet<>(Lists.map(emission.heapTotals(), HeapTotal::time));
     // Format version 1 has no other trace of its searches.
-    searches.addAll(Lists.map(emission.findings(), Suspect::foundAt));
+    searches.addAll(Lists.map(emission.findings(), s -> s.detection().foundAt()));
     if (standing.isEmpty() && exhaustion.filter(Exhaustion::wasFull).isPresent()) {
       // A heap can fill between two searches, and the samples alone then show how.
       long end = exhaustion.orElseThrow().time();
@@ -110,7 +110,10 @@ final class Ending {
     List<Sample> left =
         Lists.filter(
             emission.samples(),
-            s -> s.isLive() && (s.site().equals(found.site()) || found.sites().contains(s.site())));
+            s ->
+                s.isLive()
+                    && (s.site().equals(found.site())
+                        || found.origin().sites().contains(s.site())));
     boolean held =
         Lists.any(
             emission.holders(),

@@ -55,8 +55,8 @@ final class Outcome {
       Ruling ruling =
           Ruling.on(
               finding,
-              suspect.secondsUntilFull(),
-              findings.isStartUp(growth, (double) suspect.growthBytesPerSecond()),
+              suspect.trend().secondsUntilFull(),
+              findings.isStartUp(growth, (double) suspect.trend().bytesPerSecond()),
               emission.run());
       switch (ruling.verdict()) {
         case LEAK -> suspects.add(suspect);

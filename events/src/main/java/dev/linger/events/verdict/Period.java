@@ -42,7 +42,7 @@ public record Period(long from, long until) {
     }
     long last = wound ? end : Long.MAX_VALUE;
     return new Emission(
-        whole.run().between(from < 0 ? whole.run().warmup() : from, end),
+        whole.run().between(from < 0 ? whole.run().timeline().warmup() : from, end),
         objects,
         loaders,
         blocks,
@@ -51,7 +51,9 @@ public record Period(long from, long until) {
         Lists.filter(whole.generations(), point -> point.time() <= last),
         wound ? List.of() : whole.nativeTotals(),
         whole.distributions(),
-        Lists.filter(whole.findings(), found -> found.foundAt() >= from && found.foundAt() <= last),
+        Lists.filter(
+            whole.findings(),
+            found -> found.detection().foundAt() >= from && found.detection().foundAt() <= last),
         wound ? List.of() : whole.holders(),
         Lists.map(whole.pools(), pool -> until(pool, last)),
         Lists.filter(whole.heapTotals(), total -> total.time() <= last),
@@ -136,7 +138,8 @@ public record Period(long from, long until) {
                   false,
                   liveness(row.site(), row.path() != null),
                   row.path(),
-                  null));
+                  null,
+                  0));
         }
       }
       rows.add(new Turnover(row.site(), row.path(), row.period(), born, died, variance));

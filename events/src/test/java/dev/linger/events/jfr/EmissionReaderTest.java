@@ -72,7 +72,7 @@ class EmissionReaderTest {
         (event, items) ->
             assertThat(items).as(event).hasSize(Collections.frequency(events, event)));
     assertThat(emission.objects()).isNotEmpty().allMatch(sample -> sample.bias() == 0);
-    assertThat(emission.run().source()).isEqualTo(Run.Source.BYTECODE);
+    assertThat(emission.run().sampling().source()).isEqualTo(Run.Source.BYTECODE);
     assertThat(emission.holders()).isEmpty();
   }
 
@@ -145,7 +145,7 @@ class EmissionReaderTest {
 
     assertThat(rewrite(with, fields -> {}).findings())
         .singleElement()
-        .returns(parts, Suspect::parts);
+        .returns(parts, s -> s.heldBy().parts());
   }
 
   @SuppressWarnings("unchecked") // A record's constructor makes that record.
@@ -185,8 +185,8 @@ class EmissionReaderTest {
                   "steps", (field, steps) -> steps.toString().replaceAll("(?m)^\\w+", "LATER"));
             });
 
-    assertThat(later.run().search()).isEqualTo(Run.Search.INCOMPLETE);
-    assertThat(later.run().source()).isEqualTo(Run.Source.OTHER);
+    assertThat(later.run().rootSearch().outcome()).isEqualTo(Run.Search.INCOMPLETE);
+    assertThat(later.run().sampling().source()).isEqualTo(Run.Source.OTHER);
     assertThat(later.objects())
         .hasSameSizeAs(original.objects())
         .allMatch(sample -> sample.site().category() == Category.OTHER)

@@ -151,10 +151,10 @@ class AssessorTest {
 
     assertThat(
             leaks.stream()
-                .filter(leak -> leak.liveBytesLow() <= 100 * MB && 100 * MB <= leak.liveBytesHigh())
+                .filter(leak -> leak.size().low() <= 100 * MB && 100 * MB <= leak.size().high())
                 .count())
         .isBetween(273L, 297L);
-    assertThat(leaks.stream().mapToLong(Suspect::growthBytesPerSecond).average().orElseThrow())
+    assertThat(leaks.stream().mapToLong(s -> s.trend().bytesPerSecond()).average().orElseThrow())
         .isCloseTo(RATE, withinPercentage(3));
   }
 

@@ -57,7 +57,7 @@ class FalseAlarmTest {
       Assessment assessment = service(seed).assess();
       doubts += assessment.verdict() == Verdict.INCONCLUSIVE ? 1 : 0;
       for (Suspect suspect : assessment.suspects()) {
-        alarms.add("seed " + seed + ": " + suspect.holder() + " " + suspect.evidence());
+        alarms.add("seed " + seed + ": " + suspect.holder() + " " + suspect.detection().evidence());
       }
     }
 

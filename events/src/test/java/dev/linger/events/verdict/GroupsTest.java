@@ -32,8 +32,8 @@ class GroupsTest {
 
     assertThat(suspects).hasSize(1);
     assertThat((double) suspects.get(0).liveBytes()).isCloseTo(18 * MB, withinPercentage(5));
-    assertThat(suspects.get(0).parts()).hasSize(12);
-    assertThat(suspects.get(0).parts().stream().mapToLong(Part::liveBytes).sum())
+    assertThat(suspects.get(0).heldBy().parts()).hasSize(12);
+    assertThat(suspects.get(0).heldBy().parts().stream().mapToLong(Part::liveBytes).sum())
         .isEqualTo(suspects.get(0).liveBytes());
   }
 
@@ -67,8 +67,8 @@ class GroupsTest {
     assertThat(program.assess().suspects())
         .singleElement()
         .returns(Category.DESCRIPTOR, leak -> leak.site().category())
-        .returns(300L, Suspect::count)
-        .returns("libtls.so", Suspect::library);
+        .returns(300L, s -> s.size().count())
+        .returns("libtls.so", s -> s.origin().library());
   }
 
   @Test
@@ -96,7 +96,7 @@ class GroupsTest {
         .singleElement()
         .returns(fingerprint, Suspect::fingerprint)
         .returns(12_000_000L, Suspect::liveBytes)
-        .returns(List.of(), Suspect::parts);
+        .returns(List.of(), s -> s.heldBy().parts());
   }
 
   private static String[] database(String method) {

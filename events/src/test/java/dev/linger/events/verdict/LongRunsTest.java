@@ -156,7 +156,7 @@ class LongRunsTest {
           .singleElement()
           .satisfies(
               leak ->
-                  assertThat((double) leak.growthBytesPerSecond())
+                  assertThat((double) leak.trend().bytesPerSecond())
                       .isCloseTo(MB_A_MINUTE / 2, withinPercentage(35)));
     }
   }

@@ -216,7 +216,8 @@ final class Simulation {
                   false,
                   liveness,
                   path,
-                  null));
+                  null,
+                  0));
         } else {
           recordDeath(series, time, died, (long) weight);
         }
@@ -302,7 +303,8 @@ final class Simulation {
             false,
             Sample.Liveness.PROVEN,
             null,
-            null));
+            null,
+            0));
   }
 
   /**
@@ -353,7 +355,8 @@ final class Simulation {
                 false,
                 liveness,
                 path,
-                null));
+                null,
+                0));
     histories.clear();
     return this;
   }
@@ -448,27 +451,15 @@ final class Simulation {
     }
     Run run =
         new Run(
-            "jvm",
-            1,
-            "test",
-            "test",
-            0,
-            0,
-            millis(length),
+            new Run.Jvm("jvm", 1, "test", "test", 0),
             trigger,
-            maxHeap,
-            maxMetaspace,
-            -1,
-            -1,
-            4096,
-            resolution,
-            1,
+            millis(length),
+            Run.Timeline.from(0),
+            new Run.MemoryLimits(maxHeap, maxMetaspace, -1, -1),
+            new Run.Sampling(Run.Source.BYTECODE, "", 4096, resolution, 1, 0, 0),
+            new Run.SearchSummary(Run.Search.COMPLETE, 0, 0),
             0,
-            0,
-            Run.Search.COMPLETE,
-            0,
-            0,
-            0,
+            List.of(),
             List.of());
     return new Emission(
         run,

@@ -8,9 +8,9 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
 
-/** The Spring Boot service of the {@code services} module, running on the loopback address. */
+/** The Spring Boot service of the {@code shop} module, running on the loopback address. */
 public final class ShopService implements AutoCloseable {
-  private static final Path TARGET = Build.ROOT.resolve("services/target");
+  private static final Path TARGET = Build.ROOT.resolve("integration-tests/shop/target");
 
   private final Child process;
   private final int port;

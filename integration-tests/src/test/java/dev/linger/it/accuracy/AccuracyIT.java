@@ -100,6 +100,12 @@ class AccuracyIT {
         .isBetween(
             small.bytes() - widened * (small.bytes() - small.low()),
             small.bytes() + widened * (small.high() - small.bytes()));
+    // An interval that is wide enough covers anything. There are 375 samples, or 5% of error.
+    double kept = (double) truth.number("kept");
+    double bias = jdk.feature() < 25 ? 2.5 : 1;
+    assertThat(small.bytes()).isBetween(0.75 * kept, 1.25 * bias * kept);
+    assertThat((double) small.low()).isGreaterThan(0.7 * kept / bias);
+    assertThat((double) small.high()).isLessThan(1.4 * bias * bias * kept);
   }
 
   private record Measurement(Outcome truth, Report report) {

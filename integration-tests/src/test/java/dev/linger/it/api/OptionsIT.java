@@ -78,7 +78,7 @@ class OptionsIT {
       Emission emission = dump(puppet, folder.resolve("dump.jfr"));
       assertThat(Emissions.madeAt(emission, "Puppet.keepFirst"))
           .noneMatch(sample -> sample.site().stack().get(0).contains("Puppet"));
-      assertThat(emission.run().instrumentedClasses()).isPositive();
+      assertThat(emission.run().sampling().instrumentedClasses()).isPositive();
     }
   }
 

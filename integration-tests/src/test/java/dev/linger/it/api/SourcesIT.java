@@ -6,9 +6,9 @@ import static dev.linger.it.api.Script.dump;
 import static dev.linger.it.api.Script.perform;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.linger.bench.malloc.AsyncProfilerLibrary;
 import dev.linger.events.Emission;
 import dev.linger.events.Run;
+import dev.linger.it.harness.AsyncProfilerLibrary;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
@@ -37,8 +37,8 @@ class SourcesIT {
 
     Run run = sample(puppet().agent(Puppet.INTERVAL, "library-dir=" + unpacked)).run();
 
-    assertThat(run.source()).isEqualTo(Run.Source.JVM);
-    assertThat(run.instrumentedClasses()).isBetween(1L, 20L);
+    assertThat(run.sampling().source()).isEqualTo(Run.Source.JVM);
+    assertThat(run.sampling().instrumentedClasses()).isBetween(1L, 20L);
     assertThat(unpacked).isEmptyDirectory();
   }
 
@@ -125,7 +125,7 @@ class SourcesIT {
           .orFail();
       perform(puppet, "start");
 
-      assertThat(dump(puppet, folder.resolve("dump.jfr")).run().sourceReason())
+      assertThat(dump(puppet, folder.resolve("dump.jfr")).run().sampling().reason())
           .contains("another profiler holds");
     }
   }
@@ -133,8 +133,8 @@ class SourcesIT {
   private void assertFellBack(Jvm jvm, String reason) {
     Run run = sample(jvm).run();
 
-    assertThat(run.source()).isEqualTo(Run.Source.BYTECODE);
-    assertThat(run.sourceReason()).contains(reason);
+    assertThat(run.sampling().source()).isEqualTo(Run.Source.BYTECODE);
+    assertThat(run.sampling().reason()).contains(reason);
   }
 
   private Emission sample(Jvm jvm) {

@@ -80,7 +80,7 @@ class UserRecordingIT {
         Emissions.in(dumped).stream()
             .filter(e -> e.run().trigger() == Run.Trigger.REQUEST)
             .toList();
-    assertThat(emissions.stream().map(emission -> emission.run().search()))
+    assertThat(emissions.stream().map(emission -> emission.run().rootSearch().outcome()))
         .containsExactly(Run.Search.OFF, Run.Search.OFF);
     assertKept(emissions.get(0), "keepFirst");
     assertUnseen(emissions.get(0), "keepSecond");

@@ -12,11 +12,11 @@ import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Report;
+import dev.linger.programs.Workload;
 import dev.linger.programs.heap.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
 import javax.management.openmbean.CompositeData;
@@ -195,6 +195,7 @@ class AttachIT {
             .agent("jmx=true")
             .arguments("leak", 90)
             .in(home);
+    long started = System.currentTimeMillis();
     try (Child child = sessions.start()) {
       // The agent writes its file when it first finds a leak, and this test asks for no search.
       for (int i = 0;
@@ -212,10 +213,17 @@ class AttachIT {
         assertThat(server.getAttribute(name, "Verdict")).isEqualTo("leak");
         assertThat(leak.get("holder")).isEqualTo(Sessions.class.getName() + ".OPEN");
         assertThat(leak.get("ownFrame")).asString().contains("Sessions.open:");
-        for (String figure : List.of("liveBytes", "growthBytesPerSecond", "secondsUntilFull")) {
-          assertThat((Long) leak.get(figure)).as(figure).isPositive();
-        }
-        assertThat((Long) server.getAttribute(name, "CpuMillis")).isPositive();
+        // Each step keeps ten sessions of about 4 KB. A busy machine makes fewer steps.
+        double fullPace = Workload.STEPS_PER_SECOND * 10 * 4_100.0;
+        long rate = (Long) leak.get("growthBytesPerSecond");
+        long size = (Long) leak.get("liveBytes");
+        assertThat((double) rate).isBetween(fullPace / 2, fullPace * 1.25);
+        long age = (Long) server.getAttribute(name, "JudgedAt") - started;
+        assertThat((double) size).isBetween(3.0 * rate, fullPace * age / 1000);
+        assertThat((Long) leak.get("secondsUntilFull"))
+            .isCloseTo(((512L << 20) - size) / rate, withinPercentage(20));
+        assertThat((Long) server.getAttribute(name, "CpuMillis"))
+            .isBetween(1L, System.currentTimeMillis() - started);
       }
       assertThat(attach(child, "status")).contains("verdict: leak", "held by Sessions.OPEN");
     }

@@ -3,9 +3,11 @@ package dev.linger.it.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.it.harness.Build;
+import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
+import dev.linger.programs.heap.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Installs a fresh clone of the last commit into a throw-away repository, and uses it. */
 @Tag("slow")
 class OutsideProjectIT {
-  private static final String VERSION = "0.1.0-SNAPSHOT";
   private static final List<String> MODULES = List.of("events", "agent", "analyzer", "junit");
 
   @TempDir static Path folder;
@@ -35,7 +36,7 @@ class OutsideProjectIT {
   }
 
   private static void build(String clone, String phase) {
-    shell.run("git", "clone", "-q", Build.ROOT, clone).orFail();
+    shell.run("git", "clone", "-q", Build.ROOT.toUri(), clone).orFail();
     new Shell(folder.resolve(clone))
         .run(maven, "-DskipTests", "-pl", String.join(",", MODULES), "-am", phase)
         .orFail();
@@ -44,13 +45,15 @@ class OutsideProjectIT {
   @Test
   void everyArtifactHasSourcesAndJavadocAndBuildsTheSameAgain() throws IOException {
     build("second", "verify");
+    assertThat(Archive.builtIn(folder.resolve("second")))
+        .hasSameBinaryContentAs(Archive.builtIn(folder.resolve("first")));
 
     for (String module : MODULES) {
       for (String classifier : List.of("", "-sources", "-javadoc")) {
         assertThat(
                 folder.resolve(
                     "repository/dev/linger/linger-%1$s/%2$s/linger-%1$s-%2$s%3$s.jar"
-                        .formatted(module, VERSION, classifier)))
+                        .formatted(module, Archive.VERSION, classifier)))
             .isNotEmptyFile();
       }
       Path again = folder.resolve("second").resolve(module).resolve("target");
@@ -68,23 +71,23 @@ class OutsideProjectIT {
   }
 
   @Test
-  void theTwoJarsWorkWhenCopiedElsewhere() throws IOException {
-    Path agent =
-        Files.copy(folder.resolve("first/agent/target/linger-agent.jar"), folder.resolve("a.jar"));
-    Path cli =
-        Files.copy(folder.resolve("first/analyzer/target/linger.jar"), folder.resolve("b.jar"));
+  void theArchiveWorksOnceItsCloneIsGone() throws IOException {
+    build("third", "package");
+    Path home = Archive.unpack(Archive.builtIn(folder.resolve("third")), folder);
+    shell.run("rm", "-r", "-f", "third").orFail();
+    Path linger = home.resolve("bin/linger");
 
-    Jvm.of(Jdk.newest(), Service.class)
-        .flags("-javaagent:" + agent + "=file=copied.jfr")
-        .in(folder)
-        .run();
-
-    assertThat(
-            shell
-                .run(Jdk.newest().tool("java"), "-jar", cli, "report", "copied.jfr")
-                .orFail()
-                .out())
-        .contains("copied.jfr: pid");
+    List<String> leaking =
+        Jvm.of(Jdk.newest(), Sessions.class).flags("-Xmx256m").arguments("leak").command();
+    assertThat(shell.run(linger, "run", "file=run.jfr", "--", leaking).orFail().out())
+        .contains("LEAK  Sessions.OPEN");
+    assertThat(shell.run(linger, "report", "run.jfr").orFail().out())
+        .startsWith("LEAK  Sessions.OPEN");
+    try (Child child = Jvm.of(Jdk.newest(), Service.class).in(folder).start()) {
+      child.await("ready");
+      child.ask("heap");
+      assertThat(shell.run(linger, "heap", child.pid()).orFail().out()).contains("Service.KEPT");
+    }
   }
 
   @Test
@@ -98,7 +101,12 @@ class OutsideProjectIT {
     for (Jdk jdk : Jdk.all()) {
       Outcome outcome =
           new Shell(project)
-              .run("env", "JAVA_HOME=" + jdk.home(), maven, "-Dlinger.version=" + VERSION, "test");
+              .run(
+                  "env",
+                  "JAVA_HOME=" + jdk.home(),
+                  maven,
+                  "-Dlinger.version=" + Archive.VERSION,
+                  "test");
 
       assertThat(outcome.out())
           .as("%s", outcome)

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.linger.bench.leaks.Case;
-import dev.linger.bench.leaks.Catalog;
+import dev.linger.it.catalog.Case;
+import dev.linger.it.catalog.Catalog;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import java.nio.file.Path;

@@ -67,7 +67,7 @@ class BytecodeIT extends WithHost {
     assertThat(outcome.number("linked")).isGreaterThan(leastClasses);
     // Leaving classes alone would pass the verifier too. About half of all classes allocate.
     Run run = Host.read(host.recording()).run();
-    assertThat(run.instrumentedClasses()).isGreaterThan(leastClasses / 3);
-    assertThat(run.failedClasses()).isLessThan(leastClasses / 1_000);
+    assertThat(run.sampling().instrumentedClasses()).isGreaterThan(leastClasses / 3);
+    assertThat(run.sampling().failedClasses()).isLessThan(leastClasses / 1_000);
   }
 }

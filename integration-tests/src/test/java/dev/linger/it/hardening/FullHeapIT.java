@@ -3,8 +3,8 @@ package dev.linger.it.hardening;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.linger.bench.leaks.Catalog;
-import dev.linger.bench.leaks.Trial;
+import dev.linger.it.catalog.Catalog;
+import dev.linger.it.catalog.Trial;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;

@@ -3,10 +3,10 @@ package dev.linger.it.hardening;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.linger.bench.harm.Comparison;
-import dev.linger.bench.harm.HostileHost;
-import dev.linger.bench.harm.Watchdog;
 import dev.linger.events.Holder;
+import dev.linger.it.harm.Comparison;
+import dev.linger.it.harm.HostileHost;
+import dev.linger.it.harm.Watchdog;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;

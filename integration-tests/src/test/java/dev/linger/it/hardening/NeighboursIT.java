@@ -3,7 +3,7 @@ package dev.linger.it.hardening;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.linger.bench.malloc.AsyncProfilerLibrary;
+import dev.linger.it.harness.AsyncProfilerLibrary;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;

@@ -75,11 +75,12 @@ class RootsIT {
     Suspect suspect = onlySuspect(run(Jvm.of(Jdk.current(), PinnedTwice.class)));
     assertThat(
             Stream.concat(
-                Stream.of(suspect.holder()), suspect.alsoHeldBy().stream().map(RootPath::holder)))
+                Stream.of(suspect.holder()),
+                suspect.heldBy().alsoHeldBy().stream().map(RootPath::holder)))
         .containsExactlyInAnyOrder(
             PinnedTwice.class.getName() + ".RECEIPTS",
             "thread local " + PinnedTwice.class.getName() + "$Trail");
-    assertThat(suspect.retainedBytes()).isCloseTo(LEAKED, withinPercentage(10));
+    assertThat(suspect.heldBy().retainedBytes()).isCloseTo(LEAKED, withinPercentage(10));
   }
 
   @Tag("ci")
@@ -87,7 +88,7 @@ class RootsIT {
   void searchesLeaveAHistoryOfTheHolderAndItsEntriesAreCountedInBetween() {
     Emission emission = run(Jvm.of(Jdk.current(), Sessions.class).arguments("leak"));
     Suspect suspect = onlySuspect(emission);
-    assertThat(suspect.alsoHeldBy()).isEmpty();
+    assertThat(suspect.heldBy().alsoHeldBy()).isEmpty();
     assertThat(emission.costs())
         .anyMatch(cost -> cost.purpose() == Cost.Purpose.INVESTIGATION && cost.cpuTime() > 0);
     assertThat(emission.holderHistories())

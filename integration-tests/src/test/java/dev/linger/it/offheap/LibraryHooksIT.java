@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.linger.bench.malloc.AsyncProfilerLibrary;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Pool;
 import dev.linger.events.Sample;
+import dev.linger.it.harness.AsyncProfilerLibrary;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;

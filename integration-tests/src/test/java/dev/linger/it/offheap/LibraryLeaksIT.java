@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.linger.bench.leaks.Catalog;
-import dev.linger.bench.leaks.Trial;
 import dev.linger.events.Pool;
 import dev.linger.events.verdict.measure.Account;
+import dev.linger.it.catalog.Catalog;
+import dev.linger.it.catalog.Trial;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Report;
+import dev.linger.programs.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +30,11 @@ class LibraryLeaksIT {
 
     assertThat(leak.json().required("count").asLong()).isCloseTo(600, withinPercentage(10));
     assertThat(leak.json().required("library").asText()).isEqualTo("libnio.so");
-    assertThat(leak.json().required("secondsUntilFull").asLong()).isPositive();
+    Account descriptors = account(Pool.Kind.DESCRIPTORS);
+    double left =
+        (double) (descriptors.limit() - descriptors.level()) / descriptors.growthPerSecond();
+    assertThat(leak.json().required("secondsUntilFull").asDouble())
+        .isBetween(left / 1.5, left * 1.5);
     expectExplained(Pool.Kind.DESCRIPTORS);
     // The pool's own level may fall meanwhile, as the JIT gives back more than the leak takes.
     List<Long> explained =
@@ -59,7 +64,10 @@ class LibraryLeaksIT {
     Report report = run("ShrunkBuffers", Jdk.current());
 
     assertThat(report.json().required("notes").toString()).contains("This is fragmentation");
-    assertThat(account(Pool.Kind.MALLOC_FREE).growthPerSecond()).isPositive();
+    // Each step leaves a hole of about 100 KB. A busy machine makes fewer steps.
+    double fullPace = Workload.STEPS_PER_SECOND * 100_000.0;
+    assertThat(account(Pool.Kind.MALLOC_FREE).growthPerSecond())
+        .isBetween(fullPace / 2, fullPace * 1.5);
   }
 
   @Tag("slow")
@@ -91,7 +99,7 @@ class LibraryLeaksIT {
     Account account = account(kind);
     assertThat(account.explainedPerSecond())
         .as("%s", account)
-        .isGreaterThan(account.growthPerSecond() / 2);
+        .isGreaterThan(account.growthPerSecond() * 2 / 3);
   }
 
   private Account account(Pool.Kind kind) {

@@ -3,7 +3,7 @@ package dev.linger.it.recording;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.linger.bench.leaks.Catalog;
+import dev.linger.it.catalog.Catalog;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Outcome;
 import dev.linger.it.harness.Setup;

@@ -2,9 +2,9 @@ package dev.linger.it.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.linger.bench.leaks.Case;
-import dev.linger.bench.leaks.Catalog;
-import dev.linger.bench.leaks.Trial;
+import dev.linger.it.catalog.Case;
+import dev.linger.it.catalog.Catalog;
+import dev.linger.it.catalog.Trial;
 import dev.linger.it.harness.Jdk;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,8 +2,6 @@ package dev.linger.it.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.linger.events.Run;
-import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
@@ -12,11 +10,7 @@ import dev.linger.programs.heap.ClearedAtExit;
 import dev.linger.programs.heap.MainLocal;
 import dev.linger.programs.heap.Sessions;
 import dev.linger.programs.offheap.DirectBuffers;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,22 +64,15 @@ class LastWordsIT {
 
   @Tag("ci")
   @Test
-  void nearingTheLimitOfDirectMemoryLeavesARecordingUnderItsOwnName() throws IOException {
+  void nearingTheLimitOfDirectMemoryLeavesARecordingUnderItsOwnName() {
     Outcome outcome =
         leaking(DirectBuffers.class)
             .flags("-XX:MaxDirectMemorySize=32m")
             .arguments(UNTIL_IT_DIES)
             .run();
     assertThat(outcome.err()).contains("OutOfMemoryError", "direct buffer memory");
-    List<Path> underPressure;
-    try (Stream<Path> files = Files.list(folder)) {
-      underPressure =
-          files
-              .filter(file -> Emissions.lastIn(file).run().trigger() == Run.Trigger.PRESSURE)
-              .toList();
-    }
-    assertThat(underPressure).isNotEmpty().doesNotContain(recording());
-    assertNames(underPressure.get(0), "DirectBuffers.newBuffer", "DirectBuffers.SPARE");
+    assertNames(
+        folder.resolve("leak-pressure.jfr"), "DirectBuffers.newBuffer", "DirectBuffers.SPARE");
   }
 
   private Jvm leaking(Class<?> program) {

@@ -62,7 +62,8 @@ class QuietPointIT {
             .in(folder)
             .run()
             .orFail();
-    assertThat(Emissions.lastIn(folder.resolve("quiet.jfr")).run().quietSwitches()).isPositive();
+    assertThat(Emissions.lastIn(folder.resolve("quiet.jfr")).run().sampling().quietSwitches())
+        .isPositive();
     assertThat(outcome.number("leastAllocatedPerStep"))
         .as("the JIT removes the allocation, so this very point went quiet")
         .isLessThan(HotPoint.GARBAGE_PER_STEP * HotPoint.QUOTE_BYTES / 10);

@@ -1,7 +1,7 @@
 package dev.linger.programs.hardening;
 
-import dev.linger.bench.overhead.workloads.Operation;
-import dev.linger.bench.overhead.workloads.Workload;
+import dev.linger.programs.workloads.Operation;
+import dev.linger.programs.workloads.Workload;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -82,41 +82,41 @@ public final class Description {
     sites = sites.subList(0, Math.min(MOST_SITES, sites.size()));
 
     return new Suspect(
-        site,
-        leading.path(),
         leading.fingerprint(),
-        estimate.value(),
-        estimate.low(),
-        estimate.high(),
-        site.category().isVirtual()
-            ? Math.round(Lists.sum(live, Sample::weight))
-            : Emission.UNKNOWN,
-        !finding.series().isCounted() && Lists.any(live, Sample::partial),
-        Math.round(rate),
-        headroom.secondsUntilFull(site.category(), rate * categoryShare),
-        headroom.limit(site.category()),
-        Samples.count(loaders),
-        classCount(loaders, classes),
-        metaspace,
-        growth.since(),
-        emission.run().elapsed(),
-        emission.run().trigger(),
-        evidence(site),
-        curve(),
-        false,
-        leading.holder(),
-        retention.map(Retention::alsoHeldBy).orElse(List.of()),
-        retention
-            .filter(r -> r.retainedBytes() >= 0)
-            .map(r -> r.retainedBytes() + metaspace)
-            .orElse(Emission.UNKNOWN),
-        counted.isEmpty() ? Emission.UNKNOWN : Samples.count(counted),
-        NativeParts.library(live),
-        leading.entries(),
-        Lists.map(sites, same -> same.get(0).site()),
-        Lists.map(
-            sites, same -> Math.round(Estimate.of(same).bytes() * estimate.bytes() / sampled)),
-        parts());
+        new Suspect.Origin(
+            site,
+            NativeParts.library(live),
+            Lists.map(sites, same -> same.get(0).site()),
+            Lists.map(
+                sites, same -> Math.round(Estimate.of(same).bytes() * estimate.bytes() / sampled))),
+        new Suspect.HeldBy(
+            leading.holder(),
+            leading.path(),
+            leading.entries(),
+            retention.map(Retention::alsoHeldBy).orElse(List.of()),
+            retention
+                .filter(r -> r.retainedBytes() >= 0)
+                .map(r -> r.retainedBytes() + metaspace)
+                .orElse(Emission.UNKNOWN),
+            parts()),
+        new Suspect.Size(
+            estimate.value(),
+            estimate.low(),
+            estimate.high(),
+            site.category().isVirtual()
+                ? Math.round(Lists.sum(live, Sample::weight))
+                : Emission.UNKNOWN,
+            !finding.series().isCounted() && Lists.any(live, Sample::partial),
+            counted.isEmpty() ? Emission.UNKNOWN : Samples.count(counted)),
+        new Suspect.Trend(
+            Math.round(rate),
+            growth.since(),
+            headroom.secondsUntilFull(site.category(), rate * categoryShare),
+            headroom.limit(site.category()),
+            curve()),
+        new Suspect.Metaspace(Samples.count(loaders), classCount(loaders, classes), metaspace),
+        new Suspect.Detection(
+            emission.run().elapsed(), emission.run().trigger(), evidence(site), false));
   }
 
   /** A loader that is known only from the history of deaths has no count of its classes. */

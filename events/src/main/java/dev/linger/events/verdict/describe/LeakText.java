@@ -29,7 +29,7 @@ public final class LeakText {
     if (suspect.holder().isEmpty()) {
       return amount(suspect) + " " + origin(suspect, own);
     }
-    int others = suspect.parts().size() - 1;
+    int others = suspect.heldBy().parts().size() - 1;
     if (others > 0) {
       return shortName(suspect.holder())
           + " and "
@@ -40,7 +40,9 @@ public final class LeakText {
     return shortName(suspect.holder())
         + " holds "
         + amount(suspect)
-        + (suspect.entries() > 1 ? " in " + number(suspect.entries()) + " entries" : "");
+        + (suspect.heldBy().entries() > 1
+            ? " in " + number(suspect.heldBy().entries()) + " entries"
+            : "");
   }
 
   /** Such as "held by ManagerBase.sessions", or where it is made if no holder is known. */
@@ -56,13 +58,15 @@ public final class LeakText {
       return "memory of unknown size";
     }
     Category category = suspect.site().category();
-    String least = suspect.lowerBound() ? "at least " : "";
+    String least = suspect.size().lowerBound() ? "at least " : "";
     String bytes = Units.bytes((double) suspect.liveBytes());
     if (isCounted(suspect)) {
-      String count = (least.isEmpty() ? "about " : least) + number(suspect.count());
+      String count = (least.isEmpty() ? "about " : least) + number(suspect.size().count());
       return category == Category.CLASSES
           ? count + " classes and " + bytes
-          : count + " open descriptors" + (suspect.library().isEmpty() ? "" : " and " + bytes);
+          : count
+              + " open descriptors"
+              + (suspect.origin().library().isEmpty() ? "" : " and " + bytes);
     }
     return (least.isEmpty() && category.isEstimated() ? "about " : least)
         + bytes
@@ -80,10 +84,10 @@ public final class LeakText {
 
   /** Such as "growing 134 MB/min since 09:41; heap full in about 84 s". */
   public static String trend(Suspect suspect, String since) {
-    double perMinute = 60.0 * (double) suspect.growthBytesPerSecond();
+    double perMinute = 60.0 * (double) suspect.trend().bytesPerSecond();
     String rate = perMinute < 0 ? "" : Units.bytes(perMinute) + "/min ";
     if (isCounted(suspect)) {
-      double items = perMinute * (double) suspect.count() / (double) suspect.liveBytes();
+      double items = perMinute * (double) suspect.size().count() / (double) suspect.liveBytes();
       rate =
           items >= 10
               ? number(Math.round(items)) + "/min "
@@ -93,12 +97,12 @@ public final class LeakText {
         + rate
         + "since "
         + since
-        + (suspect.secondsUntilFull() < 0
+        + (suspect.trend().secondsUntilFull() < 0
             ? ""
             : "; "
-                + suspect.limit()
+                + suspect.trend().limit()
                 + " full in about "
-                + Units.duration(suspect.secondsUntilFull() * 1000));
+                + Units.duration(suspect.trend().secondsUntilFull() * 1000));
   }
 
   /** A moment of a run, such as "09:41". It has a date if the run ended on another day. */
@@ -110,14 +114,14 @@ public final class LeakText {
   }
 
   private static LocalDateTime local(Run run, long millis, ZoneOffset zone) {
-    return LocalDateTime.ofInstant(Instant.ofEpochMilli(run.epochMillis(millis)), zone);
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(run.timeline().epochMillis(millis)), zone);
   }
 
   /** Whether its count says more than its bytes. */
   private static boolean isCounted(Suspect suspect) {
     Category category = suspect.site().category();
     return (category == Category.DESCRIPTOR || category == Category.CLASSES)
-        && suspect.count() > 0
+        && suspect.size().count() > 0
         && suspect.liveBytes() > 0;
   }
 

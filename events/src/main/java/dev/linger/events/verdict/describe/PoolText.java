@@ -68,34 +68,17 @@ public final class PoolText {
             + Units.duration(growth.until() - growth.since())
             + ".";
     return new Suspect(
-        new Site(category, kind.key(), List.of()),
-        null,
         Fingerprint.of(List.of("pool", kind.key())),
-        bytes,
-        bytes,
-        bytes,
-        unknown,
-        false,
-        kind.isCount() ? unknown : Math.round(growth.bytesPerSecond()),
-        unknown,
-        "",
-        0,
-        0,
-        0,
-        growth.since(),
-        growth.until(),
-        run.trigger(),
-        List.of(evidence),
-        List.of(),
-        false,
-        kind.label(),
-        List.of(),
-        unknown,
-        kind.isCount() ? amount : unknown,
-        "",
-        unknown,
-        List.of(),
-        List.of(),
-        List.of());
+        new Suspect.Origin(new Site(category, kind.key(), List.of()), "", List.of(), List.of()),
+        Suspect.HeldBy.only(kind.label(), null),
+        new Suspect.Size(bytes, bytes, bytes, unknown, false, kind.isCount() ? amount : unknown),
+        new Suspect.Trend(
+            kind.isCount() ? unknown : Math.round(growth.bytesPerSecond()),
+            growth.since(),
+            unknown,
+            "",
+            List.of()),
+        new Suspect.Metaspace(0, 0, 0),
+        new Suspect.Detection(growth.until(), run.trigger(), List.of(evidence), false));
   }
 }

@@ -40,7 +40,7 @@ public final class Findings {
     List<Timeline> timelines = new ArrayList<>(List.of(Timeline.WALL));
     WorkTimeline.of(emission.generations(), time -> survivors.at(time).bytes())
         .ifPresent(timelines::add);
-    trend = new Trend(timelines, Math.max(0, emission.run().warmup()));
+    trend = new Trend(timelines, Math.max(0, emission.run().timeline().warmup()));
 
     IdentityHashMap<Holding, Finding> alone = new IdentityHashMap<>();
     Function<Holding, Finding> tested =
@@ -172,11 +172,11 @@ public final class Findings {
     Run run = emission.run();
     List<HeapTotal> complete = Lists.filter(emission.heapTotals(), HeapTotal::complete);
     double liveHeap = liveHeap(emission);
-    double unseen = (double) (Limits.FEWEST_SAMPLES * run.resolution());
+    double unseen = (double) (Limits.FEWEST_SAMPLES * run.sampling().resolution());
     if (!complete.isEmpty()) {
       long span = complete.get(complete.size() - 1).time() - complete.get(0).time();
       unseen =
-          span * Limits.MARGIN >= run.elapsed() - Math.max(0, run.warmup())
+          span * Limits.MARGIN >= run.elapsed() - Math.max(0, run.timeline().warmup())
               ? 0
               : Math.min(unseen, liveHeap);
     }

@@ -80,7 +80,9 @@ public record Ruling(Verdict verdict, String reason) {
               Math.round((double) run.elapsed() * Limits.BURST));
       return untilFull <= Limits.FAST ? 0 : Math.min(Limits.FAST, burst);
     }
-    return run.warmup() < 0 && cameWithTheStart(finding, run) ? Limits.WARM_UP : Limits.PATIENCE;
+    return run.timeline().warmup() < 0 && cameWithTheStart(finding, run)
+        ? Limits.WARM_UP
+        : Limits.PATIENCE;
   }
 
   /**
@@ -88,7 +90,7 @@ public record Ruling(Verdict verdict, String reason) {
    * it, and for much longer than it now does between two steps.
    */
   private static boolean cameWithTheStart(Finding finding, Run run) {
-    long early = Limits.START - Math.max(0, run.startedAt() - run.jvmStartedAt());
+    long early = Limits.START - Math.max(0, run.timeline().startedAt() - run.jvm().startedAt());
     Growth growth = finding.growth();
     Series series = finding.series();
     return growth.since() < early

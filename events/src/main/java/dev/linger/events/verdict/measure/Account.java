@@ -98,13 +98,13 @@ public record Account(
         series(
             emission,
             Pool.Kind.HEAP,
-            emission.run().maxHeap(),
+            emission.run().limits().maxHeap(),
             Generation::heapAfterCollection,
             Generation::sampledHeap),
         series(
             emission,
             Pool.Kind.METASPACE,
-            emission.run().maxMetaspace(),
+            emission.run().limits().maxMetaspace(),
             Generation::metaspace,
             generation -> loaderBytes(emission, generation.time())));
   }

@@ -170,7 +170,7 @@ final class Counts {
   /** The most that can have been added between two times. */
   private static double most(History samples, long from, long to, Run run) {
     Sampled change = Sampled.of(samples, new long[] {from, to});
-    double variance = change.variance(from, to) + Math.pow((double) run.resolution(), 2);
+    double variance = change.variance(from, to) + Math.pow((double) run.sampling().resolution(), 2);
     return change.bytes().level(to)
         - change.bytes().level(from)
         + Limits.STANDARD_ERRORS * Math.sqrt(variance);

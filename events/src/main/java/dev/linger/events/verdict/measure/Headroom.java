@@ -77,20 +77,20 @@ public final class Headroom {
   }
 
   private Room room(Category category) {
-    Room container = new Room("container", run.memoryLimit(), latest.resident());
+    Room container = new Room("container", run.limits().memoryLimit(), latest.resident());
     Room own =
         switch (category) {
-          case HEAP -> new Room("heap", run.maxHeap(), latest.heapAfterCollection());
+          case HEAP -> new Room("heap", run.limits().maxHeap(), latest.heapAfterCollection());
           case DESCRIPTOR -> descriptors;
           // The kernel takes a file's pages back before a container runs out.
           case MAPPED_FILE -> Room.ENDLESS;
           case CLASS_LOADER, CLASSES ->
               new Room(
                   "metaspace",
-                  run.maxMetaspace(),
+                  run.limits().maxMetaspace(),
                   Math.max(latest.metaspace(), latest.committedMetaspace()));
           case DIRECT_BUFFER, NETTY_BUFFER, NETTY_POOL ->
-              new Room("direct memory", run.maxDirectMemory(), direct);
+              new Room("direct memory", run.limits().maxDirectMemory(), direct);
           default -> container;
         };
     boolean ownOnly =

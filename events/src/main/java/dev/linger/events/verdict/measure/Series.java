@@ -93,7 +93,7 @@ public final class Series {
             : Sampled.of(holding.counted(), times);
     Curve level =
         counted
-            .map(curve -> withStart(counts, same, emission.run().resolution()))
+            .map(curve -> withStart(counts, same, emission.run().sampling().resolution()))
             .map(
                 curve ->
                     new Curve(
@@ -118,7 +118,7 @@ public final class Series {
     }
     double error =
         Lists.any(holding.listed(), found -> found.accuracy() == Holder.Accuracy.ESTIMATED)
-                && emission.run().search() != Run.Search.COMPLETE
+                && emission.run().rootSearch().outcome() != Run.Search.COMPLETE
             ? Limits.SCALED_ERROR
             : 0;
     return new Series(

@@ -39,7 +39,8 @@ class NativePartsTest {
             false,
             Sample.Liveness.PROVEN,
             null,
-            null));
+            null,
+            0));
   }
 
   @Test

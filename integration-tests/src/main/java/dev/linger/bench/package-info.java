@@ -1,6 +1,0 @@
-/**
- * What the benchmarks share. Each has a package of its own, and runs through {@code ./benchmark}.
- *
- * <p>For tests and benchmarks: not meant for users.
- */
-package dev.linger.bench;
