@@ -7,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -68,7 +67,7 @@ public final class Main {
             .addSubcommand(new AttachCommand(terminal))
             .addSubcommand(new HeapCommand(terminal))
             .addSubcommand(new NativeCommand(terminal))
-            .addSubcommand(new AutoComplete.GenerateCompletion())
+            .addSubcommand(new CompletionCommand())
             .registerConverter(Path.class, TypedPath::of)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -180,7 +180,9 @@ public final class DumpSearch implements WalkState {
             jvm.name(),
             heap.file.time(),
             new Run.SearchSummary(
-                Run.Search.COMPLETE, deadline.elapsed() / 1_000_000, scanner.objects()),
+                complete ? Run.Search.COMPLETE : Run.Search.INCOMPLETE,
+                deadline.elapsed() / 1_000_000,
+                scanner.objects()),
             jvm.ownPackages());
     HeapTotal total =
         new HeapTotal(

@@ -53,8 +53,13 @@ final class HtmlHolders {
                     "heading",
                     inert(section.title()),
                     "lines",
-                    section.lines().stream().map(Ink::inert).toList()))
+                    section.lines().stream().map(HtmlHolders::line).toList()))
         .toList();
+  }
+
+  /** An indented line says more about the one before it. */
+  private static Map<String, Object> line(String text) {
+    return Map.of("text", inert(text), "indented", text.startsWith("    "));
   }
 
   static Object section(Report report, HeapTotal total) {

@@ -217,7 +217,7 @@ final class Phrases {
       case OUT_OF_TIME ->
           "The search for paths ran out of time after " + effort + "; raise cutoff.";
       case OUT_OF_SPACE -> "The search for paths ran out of space after " + effort + ".";
-      case INCOMPLETE -> "The search for paths ended early, after " + effort + ".";
+      case INCOMPLETE -> "The search for paths was incomplete: " + effort + ".";
     };
   }
 

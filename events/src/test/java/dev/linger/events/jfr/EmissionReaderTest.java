@@ -141,7 +141,10 @@ class EmissionReaderTest {
     List<Part> parts =
         List.of(new Part("a.B.c", leak.path(), "1", 5, 2), new Part("", null, "2", 3, -1));
     Emission with =
-        withComponent(original, "findings", List.of(withComponent(leak, "parts", parts)));
+        withComponent(
+            original,
+            "findings",
+            List.of(withComponent(leak, "heldBy", withComponent(leak.heldBy(), "parts", parts))));
 
     assertThat(rewrite(with, fields -> {}).findings())
         .singleElement()

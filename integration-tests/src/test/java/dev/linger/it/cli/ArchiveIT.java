@@ -61,7 +61,7 @@ class ArchiveIT {
   void bashCompletesCommandsAndOptions() {
     String script =
         """
-        source <(./linger generate-completion)
+        source <(./linger completion)
         ask() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMP_LINE="$*"; _complete_linger; echo "${COMPREPLY[@]}"; }
         ask linger rep
         ask linger heap --exa
