@@ -33,6 +33,13 @@ public final class Gauges {
         .sum();
   }
 
+  /** The same after a pause, in which the agent drops what a first collection has cleared. */
+  public static long settledHeap() throws InterruptedException {
+    System.gc();
+    Thread.sleep(500);
+    return liveHeap();
+  }
+
   /** Bytes that Native Memory Tracking files under "Other", which is all of {@code Unsafe}'s. */
   public static long nmtOther() throws JMException {
     String summary = diagnose("vmNativeMemory", "summary", "scale=B");

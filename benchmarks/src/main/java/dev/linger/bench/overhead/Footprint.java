@@ -2,11 +2,11 @@ package dev.linger.bench.overhead;
 
 import static dev.linger.bench.overhead.Table.format;
 
+import dev.linger.programs.Gauges;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryType;
 import java.lang.module.ModuleReader;
 import java.lang.module.ResolvedModule;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +35,7 @@ record Footprint(Launcher launcher, Duration span) {
               do {
                 refill();
               } while (System.nanoTime() - end < 0);
-              Answers.answer(liveBytes(), loadedClasses());
+              Answers.answer(Gauges.settledHeap(), loadedClasses());
             }
           });
     }
@@ -63,17 +63,6 @@ record Footprint(Launcher launcher, Duration span) {
           Thread.sleep(10);
         }
       }
-    }
-
-    private static long liveBytes() throws InterruptedException {
-      // The pause lets the agent drop the samples that the first collection has cleared.
-      System.gc();
-      Thread.sleep(500);
-      System.gc();
-      return ManagementFactory.getMemoryPoolMXBeans().stream()
-          .filter(pool -> pool.getType() == MemoryType.HEAP)
-          .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-          .sum();
     }
 
     private static long loadedClasses() {

@@ -1,6 +1,7 @@
 package dev.linger.programs.hardening;
 
 import dev.linger.LeakProfiler;
+import dev.linger.programs.Gauges;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -21,10 +22,10 @@ public final class Churn {
   public static void main(String[] arguments) throws Exception {
     LeakProfiler.start();
     round(arguments[0]);
-    long before = Heap.liveBytes();
+    long before = Gauges.settledHeap();
     round(arguments[0]);
     round(arguments[0]);
-    System.out.println("growth=" + (Heap.liveBytes() - before));
+    System.out.println("growth=" + (Gauges.settledHeap() - before));
     System.out.println("sum=" + SUM);
     Witness.testify();
   }

@@ -1,5 +1,6 @@
 package dev.linger.programs.hardening;
 
+import dev.linger.programs.Gauges;
 import dev.linger.programs.workloads.Operation;
 import dev.linger.programs.workloads.Workload;
 import java.nio.ByteBuffer;
@@ -40,7 +41,8 @@ public final class HealthyService {
         new Thread(() -> new Deflater().end(), "job " + tick).start();
       }
       if (System.in.available() > 0 && System.in.read() == '\n') {
-        System.out.println("state=" + Heap.liveBytes() + " " + AgentThreads.agentThreads().size());
+        System.out.println(
+            "state=" + Gauges.settledHeap() + " " + AgentThreads.agentThreads().size());
       }
       Thread.sleep(5);
     }
