@@ -173,6 +173,30 @@ class WalkTest {
   }
 
   @Test
+  void aLinkedListThatTurnsOverIsCountedWithWhatWasAddedBehindTheWalk() {
+    setup.capacity = 1 << 16;
+    @SuppressWarnings("JdkObsolete")
+    Queue<Object> list = new LinkedList<>();
+    for (int i = 0; i < 20_000; i++) {
+      list.add(session(i));
+    }
+    int[] replaced = {0};
+    setup.meanwhile =
+        () -> {
+          while (replaced[0] < setup.met / 25) {
+            list.remove();
+            list.add(session(replaced[0]++));
+          }
+        };
+
+    Walked walked = setup.from(new Service(list, fill(new TreeMap<>(), 10_000, WalkTest::session)));
+
+    assertThat(replaced[0]).isGreaterThan(4_000);
+    assertThat(walked.holder(".first").liveBytes())
+        .isCloseTo(traverse(list).bytes(), withinPercentage(10));
+  }
+
+  @Test
   void anArrayInAFieldHasItsElementsForEntries() {
     Object[] partitions = new Object[300];
     Arrays.setAll(partitions, i -> i < 271 ? new Session(null, new long[100]) : null);

@@ -108,7 +108,7 @@ public final class Layouts {
   }
 
   private static Layout.Kind kindOf(HeapClass type, Layout.Kind inherited) {
-    // Those of java.util are arrays, or are linked both ways.
+    // But for LinkedList, those of java.util are arrays.
     if (type.isQueue()
         && !type.packageName().equals("java.util")
         && inherited == Layout.Kind.PLAIN) {
@@ -116,6 +116,7 @@ public final class Layouts {
     }
     return switch (type.isBoot() ? type.name() : "") {
       case CLASS -> Layout.Kind.CLASS;
+      case "java.util.LinkedList" -> Layout.Kind.QUEUE;
       case "java.lang.ref.SoftReference" -> Layout.Kind.SOFT_REFERENCE;
       case "java.lang.ThreadLocal$ThreadLocalMap$Entry" -> Layout.Kind.THREAD_LOCAL_ENTRY;
       case "java.lang.VirtualThread" -> Layout.Kind.VIRTUAL_THREAD;
