@@ -3,6 +3,7 @@ package dev.linger.hook;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +18,15 @@ public final class HookLoader extends ClassLoader {
   }
 
   private final ZipFile jar;
+  private final AtomicInteger defined = new AtomicInteger();
 
   public HookLoader(ZipFile jar) {
     super(null);
     this.jar = jar;
+  }
+
+  public int definedClasses() {
+    return defined.get();
   }
 
   /** Goes straight to the one place where a class can be, since hundreds load before main. */
@@ -43,6 +49,7 @@ public final class HookLoader extends ClassLoader {
     }
     try (InputStream in = jar.getInputStream(entry)) {
       byte[] bytes = new byte[(int) entry.getSize()];
+      defined.incrementAndGet();
       return defineClass(name, bytes, 0, in.readNBytes(bytes, 0, bytes.length));
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);

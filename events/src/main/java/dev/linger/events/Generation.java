@@ -9,6 +9,7 @@ import jdk.jfr.Timespan;
  *
  * @param observations collections and complete root searches so far
  * @param sampledHeap the weight of all survivors that no collection has cleared
+ * @param loadedClasses without Linger's own, except in format versions 1 and 2
  * @param resident anonymous and shared memory, each page once. Format version 1 has {@code VmRSS}.
  * @param unexplained resident size less the heap, the JVM's own and tracked native memory
  * @param allocated the bytes that have been allocated on the heap since sampling started

@@ -5,6 +5,7 @@ import com.sun.management.GcInfo;
 import com.sun.management.ThreadMXBean;
 import dev.linger.events.Emission;
 import dev.linger.hook.Hook;
+import dev.linger.hook.HookLoader;
 import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
@@ -215,6 +216,14 @@ public final class JvmGauges {
 
   public long loadedClasses() {
     return classes.getLoadedClassCount();
+  }
+
+  /**
+   * The engine loads its classes when it first needs them, which would pass for a late start-up.
+   */
+  public long hostClasses() {
+    return loadedClasses()
+        - (JvmGauges.class.getClassLoader() instanceof HookLoader own ? own.definedClasses() : 0);
   }
 
   public long startTime() {

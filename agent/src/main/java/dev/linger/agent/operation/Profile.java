@@ -169,7 +169,7 @@ public final class Profile {
                 ? latest.sampledHeap()
                 : sampler.survivingBytes() + offHeap.footprint(),
             gauges.metaspace(),
-            gauges.loadedClasses(),
+            gauges.hostClasses(),
             tracked ? offHeap.inMemory() : Emission.UNKNOWN,
             resident,
             resident < 0

@@ -36,7 +36,6 @@ class KnownCausesIT {
           "zstd-jni",
           "sqlite-jdbc",
           "aviator",
-          "commons-*",
           "pekko-*",
           "scala-library",
           "config");
