@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 
 /**
  * Encodes types as a chunk's metadata: a table of strings, then a tree of elements. The build does
@@ -34,7 +35,8 @@ public final class JfrMetadata {
     metadata.element("root", Map.of(), 2);
     metadata.element("metadata", Map.of(), types.size());
     types.values().forEach(metadata::type);
-    metadata.element("region", Map.of("locale", "en", "gmtOffset", "0"), 0);
+    // The order of Map.of changes from run to run, and two builds must give the same bytes.
+    metadata.element("region", new TreeMap<>(Map.of("locale", "en", "gmtOffset", "0")), 0);
     Bytes all = new Bytes().number(metadata.strings.size());
     metadata.strings.keySet().forEach(all::string);
     return all.append(metadata.tree);
