@@ -19,16 +19,18 @@ public final class CompilerDirectives {
       [{match: ["~/sums/*.*", "~/walk/Flag.of", "~/walk/PathBuilder.*", "~/walk/Layouts.add",
                 "~/walk/*.*Permanent", "~/walk/Scanner.scanStatics",
                 "@/chains/fields/JvmFields.*", "@/chains/fields/FieldOffsets.*",
-                "@/chains/Search.*"], c2: {Exclude: true}},
+                "~/walk/Layouts.describe*", "~/walk/Layouts.kindOf", "~/walk/Types.add",
+                "~/walk/Edges.root", "~/walk/CollectionSizes.locate",
+                "@/chains/objects/LiveClass.references", "@/chains/Search.*"], c2: {Exclude: true}},
        {match: ["~/*.*", "@/chains/*.*"], c2: {inline: [
          "-~/walk/Scanner.offer", "-~/walk/Scanner.scan*", "-~/walk/Layouts.add",
          "-~/walk/PathTrie.transition", "-~/walk/Frontier.grow", "-~/LongMap.put",
          "-@/chains/Targets.*", "-@/chains/objects/Marks.reset",
-         "-@/chains/objects/LiveClass.measure"]}},
+         "-@/chains/objects/LiveClass.measure", "-~/walk/EdgeCache.replace"]}},
        {match: ["@/shaded/asm/*.*", "@/shaded/events/*.*", "@/instrument/*.*", "@/dump/*.*",
                 "@/recording/*.*", "@/source/bytecode/Class*.*", "@/source/bytecode/Allocati*.*",
                 "@/source/bytecode/NewTracker.*", "@/collections/*.*",
-                "@/sampling/Tracked.decode"], c2: {Exclude: true}}]
+                "@/sampling/Tracked.decode", "@/sampling/HeapSamples*.*"], c2: {Exclude: true}}]
       """;
 
   private boolean added;
