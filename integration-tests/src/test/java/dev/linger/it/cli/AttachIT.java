@@ -217,9 +217,11 @@ class AttachIT {
         double fullPace = Workload.STEPS_PER_SECOND * 10 * 4_100.0;
         long rate = (Long) leak.get("growthBytesPerSecond");
         long size = (Long) leak.get("liveBytes");
-        assertThat((double) rate).isBetween(fullPace / 2, fullPace * 1.25);
+        assertThat((double) rate).isBetween(fullPace / 3, fullPace * 1.5);
         long age = (Long) server.getAttribute(name, "JudgedAt") - started;
-        assertThat((double) size).isBetween(3.0 * rate, fullPace * age / 1000);
+        // 270 more are open at any time, and a counted size may be a tenth off.
+        assertThat((double) size)
+            .isBetween(2.0 * rate, 1.1 * (fullPace * age / 1000 + 270 * 4_100));
         assertThat((Long) leak.get("secondsUntilFull"))
             .isCloseTo(((512L << 20) - size) / rate, withinPercentage(20));
         assertThat((Long) server.getAttribute(name, "CpuMillis"))

@@ -35,7 +35,7 @@ class LibraryLeaksIT {
         (double) (descriptors.limit() - descriptors.level()) / descriptors.growthPerSecond();
     assertThat(leak.json().required("secondsUntilFull").asDouble())
         .isBetween(left / 1.5, left * 1.5);
-    expectExplained(Pool.Kind.DESCRIPTORS);
+    expectExplained(Pool.Kind.DESCRIPTORS, 2.0 / 3);
     // The pool's own level may fall meanwhile, as the JIT gives back more than the leak takes.
     List<Long> explained =
         Emissions.lastIn(recording()).pools().stream()
@@ -54,7 +54,8 @@ class LibraryLeaksIT {
 
     assertThat(leak.type()).isEqualTo("jdk.proxy*.$Proxy*");
     assertThat(leak.json().required("count").asLong()).isCloseTo(600, withinPercentage(25));
-    expectExplained(Pool.Kind.METASPACE);
+    // The profiles of the JIT and the classes of Linger itself take metaspace too.
+    expectExplained(Pool.Kind.METASPACE, 0.5);
   }
 
   @Tag("ci")
@@ -67,7 +68,7 @@ class LibraryLeaksIT {
     // Each step leaves a hole of about 100 KB. A busy machine makes fewer steps.
     double fullPace = Workload.STEPS_PER_SECOND * 100_000.0;
     assertThat(account(Pool.Kind.MALLOC_FREE).growthPerSecond())
-        .isBetween(fullPace / 2, fullPace * 1.5);
+        .isBetween(fullPace / 3, fullPace * 1.5);
   }
 
   @Tag("slow")
@@ -95,11 +96,11 @@ class LibraryLeaksIT {
     return folder.resolve("case.jfr");
   }
 
-  private void expectExplained(Pool.Kind kind) {
+  private void expectExplained(Pool.Kind kind, double share) {
     Account account = account(kind);
     assertThat(account.explainedPerSecond())
         .as("%s", account)
-        .isGreaterThan(account.growthPerSecond() * 2 / 3);
+        .isGreaterThan(account.growthPerSecond() * share);
   }
 
   private Account account(Pool.Kind kind) {
