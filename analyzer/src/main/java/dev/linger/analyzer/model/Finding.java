@@ -80,11 +80,7 @@ public record Finding(Suspect suspect, List<Occurrence> occurrences) {
             Figures.sum(parts, s -> s.metaspace().loaders()),
             whole(parts, s -> s.metaspace().classes()),
             Figures.sum(parts, s -> s.metaspace().bytes())),
-        new Suspect.Detection(
-            largest.detection().foundAt(),
-            largest.detection().foundBy(),
-            largest.detection().evidence(),
-            largest.detection().withdrawn()));
+        largest.detection());
   }
 
   /**

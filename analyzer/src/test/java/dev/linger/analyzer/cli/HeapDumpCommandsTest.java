@@ -1,20 +1,17 @@
 package dev.linger.analyzer.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.linger.analyzer.cli.Result.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.linger.analyzer.Recorded;
 import dev.linger.analyzer.dump.WrittenDump;
-import dev.linger.analyzer.format.Ink;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,49 +23,37 @@ class HeapDumpCommandsTest {
   private static Path small;
   private static Path large;
 
-  private record Result(int status, String out, String err) {}
-
   @BeforeAll
   static void write() throws IOException {
     small = Files.write(folder.resolve("small.hprof"), WrittenDump.shop(8, 1_000).whole());
     large = Files.write(folder.resolve("large dump"), WrittenDump.shop(8, 3_000).whole());
   }
 
-  private static Result run(Object... arguments) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    int status =
-        Main.run(
-            new Terminal(out, err, false, Ink.PLAIN),
-            Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
-    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
-  }
-
   private static void assertRefused(Result result, String cause) {
-    assertThat(result.status).isEqualTo(2);
-    assertThat(result.out).isEmpty();
-    assertThat(result.err).hasLineCount(1).contains(cause);
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).hasLineCount(1).contains(cause);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"text", "json", "html"})
   void valuesAreShownOnlyOnRequest(String format) {
     for (String command : List.of("heap", "report")) {
-      assertThat(run(command, large, "-f", format).out)
+      assertThat(run(command, large, "-f", format).out())
           .contains("Shop.ORDERS")
           .doesNotContain("secret");
-      assertThat(run(command, large, "-f", format, "--examples", 1).out).contains("secret1");
+      assertThat(run(command, large, "-f", format, "--examples", 1).out()).contains("secret1");
     }
   }
 
   @Test
   void oneDumpGivesNoVerdictAndEndsWithTheFlag() {
-    assertThat(run("report", large).out)
+    assertThat(run("report", large).out())
         .startsWith("HEAP")
         .contains("12-byte headers, 4-byte references")
         .endsWith("-javaagent:linger-agent.jar\n");
     assertThat(
-            JsonParser.parseString(run("report", large, "-f", "json").out)
+            JsonParser.parseString(run("report", large, "-f", "json").out())
                 .getAsJsonObject()
                 .has("verdict"))
         .isFalse();
@@ -79,11 +64,11 @@ class HeapDumpCommandsTest {
   void aDiffShowsWhatGrewFromDumpsAndFromSavedResultsAlike() throws IOException {
     Path saved =
         Files.writeString(
-            folder.resolve("saved.json"), "\ufeff" + run("heap", small, "-f", "json").out);
+            folder.resolve("saved.json"), "\ufeff" + run("heap", small, "-f", "json").out());
 
     for (Path before : List.of(small, saved)) {
       JsonObject grown =
-          JsonParser.parseString(run("diff", before, large, "-f", "json").out)
+          JsonParser.parseString(run("diff", before, large, "-f", "json").out())
               .getAsJsonObject()
               .getAsJsonArray("holders")
               .get(0)
@@ -91,11 +76,11 @@ class HeapDumpCommandsTest {
       assertThat(grown.get("holder").getAsString()).isEqualTo("shop.Shop.ORDERS");
       assertThat(grown.get("deltaBytes").getAsLong()).isEqualTo(2_000 * 180);
     }
-    assertThat(run("diff", small, large).out)
+    assertThat(run("diff", small, large).out())
         .startsWith("HEAP DIFF  Shop.ORDERS grew most")
         .contains("in 1,000 entries to", "in 3,000 entries");
-    assertThat(run("diff", large, small).out).contains("no holder grew", "Shrank");
-    assertThat(run("diff", small, large, "-f", "html").out).contains("Shop.ORDERS grew most");
+    assertThat(run("diff", large, small).out()).contains("no holder grew", "Shrank");
+    assertThat(run("diff", small, large, "-f", "html").out()).contains("Shop.ORDERS grew most");
   }
 
   @Test
@@ -103,9 +88,9 @@ class HeapDumpCommandsTest {
     Path cut =
         Files.write(folder.resolve("cut.hprof"), Arrays.copyOf(Files.readAllBytes(large), 300_000));
 
-    assertThat(run("heap", cut).out.lines().limit(3))
+    assertThat(run("heap", cut).out().lines().limit(3))
         .anyMatch(line -> line.contains("cut off after"));
-    assertThat(run("diff", small, cut).out).contains("A part of " + cut + " was not counted");
+    assertThat(run("diff", small, cut).out()).contains("A part of " + cut + " was not counted");
   }
 
   @Test

@@ -1,18 +1,16 @@
 package dev.linger.analyzer.cli;
 
+import static dev.linger.analyzer.cli.Result.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.linger.analyzer.Recorded;
-import dev.linger.analyzer.format.Ink;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,8 +27,6 @@ class MainTest {
   private static Path healthy;
   private static Path brief;
 
-  private record Result(int status, String out, String err) {}
-
   @BeforeAll
   static void record() throws IOException {
     leaking = Recorded.leaking("a").writeTo(folder.resolve("leaking.jfr"));
@@ -38,22 +34,12 @@ class MainTest {
     brief = new Recorded("c", 1_000).writeTo(folder.resolve("brief.jfr"));
   }
 
-  private static Result run(Object... arguments) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    int status =
-        Main.run(
-            new Terminal(out, err, false, Ink.PLAIN),
-            Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
-    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
-  }
-
   @Test
   void checkExitsByTheVerdictAndReportDoesNot() {
-    assertThat(run("check", healthy).status).isZero();
-    assertThat(run("check", healthy, brief, leaking).status).isEqualTo(1);
-    assertThat(run("check", healthy, brief).status).isEqualTo(3);
-    assertThat(run("report", leaking).status).isZero();
+    assertThat(run("check", healthy).status()).isZero();
+    assertThat(run("check", healthy, brief, leaking).status()).isEqualTo(1);
+    assertThat(run("check", healthy, brief).status()).isEqualTo(3);
+    assertThat(run("report", leaking).status()).isZero();
   }
 
   @Test
@@ -63,13 +49,13 @@ class MainTest {
             folder.resolve("allowed.txt"),
             "\ufeff# known\r\n\r\n " + FINGERPRINT.toUpperCase(Locale.ROOT) + "  # sessions\r\n");
 
-    assertThat(run("check", leaking, "--min-size", "39 MiB").status).isZero();
-    assertThat(run("check", leaking, "--min-size", "38m").status).isEqualTo(1);
-    assertThat(run("check", leaking, "--allow", "0123456789ab," + FINGERPRINT).status).isZero();
-    assertThat(run("check", leaking, "--allow", "0123456789ab").status).isEqualTo(1);
-    assertThat(run("check", leaking, "--allow-file", saved).out)
+    assertThat(run("check", leaking, "--min-size", "39 MiB").status()).isZero();
+    assertThat(run("check", leaking, "--min-size", "38m").status()).isEqualTo(1);
+    assertThat(run("check", leaking, "--allow", "0123456789ab," + FINGERPRINT).status()).isZero();
+    assertThat(run("check", leaking, "--allow", "0123456789ab").status()).isEqualTo(1);
+    assertThat(run("check", leaking, "--allow-file", saved).out())
         .contains(FINGERPRINT + " is allowed", "Check passed");
-    assertThat(run("check", leaking, brief, "--allow", FINGERPRINT).status).isEqualTo(3);
+    assertThat(run("check", leaking, brief, "--allow", FINGERPRINT).status()).isEqualTo(3);
   }
 
   @Test
@@ -79,12 +65,12 @@ class MainTest {
             .growing(Recorded.SESSIONS, "com.shop.Sessions.OPEN", 400, 30_000)
             .writeTo(folder.resolve("late.jfr"));
 
-    assertThat(run("check", late).status).isEqualTo(1);
-    assertThat(run("check", late, "--until", "25s").status).isZero();
-    assertThat(run("check", late, "--until", "-35s").status).isZero();
-    assertThat(run("check", late, "--from", "-0.5 MIN").status).isEqualTo(1);
-    assertThat(run("check", late, "--from", "-2s").out).contains("too short");
-    assertThat(run("report", late, "--from", "2m").err)
+    assertThat(run("check", late).status()).isEqualTo(1);
+    assertThat(run("check", late, "--until", "25s").status()).isZero();
+    assertThat(run("check", late, "--until", "-35s").status()).isZero();
+    assertThat(run("check", late, "--from", "-0.5 MIN").status()).isEqualTo(1);
+    assertThat(run("check", late, "--from", "-2s").out()).contains("too short");
+    assertThat(run("report", late, "--from", "2m").err())
         .contains("leave nothing of its run")
         .hasLineCount(1);
   }
@@ -97,7 +83,7 @@ class MainTest {
             .writeTo(folder.resolve("warming.jfr"));
 
     for (String format : List.of("text", "html", "json")) {
-      assertThat(run("report", warming, "--format", format).out)
+      assertThat(run("report", warming, "--format", format).out())
           .as(format)
           .containsIgnoringCase("growing")
           .contains("Sessions.OPEN", "may be warm-up");
@@ -114,8 +100,8 @@ class MainTest {
 
     Result result = run("check", both, "--allow", FINGERPRINT);
 
-    assertThat(result.status).isEqualTo(3);
-    assertThat(result.out).contains(FINGERPRINT + " is allowed", "Catalog.ALL");
+    assertThat(result.status()).isEqualTo(3);
+    assertThat(result.out()).contains(FINGERPRINT + " is allowed", "Catalog.ALL");
   }
 
   @ParameterizedTest
@@ -145,9 +131,9 @@ class MainTest {
   void badUsageGetsOneLineAndStatusTwo(String words, String cause) {
     Result result = run((Object[]) words.split(" ", -1));
 
-    assertThat(result.status).isEqualTo(2);
-    assertThat(result.out).isEmpty();
-    assertThat(result.err)
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err())
         .hasLineCount(1)
         .startsWith("linger: ")
         .contains(cause)
@@ -157,14 +143,14 @@ class MainTest {
   @ParameterizedTest
   @ValueSource(strings = {"java.io", "x.y,java.io", "x.y:java/io/*", "x.y, java.io."})
   void packagesAreTakenAsPeopleSpellThem(String packages) {
-    assertThat(run("report", leaking, "--packages", packages).out)
+    assertThat(run("report", leaking, "--packages", packages).out())
         .contains("your code    java.io.ByteArrayOutputStream.toByteArray:185");
   }
 
   @Test
   void aReportNeverOverwritesItsRecording() {
-    assertThat(run("report", leaking, "-o", leaking).status).isEqualTo(2);
-    assertThat(run("check", leaking).status).isEqualTo(1);
+    assertThat(run("report", leaking, "-o", leaking).status()).isEqualTo(2);
+    assertThat(run("check", leaking).status()).isEqualTo(1);
   }
 
   @Test
@@ -182,8 +168,8 @@ class MainTest {
   void everyCommandsHelpHasExamples(String command) {
     Result result = run(command, "--help");
 
-    assertThat(result.status).isZero();
-    assertThat(result.out).contains("Examples:", "  linger " + command + " ");
+    assertThat(result.status()).isZero();
+    assertThat(result.out()).contains("Examples:", "  linger " + command + " ");
   }
 
   @ParameterizedTest
@@ -195,8 +181,11 @@ class MainTest {
 
     Result result = run("check", leaking, "--allow-file", saved);
 
-    assertThat(result.status).isEqualTo(2);
-    assertThat(result.err).hasLineCount(1).contains("wide.txt", "not UTF-8").doesNotContain("\\u0");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err())
+        .hasLineCount(1)
+        .contains("wide.txt", "not UTF-8")
+        .doesNotContain("\\u0");
   }
 
   @Test
@@ -205,7 +194,7 @@ class MainTest {
 
     Result result = run("check", leaking, "--allow-file", saved);
 
-    assertThat(result.status).isEqualTo(2);
-    assertThat(result.err).hasLineCount(1).contains("huge.txt", "limit of 4 MB");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).hasLineCount(1).contains("huge.txt", "limit of 4 MB");
   }
 }

@@ -15,10 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
 
@@ -157,7 +155,10 @@ public final class DumpBenchmark {
             Jvm.of(jdk, SharkReader.class).classPath(LIBRARIES).arguments(dump, shape.leaked),
             allowed),
         library(Jvm.of(jdk, VisualVmReader.class).classPath(LIBRARIES).arguments(dump), allowed));
-    removeTree(Path.of(dump + ".hwcache"));
+    Path index = Path.of(dump + ".hwcache");
+    if (Files.exists(index)) {
+      Folders.remove(index);
+    }
     return seconds / objects;
   }
 
@@ -218,17 +219,7 @@ public final class DumpBenchmark {
               .formatted(seconds)
           + index;
     } finally {
-      removeTree(scratch);
-    }
-  }
-
-  private static void removeTree(Path root) throws IOException {
-    if (Files.exists(root)) {
-      try (Stream<Path> tree = Files.walk(root)) {
-        for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
+      Folders.remove(scratch);
     }
   }
 }

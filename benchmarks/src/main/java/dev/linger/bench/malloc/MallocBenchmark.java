@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import joptsimple.OptionSet;
@@ -49,7 +48,8 @@ public final class MallocBenchmark {
             results.add(
                 measure(jdk, work, folder, options.valueOf(warmUp), options.valueOf(turns)));
           } finally {
-            delete(folder);
+            // A recording of every call takes gigabytes.
+            Folders.remove(folder);
           }
         }
         System.out.printf("%-8s%-17s%7.1f us", jdk, work, column(results, 0).median());
@@ -108,14 +108,5 @@ public final class MallocBenchmark {
 
   private static Spread column(List<double[]> forks, int index) {
     return Spread.of(forks.stream().mapToDouble(fork -> fork[index]));
-  }
-
-  /** A recording of every call takes gigabytes. */
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(file);
-      }
-    }
   }
 }

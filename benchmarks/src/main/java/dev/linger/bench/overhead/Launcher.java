@@ -1,5 +1,6 @@
 package dev.linger.bench.overhead;
 
+import dev.linger.bench.Folders;
 import dev.linger.it.harness.AsyncProfilerLibrary;
 import dev.linger.it.harness.Build;
 import dev.linger.it.harness.Jdk;
@@ -8,9 +9,7 @@ import dev.linger.it.harness.ShopService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Starts measured JVMs that differ only by their column, in a folder that it removes at the end.
@@ -75,10 +74,6 @@ final class Launcher implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Folders.remove(folder);
   }
 }

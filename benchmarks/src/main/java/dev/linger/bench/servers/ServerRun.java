@@ -1,5 +1,6 @@
 package dev.linger.bench.servers;
 
+import dev.linger.bench.Folders;
 import dev.linger.it.harness.Child;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Outcome;
@@ -7,10 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** One server under the agent. Its folder gets every dump, the truth and the server's log. */
 final class ServerRun {
@@ -83,11 +82,7 @@ final class ServerRun {
   void finish() throws IOException {
     Outcome outcome = process.kill();
     Files.writeString(folder.resolve("server.log"), outcome.out() + outcome.err());
-    try (Stream<Path> files = Files.walk(scratch)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Folders.remove(scratch);
   }
 
   /** A phase ends with the dump that is nearest to its planned end. */
