@@ -34,7 +34,8 @@ struct block {
   _Atomic uint32_t *releases;
   int64_t born_nanos;
   enum block_kind kind;
-  bool on_java_thread;
+  /* What it has asked for a Java stack with, or 0 on a native thread. See stack_request.h. */
+  uintptr_t origin;
   char thread[BLOCK_NAME];
   /* The native stack above the caller, in case that only allocates for another. See callers.h. */
   uintptr_t stack_words[BLOCK_STACK_WORDS];

@@ -85,14 +85,14 @@ __attribute__((noinline)) static void sample(uintptr_t key, uintptr_t address, u
                         .releases = releases,
                         .born_nanos = start,
                         .kind = kind,
-                        .on_java_thread = java_thread != 0};
+                        .origin = java_thread == 0 ? 0 : caller.address + java_thread + is_descriptor};
   prctl(PR_GET_NAME, block.thread);
   copy_stack(caller.frame, block.stack_words);
   struct block_id id = blocks_add(key, &block);
   picker_charge(picker, size, clock_nanos(CLOCK_MONOTONIC) - start);
   if (id.serial != 0 && java_thread != 0) {
     bool is_scratch = releases != NULL && *releases >= PICKER_RELEASES_PER_INTERVAL;
-    stack_request_ask(java_thread, id, caller.address + java_thread + is_descriptor, is_scratch);
+    stack_request_ask(java_thread, id, block.origin, is_scratch);
   }
   errno = error;
 }

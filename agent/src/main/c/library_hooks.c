@@ -13,6 +13,7 @@
 #include "callers.h"
 #include "interpose.h"
 #include "java_stack.h"
+#include "stack_request.h"
 
 #define METHOD(type, name) JNIEXPORT type JNICALL Java_dev_linger_agent_offheap_LibraryHooks_##name
 #define UNUSED __attribute__((unused))
@@ -137,7 +138,7 @@ METHOD(jboolean, copy)
   uint32_t ids[JAVA_STACK_FRAMES];
   int depth = java_stack_of((struct block_id){slot, (uint32_t)serial}, ids);
   const jlong values[] = {block.kind,       (jlong)block.address, (jlong)block.size, (jlong)block.weight,
-                          block.born_nanos, block.on_java_thread, depth};
+                          block.born_nanos, block.origin != 0, depth};
   (*jni)->SetLongArrayRegion(jni, numbers, 0, sizeof values / sizeof *values, values);
   (*jni)->SetIntArrayRegion(jni, frames, 0, depth, (const jint *)ids);
   (*jni)->SetByteArrayRegion(jni, thread, 0, sizeof block.thread, (const jbyte *)block.thread);
@@ -149,6 +150,13 @@ METHOD(jlong, caller)(UNUSED JNIEnv *jni, UNUSED jobject self, jint slot, jint s
   return blocks_read(slot, (uint32_t)serial, &block)
              ? (jlong)callers_find(block.caller, block.stack_words, BLOCK_STACK_WORDS)
              : 0;
+}
+
+METHOD(void, wantStackLike)(UNUSED JNIEnv *jni, UNUSED jobject self, jint slot, jint serial) {
+  struct block block;
+  if (blocks_read(slot, (uint32_t)serial, &block)) {
+    stack_request_want(block.origin);
+  }
 }
 
 METHOD(void, drop)(UNUSED JNIEnv *jni, UNUSED jobject self, jint slot, jint serial) {

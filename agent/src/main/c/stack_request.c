@@ -19,7 +19,7 @@ enum { THREAD_IN_NATIVE = 4, MOST_KEYS = 1024, WAIT_PRIVATE = 128, WAKE_PRIVATE 
  * several calls that always come together could get all the time, and the others never a stack.
  */
 enum { LONGEST_WAIT_NANOS = 15000000, SAVED_NANOS = 30000000, ORIGIN_BITS = 10 };
-enum { KNOWN_NANOS = 500000000 };
+enum { KNOWN_NANOS = 500000000, WANTED = -1 };
 
 struct budget {
   const int64_t nanos_per_waited;
@@ -86,9 +86,16 @@ uintptr_t stack_request_java_thread(void) {
   return thread != NULL && *thread == vtable ? (uintptr_t)thread : 0;
 }
 
+static _Atomic int64_t *known_for(uintptr_t origin) {
+  return &known_until[(uint64_t)origin * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ORIGIN_BITS)];
+}
+
+void stack_request_want(uintptr_t origin) { atomic_store(known_for(origin), WANTED); }
+
 void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t origin, bool is_scratch) {
   int64_t start = clock_nanos(CLOCK_MONOTONIC);
-  _Atomic int64_t *known = &known_until[(uint64_t)origin * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ORIGIN_BITS)];
+  _Atomic int64_t *known = known_for(origin);
+  is_scratch = is_scratch && atomic_load(known) != WANTED;
   struct budget *budget = is_scratch || start < atomic_load(known) ? &for_known : &for_new;
   int64_t paid = atomic_load(&budget->paid_at);
   if (paid - start > budget->nanos_per_waited * (is_scratch ? SAVED_NANOS / 8 : budget->saved_nanos) ||

@@ -35,6 +35,9 @@ uintptr_t stack_request_java_thread(void);
  */
 void stack_request_ask(uintptr_t java_thread, struct block_id block, uintptr_t origin, bool is_scratch);
 
+/* Counts an origin as new code, scratch or not, until one of its requests is answered. */
+void stack_request_want(uintptr_t origin);
+
 /* Waits for a request. False once closed. */
 bool stack_request_await(struct stack_request *request);
 

@@ -69,6 +69,19 @@ static void code_that_has_had_a_stack_leaves_time_to_code_that_has_not(void) {
   CHECK(for_new.paid_at > 0);
 }
 
+static void scratch_memory_that_is_wanted_counts_as_new_until_it_has_a_stack(void) {
+  for_known.paid_at = INT64_MAX;
+  stack_request_want(0);
+  while (*known_for(0) == WANTED) {
+    for_new.paid_at = 0;
+    ask(1, true);
+    CHECK(for_new.paid_at > 0);
+  }
+  for_new.paid_at = 0;
+  ask(3, true);
+  CHECK(for_new.paid_at == 0);
+}
+
 static void requests_are_answered_until_they_are_closed(void) {
   pthread_t taker;
   CHECK(pthread_create(&taker, NULL, answer_all, NULL) == 0);
@@ -78,6 +91,7 @@ static void requests_are_answered_until_they_are_closed(void) {
   }
   scratch_memory_leaves_most_of_the_budget_to_other_blocks();
   code_that_has_had_a_stack_leaves_time_to_code_that_has_not();
+  scratch_memory_that_is_wanted_counts_as_new_until_it_has_a_stack();
   stack_request_close();
   CHECK(pthread_join(taker, NULL) == 0);
   for_known.paid_at = for_new.paid_at = 0;

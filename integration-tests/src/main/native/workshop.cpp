@@ -196,6 +196,10 @@ METHOD(void, openAndCloseUnseen)(JNIEnv *, jclass, jint count) {
   }
 }
 
+METHOD(void, freeUnseen)(JNIEnv *, jclass, jlong block) {
+  reinterpret_cast<void (*)(void *)>(dlsym(RTLD_DEFAULT, "free"))(reinterpret_cast<void *>(block));
+}
+
 METHOD(jlong, load)(JNIEnv *jni, jclass, jstring path) {
   const char *text = jni->GetStringUTFChars(path, nullptr);
   void *handle = dlopen(text, RTLD_LAZY);

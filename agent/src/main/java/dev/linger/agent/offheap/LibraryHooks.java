@@ -4,7 +4,9 @@ import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.offheap.state.HookTable;
 import dev.linger.agent.source.FrameTable;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The C library's side of {@link HookTable}. For one thread, once that library is loaded. */
 @SuppressWarnings("EnumOrdinal") // The C code has the same constants in the same order.
@@ -18,19 +20,21 @@ final class LibraryHooks implements HookTable {
   private final int[] frames = new int[FRAMES];
 
   private final StackTaker stacks;
+  private final boolean isGlibcReadable;
 
-  private LibraryHooks(StackTaker stacks) {
+  private LibraryHooks(StackTaker stacks, boolean isGlibcReadable) {
+    this.isGlibcReadable = isGlibcReadable;
     this.stacks = stacks;
   }
 
   /** Empty if the JVM does not show what the hooks need to know about its threads. */
-  static Optional<HookTable> open(RoomGauge room) {
+  static Optional<HookTable> open(RoomGauge room, boolean isGlibcReadable) {
     Optional<StackTaker> stacks = StackTaker.start(room);
     if (stacks.isPresent() && !start()) {
       stacks.get().stop();
       return Optional.empty();
     }
-    return stacks.map(LibraryHooks::new);
+    return stacks.map(taker -> new LibraryHooks(taker, isGlibcReadable));
   }
 
   static native boolean mallocIsGlibcs();
@@ -85,6 +89,9 @@ final class LibraryHooks implements HookTable {
   }
 
   @Override
+  public native void wantStackLike(int slot, int serial);
+
+  @Override
   public native void drop(int slot, int serial);
 
   @Override
@@ -100,6 +107,11 @@ final class LibraryHooks implements HookTable {
 
   @Override
   public native boolean isOpen(int descriptor);
+
+  @Override
+  public Set<Long> freedAmong(Map<Long, Long> sizesByAddress) {
+    return isGlibcReadable ? GlibcBlocks.freedAmong(sizesByAddress) : Set.of();
+  }
 
   @Override
   public void close() {

@@ -42,20 +42,22 @@ final class LibraryTracking {
       return;
     }
     waiting = null;
-    if (options.malloc() == Options.Malloc.FALSE) {
+    boolean wanted = options.malloc() != Options.Malloc.FALSE;
+    boolean loaded = wanted ? library.load(options.libraryDir()) : library.isLoaded();
+    if (loaded && LibraryHooks.mallocIsGlibcs()) {
+      arenas = GlibcArenas.find().orElse(null);
+    }
+    if (!wanted) {
       gaps.chosen(UNTRACKED.concat("malloc=false"));
-    } else if (!library.load(options.libraryDir())) {
+    } else if (!loaded) {
       gaps.add(UNTRACKED.concat(library.problem().orElse("")));
     } else {
-      Optional<HookTable> table = LibraryHooks.open(room);
+      Optional<HookTable> table = LibraryHooks.open(room, arenas != null);
       if (table.isPresent()) {
         state.follow(table.get(), intake::takesStacks, gaps::unhookedIn);
       } else {
         gaps.add(UNTRACKED.concat("this JVM does not show the state of its threads"));
       }
-    }
-    if (library.isLoaded() && LibraryHooks.mallocIsGlibcs()) {
-      arenas = GlibcArenas.find().orElse(null);
     }
   }
 

@@ -66,6 +66,9 @@ public final class Workshop {
   /** Opens descriptors, and closes them with bare system calls. */
   public static native void openAndCloseUnseen(int count);
 
+  /** Frees a block through a pointer from {@code dlsym}, as a foreign-function downcall does. */
+  public static native void freeUnseen(long block);
+
   public static native long load(String path);
 
   public static native void callPlugin(long handle, long kept);

@@ -101,6 +101,17 @@ class LibraryHooksIT {
                     .isGreaterThanOrEqualTo(20));
   }
 
+  /** Some 500 samples, so 25% is over five standard errors. */
+  @Test
+  void blocksThatAreFreedThroughALookedUpPointerAreNoLeak() {
+    Jvm.of(Jdk.newest(), LookedUpFree.class).agent("file=out.jfr").in(folder).run().orFail();
+
+    Report report = Report.of(folder.resolve("out.jfr"));
+    assertThat(report.verdict()).as("%s", report).isEqualTo("healthy");
+    assertThat(bytes("out", s -> s.site().type().equals("libworkshop.so")))
+        .isCloseTo((long) LookedUpFree.KEPT * LookedUpFree.MEAN_SIZE, withinPercentage(25));
+  }
+
   @Test
   void hooksSurviveLoadingUnloadingStartAndStop() {
     expectHazardsSurvived(Jvm.of(Jdk.current(), HookHazards.class).arguments(15));

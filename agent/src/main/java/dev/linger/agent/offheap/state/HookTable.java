@@ -2,7 +2,9 @@ package dev.linger.agent.offheap.state;
 
 import dev.linger.events.Category;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The hooks in native libraries, and their table of samples that have not been released. */
 public interface HookTable {
@@ -91,6 +93,9 @@ public interface HookTable {
   /** The start of the name of the thread that last released a sample in this slot. */
   String releaser(int slot);
 
+  /** Has the hooks make time for a Java stack from the native code and thread of a sample. */
+  void wantStackLike(int slot, int serial);
+
   void drop(int slot, int serial);
 
   /** Drops the samples of a block or range. */
@@ -102,6 +107,9 @@ public interface HookTable {
   long resident(long address, long size);
 
   boolean isOpen(int descriptor);
+
+  /** The addresses of those blocks that the allocator's own records show to be free. */
+  Set<Long> freedAmong(Map<Long, Long> sizesByAddress);
 
   /** Stops sampling, and takes the hooks out. */
   void close();

@@ -21,8 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * Follows what native libraries have allocated and opened, by comparing the hooks' table with what
@@ -105,6 +107,16 @@ final class LibrarySamples {
   void refresh() {
     compare(0);
     check();
+    Map<Long, Long> blocks = new HashMap<>();
+    for (LibraryBlock held : live.values()) {
+      if (held.kind == Kind.BLOCK) {
+        blocks.put(held.address, held.size);
+      }
+    }
+    if (!blocks.isEmpty()) {
+      Set<Long> freed = table.freedAmong(blocks);
+      releaseUnseen(held -> held.kind == Kind.BLOCK && freed.contains(held.address));
+    }
   }
 
   private void hookLibraries(boolean all) {
@@ -169,6 +181,10 @@ final class LibrarySamples {
       if (block.sample.decode(sites)) {
         live.put(slot, block);
         part.samples().add(block.sample, null);
+        // The stacks that its code has had may all have gone to blocks that were soon freed.
+        if (withStacks.getAsBoolean() && !borrowStack(block)) {
+          table.wantStackLike(slot, known[slot]);
+        }
         return;
       }
     }
@@ -196,22 +212,25 @@ final class LibrarySamples {
    */
   private void check() {
     hookLibraries(true);
-    live.entrySet()
-        .removeIf(
-            slot -> {
-              LibraryBlock held = slot.getValue();
-              int serial = known[slot.getKey()];
-              if (held.kind == Kind.MAPPING) {
-                table.read(slot.getKey(), serial).ifPresent(entry -> measure(held, entry));
-              }
-              boolean closed =
-                  held.kind.resource() == Resource.DESCRIPTORS && !table.isOpen((int) held.address);
-              if (closed) {
-                table.drop(slot.getKey(), serial);
-                released(held);
-              }
-              return closed;
-            });
+    live.forEach(
+        (slot, held) -> {
+          if (held.kind == Kind.MAPPING) {
+            table.read(slot, known[slot]).ifPresent(entry -> measure(held, entry));
+          }
+        });
+    releaseUnseen(
+        held -> held.kind.resource() == Resource.DESCRIPTORS && !table.isOpen((int) held.address));
+  }
+
+  private void releaseUnseen(Predicate<LibraryBlock> isGone) {
+    for (int slot : new ArrayList<>(live.keySet())) {
+      LibraryBlock held = Objects.requireNonNull(live.get(slot));
+      if (isGone.test(held)) {
+        live.remove(slot);
+        table.drop(slot, known[slot]);
+        released(held);
+      }
+    }
   }
 
   private void measure(LibraryBlock mapping, Entry entry) {

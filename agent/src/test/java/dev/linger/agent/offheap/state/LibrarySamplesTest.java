@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LibrarySamplesTest {
@@ -40,6 +41,8 @@ class LibrarySamplesTest {
     final Map<Resource, String> unhooked = new EnumMap<>(Resource.class);
 
     final Map<Integer, Long> callers = new HashMap<>();
+    final List<Integer> wanted = new ArrayList<>();
+    Set<Long> freedUnseen = Set.of();
     String releaser = "main";
 
     void put(int slot, Kind kind, long size, long weight, List<String> frames) {
@@ -91,6 +94,16 @@ class LibrarySamplesTest {
     @Override
     public String releaser(int slot) {
       return releaser;
+    }
+
+    @Override
+    public void wantStackLike(int slot, int serial) {
+      wanted.add(slot);
+    }
+
+    @Override
+    public Set<Long> freedAmong(Map<Long, Long> sizesByAddress) {
+      return freedUnseen;
     }
 
     @Override
@@ -258,6 +271,29 @@ class LibrarySamplesTest {
     assertThat(samples.turnover(60_000))
         .singleElement()
         .satisfies(row -> assertThat(row.site().stack()).containsAll(JAVA));
+  }
+
+  @Test
+  void aStackIsWantedOnlyWhileAJavaThreadsBlockHasNoneToBorrow() {
+    table.put(1, Kind.BLOCK, 5, 5, List.of());
+    table.putOfJavaThread(2, 1_000, List.of());
+    table.putOfJavaThread(3, 1_000, JAVA);
+    table.putOfJavaThread(4, 1_000, List.of());
+
+    samples.poll();
+
+    assertThat(table.wanted).containsExactly(2);
+  }
+
+  @Test
+  void aBlockThatTheAllocatorShowsAsFreeHasDied() {
+    table.put(1, Kind.BLOCK, 100, 8_000, JAVA);
+    table.put(2, Kind.BLOCK, 100, 9_000, JAVA);
+    table.freedUnseen = Set.of(1L);
+
+    assertThat(snapshot(0)).singleElement().extracting(Sample::weight).isEqualTo(9_000L);
+    assertThat(samples.turnover(60_000).get(0).died()).contains(8_000L);
+    assertThat(table.entries).containsOnlyKeys(2);
   }
 
   @Test
