@@ -20,6 +20,9 @@ final class GlibcBlocks {
   private static final int MOST_PADDING = 64;
   private static final int SMALLEST_PAGE = 4096;
 
+  /** A neighbour can change between two words of one reading. */
+  private static final int READINGS = 2;
+
   private GlibcBlocks() {}
 
   /** Takes the sizes that were asked for. None is known to be free if memory cannot be read. */
@@ -27,10 +30,7 @@ final class GlibcBlocks {
     Set<Long> freed = new HashSet<>();
     try (ProcessMemory memory = ProcessMemory.open()) {
       for (Map.Entry<Long, Long> block : sizesByAddress.entrySet()) {
-        long header = block.getKey() - HEADER;
-        // A neighbour can change between two words of one reading.
-        if (!isInUse(memory, header, block.getValue())
-            && !isInUse(memory, header, block.getValue())) {
+        if (isFree(memory, block.getKey() - HEADER, block.getValue())) {
           freed.add(block.getKey());
         }
       }
@@ -38,6 +38,15 @@ final class GlibcBlocks {
     } catch (IOException e) {
       return Set.of();
     }
+  }
+
+  private static boolean isFree(ProcessMemory memory, long header, long asked) {
+    for (int reading = 0; reading < READINGS; reading++) {
+      if (isInUse(memory, header, asked)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean isInUse(ProcessMemory memory, long header, long asked) {
