@@ -105,6 +105,40 @@ class CountsTest {
   }
 
   @Test
+  void buffersBelowAFieldOfTheirOwnAreCountedOutOfTheSize() {
+    for (int seed = 0; seed < 10; seed++) {
+      Assessment assessment =
+          new Simulation(seed, 20)
+              .searchedEvery(1)
+              .below("buffer")
+              .holder("PARTS", 1, MB / 2, t -> t > 11 && t < 11.1 ? 200 * MB : 0, (t, r) -> FOREVER)
+              .below("commits")
+              .holder("PARTS", 2, MB / 8, t -> t > 11 ? MB : 0, (t, r) -> FOREVER)
+              .assess();
+
+      assertThat((double) assessment.suspects().get(0).liveBytes())
+          .isCloseTo(9 * MB, withinPercentage(2));
+    }
+  }
+
+  @Test
+  void growthThatTheSamplesMissedIsNotSqueezedIntoTheTimeThatTheySaw() {
+    Assessment assessment =
+        new Simulation(1, 195)
+            .searchedAt(2, 180, 191, 192, 193, 195)
+            .sampledFrom(183)
+            .holder("LEAK", MB / 32, t -> t > 180 ? 3 * MB : 0, (t, r) -> FOREVER)
+            .assess();
+
+    assertThat(assessment.suspects())
+        .singleElement()
+        .satisfies(
+            leak ->
+                assertThat((double) leak.trend().bytesPerSecond())
+                    .isCloseTo(3 * MB, withinPercentage(15)));
+  }
+
+  @Test
   void aSlowLeakIsNotHealthyBeforeItReachesTheFloor() {
     Assessment assessment =
         new Simulation(1, 90)

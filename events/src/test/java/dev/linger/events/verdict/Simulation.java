@@ -1,7 +1,10 @@
 package dev.linger.events.verdict;
 
+import dev.linger.events.Branch;
+import dev.linger.events.Breakdown;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
+import dev.linger.events.Explanation;
 import dev.linger.events.Generation;
 import dev.linger.events.HeapTotal;
 import dev.linger.events.Holder;
@@ -48,6 +51,7 @@ final class Simulation {
   private final List<Turnover> turnover = new ArrayList<>();
   private final List<Holder> holders = new ArrayList<>();
   private final List<HolderHistory> histories = new ArrayList<>();
+  private final List<Breakdown> breakdowns = new ArrayList<>();
   private final List<Pool> pools = new ArrayList<>();
   private final List<OutOfMemory> errors = new ArrayList<>();
   private final List<Suspect> findings = new ArrayList<>();
@@ -63,6 +67,8 @@ final class Simulation {
   private boolean soft;
   private boolean moved;
   private boolean oneMethod;
+  private String field = "";
+  private double sampledFrom;
 
   /** How long an object that is born at a time lives. The luck is uniform from 0 to 1. */
   interface Lifetime {
@@ -139,6 +145,18 @@ final class Simulation {
     return this;
   }
 
+  /** Puts what holders get from now on below a field of their entries, which searches count. */
+  Simulation below(String name) {
+    field = name;
+    return this;
+  }
+
+  /** Lets the samples miss what is allocated before a time, as they do at a quiet point. */
+  Simulation sampledFrom(double time) {
+    sampledFrom = time;
+    return this;
+  }
+
   Simulation after(List<Suspect> earlier) {
     findings.addAll(earlier);
     return this;
@@ -178,6 +196,11 @@ final class Simulation {
     String frame = "shop.Service.fill" + (oneMethod ? "" : name) + ":" + line;
     Site site = new Site(Category.HEAP, "shop.Item", List.of(frame));
     RootPath path = path(name);
+    Step inner = new Step("shop.Entry", field, Step.Role.FIELD, 40, false);
+    RootPath toObjects =
+        field.isEmpty()
+            ? path
+            : new RootPath(path.kind(), "", soft, List.of(path.steps().get(0), inner));
     resolution = resolution == 0 ? (long) weight : Math.min(resolution, (long) weight);
     long[][] series = new long[3][PERIODS + 1];
     double[] changes = new double[searches.length + 1];
@@ -196,7 +219,8 @@ final class Simulation {
         changes[searchAfter(born + lifetime.of(born, (i + random.nextDouble()) / COHORTS))] -=
             bytes / COHORTS;
       }
-      for (untilSample -= bytes; untilSample < 0; untilSample += exponential(weight)) {
+      untilSample -= start < sampledFrom ? 0 : bytes;
+      for (; untilSample < 0; untilSample += exponential(weight)) {
         double time = start + step * random.nextDouble();
         double died = time + lifetime.of(time, random.nextDouble());
         if (died >= length) {
@@ -215,7 +239,7 @@ final class Simulation {
                   -1,
                   false,
                   liveness,
-                  path,
+                  toObjects,
                   null,
                   0));
         } else {
@@ -243,6 +267,12 @@ final class Simulation {
               path,
               List.of(),
               List.of()));
+      if (!field.isEmpty()) {
+        Branch branch = new Branch(1, inner.name(), sizes[sizes.length - 1], 1, 40, -1, "", 0);
+        breakdowns.add(
+            new Breakdown(
+                path.holder(), path, toObjects, "", List.of(branch), List.of(), List.of()));
+      }
       holders.add(
           new Holder(
               owner(name) + "." + name,
@@ -479,6 +509,6 @@ final class Simulation {
         List.of(),
         errors,
         List.of(),
-        List.of());
+        List.of(new Explanation(breakdowns, List.of(), List.of(), List.of(), List.of())));
   }
 }

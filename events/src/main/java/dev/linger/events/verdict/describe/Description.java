@@ -47,7 +47,7 @@ public final class Description {
     this.finding = finding;
     this.growth = finding.growth();
     this.emission = emission;
-    size = LeakSize.of(finding);
+    size = LeakSize.of(finding, emission.explanation());
     live = size.samples();
     Set<Sample> notable = Samples.setOf(finding.leading().holding().live());
     Lists.filter(

@@ -1,6 +1,10 @@
 package dev.linger.events.verdict.describe;
 
+import dev.linger.events.Branch;
+import dev.linger.events.Breakdown;
+import dev.linger.events.Explanation;
 import dev.linger.events.Holder;
+import dev.linger.events.RootPath;
 import dev.linger.events.Sample;
 import dev.linger.events.Site;
 import dev.linger.events.verdict.common.Estimate;
@@ -12,6 +16,7 @@ import dev.linger.events.verdict.group.Holding;
 import dev.linger.events.verdict.judge.Finding;
 import dev.linger.events.verdict.judge.Growth;
 import dev.linger.events.verdict.measure.Series;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -24,7 +29,7 @@ import java.util.Set;
  * @param samples those that belong to the leak
  */
 record LeakSize(Estimate estimate, List<Sample> samples) {
-  static LeakSize of(Finding finding) {
+  static LeakSize of(Finding finding, Explanation explanation) {
     Growth window = finding.growth();
     Holding holding = finding.holding();
     List<Sample> own = recurring(holding, window);
@@ -46,8 +51,8 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
             gained,
             window.bytes() - uncounted.at(now).bytes() + uncounted.at(window.since()).bytes());
     Estimate mine = Estimate.of(Lists.filter(holding.counted().live(), ofTheLeak::contains));
-    Estimate others =
-        Estimate.of(Lists.filter(holding.counted().live(), s -> !ofTheLeak.contains(s)));
+    List<Sample> foreign = Lists.filter(holding.counted().live(), s -> !ofTheLeak.contains(s));
+    Estimate others = Estimate.of(foreign);
     double all = Math.max(1, mine.bytes() + others.bytes());
     double share = 1 - others.bytes() / all;
     double variance =
@@ -63,9 +68,55 @@ record LeakSize(Estimate estimate, List<Sample> samples) {
             ? new Estimate(Math.max(0, share * gained), variance + Math.pow(error * gained, 2))
             : new Estimate(
                 Math.max(0, steady), Math.min(variance, Math.pow(share * gained - steady, 2)));
+    List<Branch> beside = branchesBeside(holding, explanation, own, foreign);
+    if (!beside.isEmpty()) {
+      double elsewhere = Lists.sum(beside, Branch::liveBytes);
+      double most =
+          Math.max(
+              steady / Limits.MARGIN, series.level(now) - uncounted.at(now).bytes() - elsewhere);
+      boolean mixed = Lists.any(foreign, s -> !Lists.any(beside, branch -> isBelow(s, branch)));
+      double least = mixed ? 0 : Math.min(most, Math.max(0, gained - elsewhere));
+      heap =
+          new Estimate(
+              Math.max(least, Math.min(most, heap.bytes())),
+              Math.min(heap.variance(), Math.pow(most - least, 2)));
+    }
     Estimate rest = Estimate.of(Lists.filter(uncounted.live(), ofTheLeak::contains));
     return new LeakSize(
         new Estimate(heap.bytes() + rest.bytes(), heap.variance() + rest.variance()), own);
+  }
+
+  /**
+   * The counted fields below the holder that lead to other code's samples, and none of the leak.
+   */
+  private static List<Branch> branchesBeside(
+      Holding holding, Explanation explanation, List<Sample> own, List<Sample> foreign) {
+    List<Branch> beside = new ArrayList<>();
+    for (Breakdown inside : explanation.breakdowns()) {
+      if (Lists.any(
+          holding.listed(),
+          found ->
+              found.accuracy() == Holder.Accuracy.COUNTED && found.path().equals(inside.path()))) {
+        int taken = Integer.MAX_VALUE;
+        for (Branch branch : inside.branches()) {
+          if (branch.depth() > 0 && branch.depth() <= taken) {
+            boolean other =
+                Lists.any(foreign, sample -> isBelow(sample, branch))
+                    && !Lists.any(own, sample -> isBelow(sample, branch));
+            taken = other ? branch.depth() : Integer.MAX_VALUE;
+            if (other) {
+              beside.add(branch);
+            }
+          }
+        }
+      }
+    }
+    return beside;
+  }
+
+  private static boolean isBelow(Sample sample, Branch branch) {
+    RootPath path = sample.path();
+    return path != null && path.passes(branch.step());
   }
 
   /** Leaves out the sites that were done long before the growth, or that made one step in it. */

@@ -170,6 +170,7 @@ public final class Series {
 
   /**
    * Between two counts, the straight line bends only as far as the samples are sure that it does.
+   * Of a change that they have surely missed, they cannot say when it came.
    */
   private static double anchored(Curve counted, Sampled samples, long time) {
     long from = counted.before(time);
@@ -182,13 +183,13 @@ public final class Series {
     double sampledChange = samples.bytes().level(to) - samples.bytes().level(from);
     double share = (double) (time - from) / (double) (to - from);
     if (change * sampledChange > 0) {
-      double bend = Math.max(0, Math.min(1, since / sampledChange)) - share;
+      double variance = samples.variance(from, to);
+      double most = Math.abs(sampledChange) + Limits.STANDARD_ERRORS * Math.sqrt(variance);
+      double missed = Math.max(0, 1 - most / Math.abs(change));
+      double shown = (1 - missed) * Math.max(0, Math.min(1, since / sampledChange));
+      double bend = Math.max(shown, Math.min(shown + missed, share)) - share;
       double noise =
-          Limits.STANDARD_ERRORS
-              * share
-              * (1 - share)
-              * samples.variance(from, to)
-              / (sampledChange * sampledChange);
+          Limits.STANDARD_ERRORS * share * (1 - share) * variance / (sampledChange * sampledChange);
       share += bend * bend > noise ? bend - noise / bend : 0;
     }
     return counted.level(from) + change * share;
