@@ -6,6 +6,7 @@ import dev.linger.events.HeapTotal;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
 import dev.linger.events.Site;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,6 +68,16 @@ public final class EmissionReader {
     return Optional.empty();
   }
 
+  private interface Field {
+    @Nullable Object read(RecordedEvent event) throws ReflectiveOperationException;
+  }
+
+  /** A field that is a record, and so is never absent. */
+  private interface Decoder extends Field {
+    @Override
+    Object read(RecordedEvent event) throws ReflectiveOperationException;
+  }
+
   private static final class Unfinished {
     private final Map<EventSchema, List<RecordedEvent>> events = new HashMap<>();
     private final Map<Integer, Object> shared = new HashMap<>();
@@ -95,17 +106,17 @@ public final class EmissionReader {
         List<Object> parts = new ArrayList<>();
         for (Class<?> type : EventSchema.SHARED) {
           EventSchema schema = EventSchema.of(type);
+          Decoder decoder = decoder(type);
           for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
-            shared.put(
-                event.getInt(EventSchema.IDENTIFIER),
-                read(schema.components(), schema.type(), event));
+            shared.put(event.getInt(EventSchema.IDENTIFIER), decoder.read(event));
           }
         }
         for (EventSchema schema : EventSchema.all()) {
           if (!EventSchema.isShared(schema.type())) {
+            Decoder decoder = decoder(schema.type());
             List<Object> items = new ArrayList<>();
             for (RecordedEvent event : events.getOrDefault(schema, List.of())) {
-              items.add(read(schema.components(), schema.type(), event));
+              items.add(decoder.read(event));
             }
             if (schema.type() == Generation.class) {
               items.sort(Comparator.comparingLong(item -> ((Generation) item).time()));
@@ -116,35 +127,39 @@ public final class EmissionReader {
             parts.add(schema.type() == Run.class ? items.get(0) : List.copyOf(items));
           }
         }
-        return construct(Emission.class, parts.toArray());
+        return canonical(Emission.class).newInstance(parts.toArray());
       } catch (ReflectiveOperationException | RuntimeException e) {
         throw new IllegalArgumentException("its Linger events are malformed", e);
       }
     }
 
-    private Object read(List<RecordComponent> components, Class<?> type, RecordedEvent event)
-        throws ReflectiveOperationException {
-      List<@Nullable Object> values = new ArrayList<>();
-      for (RecordComponent component : components) {
+    /** Looks up a record's names and constructor once, for all of its events. */
+    private Decoder decoder(Class<?> type) throws NoSuchMethodException {
+      List<Field> fields = new ArrayList<>();
+      for (RecordComponent component : type.getRecordComponents()) {
         Class<?> part = component.getType();
         String name = EventSchema.fieldName(component);
-        if (EventSchema.isInline(part)) {
-          values.add(read(List.of(part.getRecordComponents()), part, event));
-        } else {
-          values.add(
-              event.hasField(name) ? inflate(component, event.getValue(name)) : absent(part));
-        }
+        fields.add(
+            EventSchema.isInline(part)
+                ? decoder(part)
+                : event ->
+                    event.hasField(name) ? inflate(component, event.getValue(name)) : absent(part));
       }
-      return construct(type, values.toArray());
+      Constructor<?> constructor = canonical(type);
+      return event -> {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Field field : fields) {
+          values.add(field.read(event));
+        }
+        return constructor.newInstance(values.toArray());
+      };
     }
 
-    private static <T> T construct(Class<T> type, Object[] values)
-        throws ReflectiveOperationException {
-      Class<?>[] canonical =
+    private static <T> Constructor<T> canonical(Class<T> type) throws NoSuchMethodException {
+      return type.getConstructor(
           Stream.of(type.getRecordComponents())
               .map(RecordComponent::getType)
-              .toArray(Class<?>[]::new);
-      return type.getConstructor(canonical).newInstance(values);
+              .toArray(Class<?>[]::new));
     }
 
     /** What a field reads as in a recording that is older than it. An enum's is its first. */

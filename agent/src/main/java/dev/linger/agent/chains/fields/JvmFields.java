@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields that the JVM itself has for a class, whoever made or changed it. */
 public final class JvmFields implements FieldSource {
+  /** Where the name begins in what {@link #declaredFields} gives for a field. */
+  private static final int NAME = 3;
+
   @Override
   public @Nullable String fieldsOf(Class<?> type) {
     String declared = declaredFields(type);
@@ -23,43 +26,48 @@ public final class JvmFields implements FieldSource {
 
   static List<String> booleans(String declared) {
     List<String> names = new ArrayList<>();
-    for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
-      if (declared.startsWith("iZ", at)) {
-        names.add(declared.substring(at + 3, declared.indexOf('/', at + 3)));
+    for (String field : usable(declared)) {
+      if (field.startsWith("iZ")) {
+        names.add(field.substring(NAME));
       }
     }
-    names.removeIf(ambiguous(declared)::contains);
     return names;
-  }
-
-  /** An instance field is looked up by name, and an obfuscator may give a number the same one. */
-  private static Set<String> ambiguous(String declared) {
-    Set<String> names = new HashSet<>();
-    Set<String> ambiguous = new HashSet<>();
-    for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
-      String name = declared.substring(at + 3, declared.indexOf('/', at + 3));
-      if (!names.add(name)) {
-        ambiguous.add(name);
-      }
-    }
-    return ambiguous;
   }
 
   static String references(String declared) {
     StringBuilder references = new StringBuilder();
-    Set<String> ambiguous = ambiguous(declared);
-    for (int at = 0; at < declared.length(); at = declared.indexOf('/', at + 3) + 1) {
-      String name = declared.substring(at + 3, declared.indexOf('/', at + 3));
-      char first = declared.charAt(at + 1);
-      boolean isStatic = declared.charAt(at) == 's';
-      if (isReference(first) && (isStatic || !ambiguous.contains(name))) {
-        boolean primitiveArray = first == '[' && !isReference(declared.charAt(at + 2));
+    for (String field : usable(declared)) {
+      if (isReference(field.charAt(1))) {
+        boolean primitiveArray = field.charAt(1) == '[' && !isReference(field.charAt(2));
         char ofInstance = primitiveArray ? ClassCatalog.PRIMITIVE_ARRAY : ClassCatalog.OBJECT;
-        references.append(isStatic ? ClassCatalog.STATIC : ofInstance);
-        references.append(name).append('/');
+        references.append(isStatic(field) ? ClassCatalog.STATIC : ofInstance);
+        references.append(field.substring(NAME)).append('/');
       }
     }
     return references.toString();
+  }
+
+  /** An instance field is looked up by name, and an obfuscator may give a number the same one. */
+  private static List<String> usable(String declared) {
+    List<String> fields = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    Set<String> ambiguous = new HashSet<>();
+    for (int at = 0, end; at < declared.length(); at = end + 1) {
+      end = declared.indexOf('/', at + NAME);
+      fields.add(declared.substring(at, end));
+      String name = declared.substring(at + NAME, end);
+      if (!names.add(name)) {
+        ambiguous.add(name);
+      }
+    }
+    if (!ambiguous.isEmpty()) {
+      fields.removeIf(field -> !isStatic(field) && ambiguous.contains(field.substring(NAME)));
+    }
+    return fields;
+  }
+
+  private static boolean isStatic(String field) {
+    return field.charAt(0) == 's';
   }
 
   private static boolean isReference(char descriptor) {

@@ -108,15 +108,14 @@ public final class Layouts {
   }
 
   private static Layout.Kind kindOf(HeapClass type, Layout.Kind inherited) {
-    // But for LinkedList, those of java.util are arrays.
-    if (type.isQueue()
-        && !type.packageName().equals("java.util")
-        && inherited == Layout.Kind.PLAIN) {
+    // The other queues of java.util are arrays.
+    boolean linked =
+        type.packageName().equals("java.util") ? type.is("java.util.LinkedList") : type.isQueue();
+    if (linked && inherited == Layout.Kind.PLAIN) {
       return Layout.Kind.QUEUE;
     }
     return switch (type.isBoot() ? type.name() : "") {
       case CLASS -> Layout.Kind.CLASS;
-      case "java.util.LinkedList" -> Layout.Kind.QUEUE;
       case "java.lang.ref.SoftReference" -> Layout.Kind.SOFT_REFERENCE;
       case "java.lang.ThreadLocal$ThreadLocalMap$Entry" -> Layout.Kind.THREAD_LOCAL_ENTRY;
       case "java.lang.VirtualThread" -> Layout.Kind.VIRTUAL_THREAD;
