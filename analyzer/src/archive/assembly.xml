@@ -33,6 +33,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/*</include>
+        <include>micrometer/linger-alerts.yml</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
