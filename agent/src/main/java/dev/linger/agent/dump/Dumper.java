@@ -186,6 +186,11 @@ public final class Dumper {
     }
 
     @Override
+    public boolean samplesFellBehindSince(long time) {
+      return profile.sampler().source().fellBehindSince(time);
+    }
+
+    @Override
     public double sampleWeight() {
       return host.vmThread().execute(safepoint -> profile.sampler().source().status().resolution());
     }

@@ -105,6 +105,11 @@ public final class SearchPolicy {
     /** The bytes by which collections that an answer does not cover exceed their earlier peaks. */
     double countedGrowthBeside(Answer answer);
 
+    /**
+     * Whether the heap was found to grow where nothing is sampled, which only a search can place.
+     */
+    boolean samplesFellBehindSince(long time);
+
     /** The bytes that one sample of the heap stands for. */
     double sampleWeight();
 
@@ -155,7 +160,8 @@ public final class SearchPolicy {
     if (investigating) {
       investigations.spend(now, DENSE_SAMPLING * (double) (now - lastCheck));
       investigating = investigations.left(now) > 0;
-    } else if (signs.countedGrowthBeside(answer) >= LEAST_GROWTH) {
+    } else if (signs.countedGrowthBeside(answer) >= LEAST_GROWTH
+        || signs.samplesFellBehindSince(lastSearch)) {
       investigate(now);
     }
     lastCheck = now;

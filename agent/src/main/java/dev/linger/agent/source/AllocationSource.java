@@ -54,6 +54,14 @@ public interface AllocationSource {
   /** A search has ended. */
   default void searched() {}
 
+  /**
+   * Whether the heap has been found, since a time, to grow where it did not watch. Any thread may
+   * call it.
+   */
+  default boolean fellBehindSince(long time) {
+    return false;
+  }
+
   /** Whether allocations of this origin went unwatched for a time. */
   default boolean missedSome(int origin) {
     return false;

@@ -36,6 +36,7 @@ class SearchPolicyTest {
     double sampleWeight = 1 << 20;
     int samplesInUse;
     long countsRiseFrom = Long.MAX_VALUE;
+    long samplesFallBehindAt = Long.MAX_VALUE;
     long loadsClassesUntil;
     int loadersPerSecond;
 
@@ -52,6 +53,11 @@ class SearchPolicyTest {
     @Override
     public double countedGrowthBeside(Answer answer) {
       return answer.covers("SESSIONS") ? 0 : 20.0 * (double) Math.max(0, now - countsRiseFrom);
+    }
+
+    @Override
+    public boolean samplesFellBehindSince(long time) {
+      return time < samplesFallBehindAt && samplesFallBehindAt <= now;
     }
 
     @Override
@@ -169,6 +175,16 @@ class SearchPolicyTest {
         .filteredOn(time -> time > 10 * HOUR && time < 10 * HOUR + 90 * SECOND)
         .hasSizeGreaterThanOrEqualTo(8);
     assertThat(shareOfACore(11 * HOUR, DAY)).isLessThan(0.0021);
+  }
+
+  @Test
+  void growthThatSamplesHaveMissedIsSearchedAtOnceAndBrieflyIfItIsNothing() {
+    service.samplesFallBehindAt = HOUR;
+
+    runADay(time -> NOTHING);
+
+    assertThat(searches).hasSize(4);
+    assertThat(searches.get(2)).isBetween(HOUR, HOUR + SECOND);
   }
 
   @Test

@@ -38,6 +38,7 @@ final class BytecodeSource implements AllocationSource {
   private final QuietPoints quiet;
   private final UnexplainedGrowthDetector unexplainedGrowth = new UnexplainedGrowthDetector();
   private @Nullable DenseSamplingWindow denseWindow;
+  private volatile long fellBehindAt = -1;
   private long nextReview;
 
   /** Makes a source, which says in its status that it runs for this reason. */
@@ -88,6 +89,7 @@ final class BytecodeSource implements AllocationSource {
     if (unexplained && denseWindow == null) {
       log.debug(
           "the heap grows more than the samples explain; waking " + quiet.count() + " switches");
+      fellBehindAt = quiet.count() > 0 ? now : fellBehindAt;
       denseWindow = new DenseSamplingWindow(now, quiet);
     }
     throttle.update(now, denseWindow != null);
@@ -139,6 +141,11 @@ final class BytecodeSource implements AllocationSource {
   @Override
   public void searched() {
     unexplainedGrowth.afterSearch();
+  }
+
+  @Override
+  public boolean fellBehindSince(long time) {
+    return fellBehindAt > time;
   }
 
   @Override

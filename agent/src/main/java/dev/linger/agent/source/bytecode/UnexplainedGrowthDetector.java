@@ -23,7 +23,10 @@ final class UnexplainedGrowthDetector {
   private double sampledInWindow;
   private double highestRate = -1;
 
-  /** Whether unexplained occupancy has stayed high, given the figures after a collection. */
+  /**
+   * Whether unexplained occupancy is high, given the figures after a collection. Half of it must
+   * have lasted, so a peak does not count, and a leak goes unsampled no longer than it has to.
+   */
   boolean afterCollection(long now, long heapAfter, double sampled, double samplingError) {
     windowStart = -1;
     double unexplained = (double) heapAfter - sampled;
@@ -32,12 +35,12 @@ final class UnexplainedGrowthDetector {
         Math.min(
             mostGrowth,
             patience * Math.max(LEAST_GROWTH, (double) heapAfter / 50) + 3 * samplingError);
-    if (unexplained - lowest < margin) {
+    if (unexplained - lowest < margin / 2) {
       aboveSince = -1;
       return false;
     }
     aboveSince = aboveSince < 0 ? now : aboveSince;
-    return now - aboveSince >= STEADY_MILLIS;
+    return unexplained - lowest >= margin && now - aboveSince >= STEADY_MILLIS;
   }
 
   /**

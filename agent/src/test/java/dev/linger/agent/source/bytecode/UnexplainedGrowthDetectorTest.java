@@ -33,6 +33,15 @@ class UnexplainedGrowthDetectorTest {
     assertThat(isUnexplainedAt(26, 2)).isTrue();
   }
 
+  @Test
+  void aPeakIsNotNoticedAndARiseIsAsSoonAsItIsLargeEnough() {
+    assertThat(unexplainedGrowth.afterCollection(now + 1_000, 30 << 20, 2 << 20, 0)).isFalse();
+    assertThat(unexplainedGrowth.afterCollection(now + 2_000, 10 << 20, 2 << 20, 0)).isFalse();
+
+    assertThat(unexplainedGrowth.afterCollection(now + 3_000, 13 << 20, 2 << 20, 0)).isFalse();
+    assertThat(unexplainedGrowth.afterCollection(now + 4_000, 16 << 20, 2 << 20, 0)).isTrue();
+  }
+
   /** The answer after two collections, two seconds apart, that leave the same megabytes. */
   private boolean isUnexplainedAt(long heap, int sampled) {
     unexplainedGrowth.afterCollection(now, heap << 20, sampled << 20, 0);
