@@ -43,7 +43,10 @@ class AccuracyIT {
   @ParameterizedTest
   @MethodSource(Setup.BY_TIER)
   void estimatesHoldOnZgc(Setup setup) {
-    assertEachWay(run(setup, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2"));
+    // On a busy machine ZGC falls behind, and the samples that wait for it would be thinned.
+    String paced = "-DwaitForCollections=true";
+    assertEachWay(
+        run(setup, "platform", DENSE, "-XX:+UseZGC", "-XX:ZCollectionInterval=0.2", paced));
   }
 
   @Tag("slow")

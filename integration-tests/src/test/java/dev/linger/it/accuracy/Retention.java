@@ -55,13 +55,17 @@ final class Retention {
                 Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
             : Executors.newFixedThreadPool(32, Workload::daemon);
     long collectionsBefore = collections();
-    // Paced and spread over many threads: a recorder that overflows thins its samples, which keeps
-    // the estimates unbiased but makes them too noisy to judge each way by itself.
+    // A buffer that overflows thins its samples, which keeps the estimates unbiased but makes them
+    // too noisy to judge each way by itself. So it waits for a safepoint, which empties them all.
     for (int i = 0; i < ROUNDS; i += 2) {
       for (Future<Object> done : threads.invokeAll(List.of(round, round))) {
         done.get();
       }
+      LeakProfiler.resume();
       Thread.sleep(4);
+      if (i % 40 == 0 && Boolean.getBoolean("waitForCollections")) {
+        System.gc();
+      }
     }
     System.out.println("collections=" + (collections() - collectionsBefore));
     SINK[0] = null;

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
@@ -66,13 +67,15 @@ record Host(Path folder) {
   }
 
   static void assertSawWitness(Path recording) {
-    long bytes =
+    LongSummaryStatistics weights =
         read(recording).objects().stream()
             .filter(Sample::isLive)
             .filter(sample -> String.join(" ", sample.site().stack()).contains("Witness.testify"))
             .mapToLong(Sample::weight)
-            .sum();
-    assertThat(bytes).as("the witness's bytes").isCloseTo(Witness.BYTES, withinPercentage(30));
+            .summaryStatistics();
+    assertThat(weights.getSum())
+        .as("the witness's bytes, from %s", weights)
+        .isCloseTo(Witness.BYTES, withinPercentage(30));
   }
 
   /** Standard error holds nothing but a few of the agent's own lines, each said once. */

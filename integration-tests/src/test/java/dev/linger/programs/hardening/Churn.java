@@ -27,6 +27,8 @@ public final class Churn {
     round(arguments[0]);
     System.out.println("growth=" + (Gauges.settledHeap() - before));
     System.out.println("sum=" + SUM);
+    // This waits for a safepoint. A buffer that is still full would thin the witness's samples.
+    LeakProfiler.resume();
     Witness.testify();
   }
 
