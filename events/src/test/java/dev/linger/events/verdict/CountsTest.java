@@ -139,6 +139,21 @@ class CountsTest {
   }
 
   @Test
+  void samplesThatMissedSomeGrowthDoNotContradictItsCount() {
+    Assessment assessment =
+        new Simulation(1, 195)
+            .searchedAt(2, 180, 184, 186, 188, 190, 192, 195)
+            .sampledFrom(185)
+            .holder("LEAK", MB / 32, t -> t > 180 ? 3 * MB : 0, (t, r) -> FOREVER)
+            .miscounting(3, 1.01)
+            .assess();
+
+    assertThat(assessment.suspects())
+        .singleElement()
+        .satisfies(leak -> assertThat(leak.trend().since()).isLessThan(183_000));
+  }
+
+  @Test
   void aSlowLeakIsNotHealthyBeforeItReachesTheFloor() {
     Assessment assessment =
         new Simulation(1, 90)

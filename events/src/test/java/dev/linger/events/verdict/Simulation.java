@@ -237,7 +237,7 @@ final class Simulation {
                   0,
                   1,
                   -1,
-                  false,
+                  sampledFrom > 0,
                   liveness,
                   toObjects,
                   null,

@@ -5,6 +5,7 @@ import dev.linger.events.HeapTotal;
 import dev.linger.events.HolderHistory;
 import dev.linger.events.RootPath;
 import dev.linger.events.Run;
+import dev.linger.events.Sample;
 import dev.linger.events.verdict.common.Estimate;
 import dev.linger.events.verdict.common.Limits;
 import dev.linger.events.verdict.common.Lists;
@@ -167,8 +168,11 @@ final class Counts {
         Estimate.of(Lists.filter(samples.live(), sample -> sample.bornAt() < time)).low();
   }
 
-  /** The most that can have been added between two times. */
+  /** The most that can have been added between two times. A lower bound sets no limit. */
   private static double most(History samples, long from, long to, Run run) {
+    if (Lists.any(samples.live(), Sample::partial)) {
+      return Double.POSITIVE_INFINITY;
+    }
     Sampled change = Sampled.of(samples, new long[] {from, to});
     double variance = change.variance(from, to) + Math.pow((double) run.sampling().resolution(), 2);
     return change.bytes().level(to)
