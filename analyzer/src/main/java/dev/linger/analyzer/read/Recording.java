@@ -22,7 +22,7 @@ import jdk.jfr.consumer.RecordedEvent;
 final class Recording {
   private static final String NO_SAMPLES =
       "it holds no old-object samples; record with -javaagent:linger-agent.jar, or with"
-          + " -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true";
+          + " -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true until after a garbage collection";
 
   private static final String INCOMPLETE = "Linger's events in it are damaged or incomplete";
 
