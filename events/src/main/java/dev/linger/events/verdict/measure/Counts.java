@@ -62,7 +62,7 @@ final class Counts {
         parts.add(withEntries(sizes.get(i), entries.get(i)));
       }
     }
-    return sum(parts);
+    return MissedGrowth.dated(sum(parts), holding.counted().live(), emission.generations());
   }
 
   /**
