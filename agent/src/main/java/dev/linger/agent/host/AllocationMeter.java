@@ -44,7 +44,8 @@ public final class AllocationMeter {
       level = collection.after();
       lastCollection = collection.id();
     }
-    lastUsed = used;
-    return rise + Math.max(0, used - level);
+    // The heap can fall before its collection is reported, which then counts from the old level.
+    lastUsed = Math.max(level, used);
+    return rise + lastUsed - level;
   }
 }

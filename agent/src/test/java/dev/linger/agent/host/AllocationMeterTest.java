@@ -26,6 +26,15 @@ class AllocationMeterTest {
   }
 
   @Test
+  void aCollectionThatIsReportedAfterTheHeapHasFallenIsNoWork() {
+    meter.read(600, null, 0);
+
+    assertThat(meter.read(100, null, 0)).isZero();
+    assertThat(meter.read(100, collection(1, 600, 100), 0)).isZero();
+    assertThat(meter.read(130, null, 0)).isEqualTo(30);
+  }
+
+  @Test
   void collectionsBetweenTwoReadingsCountLikeTheLastOne() {
     meter.read(100, collection(1, 100, 100), 0);
 
