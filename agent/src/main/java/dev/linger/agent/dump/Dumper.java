@@ -6,6 +6,7 @@ import dev.linger.agent.dump.findings.LatestVerdict;
 import dev.linger.agent.dump.history.HolderLog;
 import dev.linger.agent.dump.inspection.Inspector;
 import dev.linger.agent.dump.searches.Request;
+import dev.linger.agent.host.RoomGauge;
 import dev.linger.agent.operation.EngineContext;
 import dev.linger.agent.operation.Profile;
 import dev.linger.agent.policy.CheckpointSchedule;
@@ -289,6 +290,7 @@ public final class Dumper {
   public Optional<RecordingWriter.Contents> exit(
       long time, List<LocalProbes.Root> locals, long deadline) {
     exited = true;
+    host.gauges().get().oldGeneration().ifPresent(RoomGauge::exiting);
     if (host.room().hasRoom()) {
       writeCheckpoint();
     }

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * cannot even make the thread that runs its exit.
  */
 public final class Reserve {
+  static final long MOST = 4 << 20;
   private static final int SHARE = 64;
-  private static final long MOST = 4 << 20;
 
   /** A smaller one would free no room that a dump could work in. */
   private static final long LEAST = 2 << 20;

@@ -56,9 +56,14 @@ public final class RoomGauge {
     errorsSeen = count.getAsLong();
   }
 
-  /** From now on any room will do, since there will be no better moment. */
+  /**
+   * From now on any room will do, since there will be no better moment. Only what is lost from now
+   * on counts, and only beyond the {@link Reserve}, which is there for the last dump to use up.
+   */
   public synchronized void exiting() {
     exiting = true;
+    mostThisPeriod = 0;
+    mostLastPeriod = 0;
   }
 
   /** Notes that an allocation has just failed. Some collectors show much free space even then. */
@@ -77,7 +82,7 @@ public final class RoomGauge {
   /** Whether this share of the room has gone in the last second or two, and half of all is used. */
   public synchronized boolean hasLost(double share) {
     long free = read();
-    return free < max / 2 && isBelowPeak(free, share);
+    return free < max / 2 && isBelowPeak(exiting ? free + Reserve.MOST : free, share);
   }
 
   /** Whether work that nobody asked for may begin, or go on. */

@@ -49,6 +49,29 @@ class RoomGaugeTest {
   }
 
   @Test
+  void theLastDumpDoesNotGiveWayToTheLeakThatEndedTheJvmNorToItself() {
+    after(10, 200);
+    after(10, 2);
+
+    room.exiting();
+
+    after(10, 6);
+    assertThat(room.isRunningOut()).isFalse();
+    after(10, 2);
+    assertThat(room.isRunningOut()).isFalse();
+  }
+
+  @Test
+  void itStillGivesWayToThreadsThatGoOnFillingTheHeap() {
+    room.exiting();
+
+    after(10, 100);
+    after(10, 40);
+
+    assertThat(room.isRunningOut()).isTrue();
+  }
+
+  @Test
   void aHeapThatIsFullHasNoRoomHoweverLongThatLasts() {
     assertThat(after(60_000, 3)).isFalse();
     assertThat(after(60_000, 3)).isFalse();

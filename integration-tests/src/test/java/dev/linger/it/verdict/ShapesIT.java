@@ -83,6 +83,9 @@ class ShapesIT {
         .as("%s", report)
         .singleElement()
         .matches(leak -> leak.heldBy("Shapes.KEPT"));
+    assertThat(report.json().path("heap").path("complete").asBoolean())
+        .as("the search at exit has not stood still: %s", report)
+        .isTrue();
   }
 
   private Outcome run(String shape, String... options) {
