@@ -316,6 +316,22 @@ class AssessorTest {
   }
 
   @Test
+  void whatACollectorTouchesBesideItsHeapIsNoGrowth() {
+    Simulation touching = service(1).pool(Pool.Kind.PROCESS, t -> t * RATE, t -> 10 * t * RATE);
+
+    assertThat(touching.assess().verdict()).isEqualTo(Verdict.HEALTHY);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PROCESS", "METASPACE"})
+  void whatWasExplainedAtTheStartHidesNoLaterGrowth(Pool.Kind kind) {
+    Simulation leaking =
+        service(1).pool(kind, t -> t * RATE, t -> Math.min(1, 10 * t / RUN) * 4_000 * MB);
+
+    assertThat(leaking.assess().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @Test
   void aLeakExcusesNoOtherPool() {
     Assessment assessment =
         Leaking.STEADY.program.apply(service(1)).pool(Pool.Kind.DESCRIPTORS, t -> t / 10).assess();

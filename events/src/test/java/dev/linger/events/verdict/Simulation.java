@@ -169,6 +169,10 @@ final class Simulation {
 
   /** Adds a gauge of which nothing is explained. */
   Simulation pool(Pool.Kind kind, DoubleUnaryOperator level) {
+    return pool(kind, level, time -> 0);
+  }
+
+  Simulation pool(Pool.Kind kind, DoubleUnaryOperator rest, DoubleUnaryOperator explained) {
     List<Long> times =
         LongStream.rangeClosed(0, GENERATIONS)
             .mapToObj(i -> millis(length * (double) i / GENERATIONS))
@@ -178,11 +182,15 @@ final class Simulation {
             kind,
             maxHeap,
             times,
-            times.stream()
-                .map(time -> Math.round(level.applyAsDouble((double) time / 1000)))
-                .toList(),
-            times.stream().map(time -> 0L).toList()));
+            readings(times, time -> rest.applyAsDouble(time) + explained.applyAsDouble(time)),
+            readings(times, explained)));
     return this;
+  }
+
+  private static List<Long> readings(List<Long> times, DoubleUnaryOperator level) {
+    return times.stream()
+        .map(time -> Math.round(level.applyAsDouble((double) time / 1000)))
+        .toList();
   }
 
   Simulation holder(

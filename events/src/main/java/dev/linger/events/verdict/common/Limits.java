@@ -38,6 +38,11 @@ public final class Limits {
   /** The same for a count that the search itself calls inexact. */
   public static final double INEXACT_ERROR = 0.1;
 
+  /**
+   * A collector's own tables and spare regions add up to this share to the heap that it touches.
+   */
+  public static final double RESIDENT_ERROR = 1.0 / 8;
+
   /** Entries stand for bytes while they predict the next search's size to within this share. */
   public static final double PREDICTED = 0.25;
 

@@ -54,21 +54,26 @@ public final class Balance {
         Lists.filter(pools, p -> p.kind() == Pool.Kind.MALLOC || p.kind() == Pool.Kind.MALLOC_FREE)
             .forEach(inside -> subtract(unexplained, unexplained(inside)));
       }
-      Series rest = Series.of(unexplained);
-      Growth growth =
-          findings.trend().in(rest, pool.kind().isCount() ? Limits.FEWEST_ITEMS : floor());
-      // Free memory only gets a note, and the allocator may be read too rarely to show it as even.
-      boolean grows =
-          pool.kind() == Pool.Kind.MALLOC_FREE
-              ? growth.shape().isAboveFloor()
-              : growth.shape().isEven();
-      if (grows && growth.bytes() > error(pool, growth)) {
-        rests.add(new Rest(pool.kind(), growth, false));
-      }
+      beyondError(pool, Series.of(unexplained), findings.trend())
+          .ifPresent(growth -> rests.add(new Rest(pool.kind(), growth, false)));
     }
     together(Pool.Kind.HEAP, dismissed).ifPresent(rests::add);
     together(Pool.Kind.PROCESS, dismissed).ifPresent(rests::add);
     return rests;
+  }
+
+  /** Where the error covers a window, it may have come early, so the later ones are tried too. */
+  private Optional<Growth> beyondError(Pool pool, Series rest, Trend trend) {
+    Growth growth = trend.in(rest, pool.kind().isCount() ? Limits.FEWEST_ITEMS : floor());
+    // Free memory only gets a note, and the allocator may be read too rarely to show it as even.
+    boolean grows =
+        pool.kind() == Pool.Kind.MALLOC_FREE
+            ? growth.shape().isAboveFloor()
+            : growth.shape().isEven();
+    if (grows && growth.bytes() <= error(pool, growth)) {
+      return beyondError(pool, rest, new Trend(trend.timelines(), growth.underWay() + 1));
+    }
+    return grows ? Optional.of(growth) : Optional.empty();
   }
 
   /**
@@ -77,11 +82,13 @@ public final class Balance {
    * copy survivors into, so while the heap grows that estimate can fall behind by as much.
    */
   private double error(Pool pool, Growth window) {
+    double explained = swing(readings(pool, pool.explained()::get), window);
     return pool.kind() == Pool.Kind.PROCESS
-        ? Lists.sum(
-            Lists.filter(pools, heap -> heap.kind() == Pool.Kind.HEAP),
-            heap -> swing(readings(heap, heap.levels()::get), window))
-        : swing(readings(pool, pool.explained()::get), window) / Limits.MARGIN;
+        ? explained * Limits.RESIDENT_ERROR
+            + Lists.sum(
+                Lists.filter(pools, heap -> heap.kind() == Pool.Kind.HEAP),
+                heap -> swing(readings(heap, heap.levels()::get), window))
+        : explained / Limits.MARGIN;
   }
 
   private static double swing(NavigableMap<Long, Double> readings, Growth window) {
