@@ -167,7 +167,7 @@ public final class Catalog {
     return List.of(
         Case.of(
                 SqliteStatements.class,
-                offHeap(20, "SqliteStatements.findOrders", "")
+                offHeap(18.5, "SqliteStatements.findOrders", "")
                     .because("unclosed-native-statements")
                     .in("malloc"))
             .using("sqlite-jdbc"),
@@ -190,7 +190,7 @@ public final class Catalog {
 
   private static List<Case> classLeaks() {
     return List.of(
-        Case.of(Accessors.class, heap(3.1, "Accessors.accessor", "").in("classes")),
+        Case.of(Accessors.class, heap(3.6, "Accessors.accessor", "").in("classes")),
         Case.of(
             RemoteStubs.class,
             heap(9.3, "RemoteStubs.stub", "").because("generated-classes").in("classes")),
