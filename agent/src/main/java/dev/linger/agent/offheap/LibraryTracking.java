@@ -17,6 +17,9 @@ final class LibraryTracking {
   private static final String UNTRACKED = "malloc and descriptors are not tracked: ";
   private static final long ALLOCATOR_MILLIS = 400;
 
+  /** Growth shows as steady only if the allocator is read in each quarter of a pool's floor. */
+  private static final long URGENT_BYTES = 4 << 20;
+
   private final Options options;
   private final Gaps gaps;
   private volatile @Nullable NativeLibrary waiting;
@@ -24,6 +27,7 @@ final class LibraryTracking {
   private final Paced allocatorPace = new Paced(System::nanoTime, ALLOCATOR_MILLIS);
   private @Nullable GlibcArenas arenas;
   private Allocator allocator = Allocator.UNKNOWN;
+  private long unexplainedWhenRead;
 
   LibraryTracking(Options options, Gaps gaps, RoomGauge room) {
     this.room = room;
@@ -68,9 +72,14 @@ final class LibraryTracking {
         : Optional.of(UNTRACKED + "the heap has been too full to start");
   }
 
-  /** The latest reading, which takes time for each free block. */
-  Allocator allocator() {
-    if (arenas != null && allocatorPace.begin()) {
+  /**
+   * The latest reading, which takes time for each free block.
+   *
+   * @param unexplained the resident memory that Linger cannot attribute
+   */
+  Allocator allocator(long unexplained) {
+    if (arenas != null && allocatorPace.begin(unexplained - unexplainedWhenRead >= URGENT_BYTES)) {
+      unexplainedWhenRead = unexplained;
       allocator = arenas.read();
       allocatorPace.done();
     }

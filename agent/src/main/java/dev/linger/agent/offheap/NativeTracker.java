@@ -74,6 +74,7 @@ public final class NativeTracker {
   private @Nullable NativeState state;
   private long batches;
   private long loadedClasses;
+  private volatile long unexplained;
   private long mergeNanos;
   private long settledAt;
   private long lastWholeCollection = -1;
@@ -192,6 +193,11 @@ public final class NativeTracker {
   /** Takes note of when the latest collection began. */
   public void collected(long time) {
     lastCollection = time;
+  }
+
+  /** Takes the resident memory that nothing explains. The allocator is read as that grows. */
+  public void unexplained(long bytes) {
+    unexplained = bytes;
   }
 
   public NativeIntake intake() {
@@ -320,7 +326,7 @@ public final class NativeTracker {
             levels.fromMalloc(),
             levels.threads(),
             levels.descriptors(),
-            libraries.allocator());
+            libraries.allocator(unexplained));
   }
 
   public void shutDown(String reason, boolean asked) {

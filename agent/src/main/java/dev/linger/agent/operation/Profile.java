@@ -142,6 +142,7 @@ public final class Profile {
       if (collection != null) {
         tracker.collected(clock.now() - collection.duration());
       }
+      tracker.unexplained(latest.unexplained());
       tracker.sync(gauges.loadedClasses());
     }
     if (collection != null || clock.now() - latest.time() >= GENERATION_MILLIS) {

@@ -29,4 +29,18 @@ class PacedTest {
     assertThat(restAfter(5)).isEqualTo(5_000);
     assertThat(restAfter(0)).isEqualTo(100);
   }
+
+  @Test
+  void urgentWorkRestsFiftyTimesItsCost() {
+    restAfter(15);
+    assertThat(paced.begin()).isTrue();
+    now += 15 * MILLI;
+    paced.done();
+
+    now += 749 * MILLI;
+    assertThat(paced.begin(true)).isFalse();
+    now += MILLI;
+    assertThat(paced.begin(false)).isFalse();
+    assertThat(paced.begin(true)).isTrue();
+  }
 }
