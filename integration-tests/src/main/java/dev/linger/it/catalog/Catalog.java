@@ -190,7 +190,7 @@ public final class Catalog {
 
   private static List<Case> classLeaks() {
     return List.of(
-        Case.of(Accessors.class, heap(3.6, "Accessors.accessor", "").in("classes")),
+        Case.of(Accessors.class, heap(3.4, "Accessors.accessor", "").in("classes")),
         Case.of(
             RemoteStubs.class,
             heap(9.3, "RemoteStubs.stub", "").because("generated-classes").in("classes")),
