@@ -2,6 +2,7 @@ package dev.linger.build;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.linger.agent.dump.warmup.OwnClasses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -30,6 +32,12 @@ import org.objectweb.asm.tree.ClassNode;
 public final class JarRewriter {
   private static final String HOOK_AS_COMPILED = "dev/linger/hook/Hook";
   private static final String HOOK_AS_LOADED = "java/lang/LingerHook";
+
+  /** All that sampling and dumps run, without the rewriting of classes and the reading of JFR. */
+  private static final Pattern INITIALISED_EARLY =
+      Pattern.compile(
+          "dev/linger/agent/(?!boot/|entry/|instrument/|source/bytecode/|shaded/).*"
+              + "|dev/linger/agent/shaded/events/(?!jfr/).*");
 
   private JarRewriter() {}
 
@@ -72,6 +80,7 @@ public final class JarRewriter {
     }
     List<String> refused = new ArrayList<>();
     Set<String> packages = new TreeSet<>();
+    Set<String> initialisers = new TreeSet<>();
     for (ClassNode type : all) {
       if (Substitutions.covers(type.name)) {
         refused.addAll(Substitutions.apply(type));
@@ -81,6 +90,10 @@ public final class JarRewriter {
       String name = type.name.replace(HOOK_AS_LOADED, HOOK_AS_COMPILED);
       files.put(name + ".class", writer.toByteArray());
       packages.add(name.substring(0, name.lastIndexOf('/')).replace('/', '.'));
+      if (INITIALISED_EARLY.matcher(name).matches()
+          && type.methods.stream().anyMatch(method -> method.name.equals("<clinit>"))) {
+        initialisers.add(name.replace('/', '.'));
+      }
     }
     if (!refused.isEmpty()) {
       throw new IllegalStateException(
@@ -88,6 +101,7 @@ public final class JarRewriter {
               + String.join("\n", refused));
     }
     files.put("dev/linger/packages.txt", String.join("\n", packages).getBytes(ISO_8859_1));
+    files.put(OwnClasses.NAMES, String.join("\n", initialisers).getBytes(ISO_8859_1));
   }
 
   private static ClassNode read(byte[] classFile) {

@@ -3,6 +3,7 @@ package dev.linger.agent.entry;
 import dev.linger.agent.dump.Dumper;
 import dev.linger.agent.dump.searches.Searcher;
 import dev.linger.agent.dump.warmup.JdkClasses;
+import dev.linger.agent.dump.warmup.OwnClasses;
 import dev.linger.agent.dump.warmup.WarmUp;
 import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.Reserve;
@@ -44,7 +45,11 @@ final class PeriodicWork {
   void start(Profile profile, Dumper dumper) {
     WarmUp warmUp =
         new WarmUp(
-            List.of(() -> prepare(profile, dumper), JdkClasses::initialise, reserve::take),
+            List.of(
+                () -> prepare(profile, dumper),
+                JdkClasses::initialise,
+                OwnClasses::initialise,
+                reserve::take),
             host.room());
     host.vmThread()
         .tick(

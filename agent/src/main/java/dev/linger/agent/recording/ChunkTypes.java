@@ -1,9 +1,7 @@
 package dev.linger.agent.recording;
 
+import dev.linger.agent.host.Resources;
 import dev.linger.events.jfr.EventSchema;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,14 +18,14 @@ public final class ChunkTypes {
   public static final long FIRST_ID = 20_000;
 
   // Read once, since the jar may be overwritten while the JVM runs.
-  private static final byte[] ENCODED = read(METADATA);
+  private static final byte[] ENCODED = Resources.read(METADATA);
   private static final Map<String, Long> IDS = ids();
 
   private ChunkTypes() {}
 
   private static Map<String, Long> ids() {
     Map<String, Long> ids = new HashMap<>();
-    for (String name : new String(read(NAMES), StandardCharsets.UTF_8).split("\n", -1)) {
+    for (String name : new String(Resources.read(NAMES), StandardCharsets.UTF_8).split("\n", -1)) {
       ids.put(name, FIRST_ID + ids.size());
     }
     return ids;
@@ -43,13 +41,5 @@ public final class ChunkTypes {
 
   public static byte[] metadata() {
     return ENCODED;
-  }
-
-  private static byte[] read(String resource) {
-    try (InputStream in = ChunkTypes.class.getClassLoader().getResourceAsStream(resource)) {
-      return Objects.requireNonNull(in, resource).readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -18,12 +18,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("ci")
 class WarmUpIT extends WithHost {
   /** The JVM's line for a class with an initialiser. Hidden classes belong to their maker alone. */
-  private static final Pattern JDK_INITIALISER =
-      Pattern.compile("Initializing '((?:java|javax|jdk|sun|com/sun)/[^'+]+)' \\(0x");
+  private static final Pattern INITIALISER =
+      Pattern.compile(
+          "Initializing '((?:java|javax|jdk|sun|com/sun|dev/linger/agent)/[^'+]+)' \\(0x");
 
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
-  void onceMainRunsInASmallHeapLingerIsNeverTheFirstToUseAJdkClass(Jdk jdk) throws IOException {
+  void onceMainRunsInASmallHeapLingerRunsNoInitialiser(Jdk jdk) throws IOException {
     Outcome outcome =
         host.plain(jdk, PlainLeak.class)
             .agent("file=" + host.recording())
@@ -39,10 +40,10 @@ class WarmUpIT extends WithHost {
             .takeWhile(line -> !line.contains("PlainLeak$End'"))
             .toList();
     assertThat(whileLeaking).isNotEmpty();
-    assertThat(log).anyMatch(line -> JDK_INITIALISER.matcher(line).find());
+    assertThat(log).anyMatch(line -> INITIALISER.matcher(line).find());
     assertThat(
             whileLeaking.stream()
-                .map(JDK_INITIALISER::matcher)
+                .map(INITIALISER::matcher)
                 .filter(Matcher::find)
                 .map(line -> line.group(1)))
         .isEmpty();
