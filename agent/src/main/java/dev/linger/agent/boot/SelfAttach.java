@@ -1,6 +1,7 @@
 package dev.linger.agent.boot;
 
 import com.sun.tools.attach.VirtualMachine;
+import dev.linger.agent.dump.warmup.OwnClasses;
 import dev.linger.agent.recording.ChunkTypes;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
@@ -124,6 +125,7 @@ public final class SelfAttach {
               EngineModule.PACKAGES,
               ChunkTypes.METADATA,
               ChunkTypes.NAMES,
+              OwnClasses.NAMES,
               "dev/linger/native/linux-amd64/liblinger.so",
               "dev/linger/native/linux-aarch64/liblinger.so")) {
         try (InputStream in = SelfAttach.class.getResourceAsStream("/" + name)) {

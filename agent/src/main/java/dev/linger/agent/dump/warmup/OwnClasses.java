@@ -16,7 +16,7 @@ public final class OwnClasses {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException e) {
-        throw new IllegalStateException(e);
+        // A jar that was rebuilt to attach to its own JVM lacks what nothing refers to.
       }
     }
   }
