@@ -91,9 +91,11 @@ public final class SearchSequence {
    */
   private boolean isWorthRepeating(int repeats) {
     boolean complete = found.outcome() == Run.Search.COMPLETE;
+    // What was moved is young, so a small share of the heap can be a large one of a queue.
+    boolean inexact = found.conditions().hasMoved();
     return found.conditions().moved() > MUCH_MOVED
         ? repeats < MOST_REPEATS && (complete || request.isAwaited())
-        : repeats == 0 && complete && hasMissedSamples();
+        : repeats == 0 && complete && (hasMissedSamples() || (inexact && request.isAwaited()));
   }
 
   /** The paths of two searches. The calmer one's count, unless only the other's start at fields. */
@@ -174,7 +176,7 @@ public final class SearchSequence {
   }
 
   private static boolean isCalmer(RootSearch.Result one, RootSearch.Result other) {
-    return other.conditions().moved() > MUCH_MOVED
+    return other.conditions().hasMoved()
         ? one.conditions().moved() < other.conditions().moved()
         : one.reached().size() >= other.reached().size();
   }
