@@ -148,6 +148,11 @@ final class Phrases {
       String cut = suspect.heldBy().alsoHeldBy().isEmpty() ? "the holder" : "all of its holders";
       line +=
           "; clearing " + cut + " frees " + bytes(suspect.heldBy().retainedBytes()) + " of heap";
+      if (suspect.metaspace().loaders() > 0
+          || suspect.origin().sites().stream()
+              .anyMatch(site -> site.category() == Category.CLASSES)) {
+        line += " and metaspace";
+      }
     }
     return line;
   }
