@@ -86,7 +86,8 @@ public final class Holdings {
             || (key.pinsLoaders() && isCountedAbove(history))
             || Lists.any(found, one -> sharedNames.contains(one.name()));
     Predicate<Site> isCounted = site -> inCounts && site.category() == Category.HEAP;
-    return new Holding(key, counted, history.of(isCounted), history.of(isCounted.negate()), found);
+    return new Holding(
+        key, counted, history.of(isCounted), history.of(one -> !isCounted.test(one)), found);
   }
 
   /** Searches know nothing of pins, and count what lies behind one for the holder on its path. */
