@@ -40,7 +40,10 @@ class WarmUpIT extends WithHost {
             .takeWhile(line -> !line.contains("PlainLeak$End'"))
             .toList();
     assertThat(whileLeaking).isNotEmpty();
-    assertThat(log).anyMatch(line -> INITIALISER.matcher(line).find());
+    assertThat(log)
+        .filteredOn(line -> INITIALISER.matcher(line).find())
+        .anyMatch(line -> line.contains("'java/"))
+        .anyMatch(line -> line.contains("'dev/linger/agent/"));
     assertThat(
             whileLeaking.stream()
                 .map(INITIALISER::matcher)
