@@ -2,7 +2,6 @@ package dev.linger.agent.recording;
 
 import dev.linger.agent.host.Resources;
 import dev.linger.events.jfr.EventSchema;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +24,7 @@ public final class ChunkTypes {
 
   private static Map<String, Long> ids() {
     Map<String, Long> ids = new HashMap<>();
-    for (String name : new String(Resources.read(NAMES), StandardCharsets.UTF_8).split("\n", -1)) {
+    for (String name : Resources.lines(NAMES)) {
       ids.put(name, FIRST_ID + ids.size());
     }
     return ids;

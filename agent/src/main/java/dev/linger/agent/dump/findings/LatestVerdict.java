@@ -1,5 +1,6 @@
 package dev.linger.agent.dump.findings;
 
+import dev.linger.agent.host.Printable;
 import dev.linger.events.OwnCode;
 import dev.linger.events.Run;
 import dev.linger.events.Suspect;
@@ -35,7 +36,7 @@ public final class LatestVerdict {
       text.append("; no steady growth above ")
           .append(Units.bytes((double) assessment.floorBytes()));
     } else if (!assessment.reasons().isEmpty()) {
-      text.append("\n  ").append(oneLine(assessment.reasons().get(0)));
+      text.append("\n  ").append(Printable.of(assessment.reasons().get(0)));
     }
     List<Map<String, Object>> leaks = new ArrayList<>();
     for (Suspect leak : assessment.suspects()) {
@@ -63,7 +64,7 @@ public final class LatestVerdict {
   static String describe(Suspect leak, Run run) {
     OwnCode own = new OwnCode(run.packages());
     String frame = own.frameOf(leak).orElse("");
-    return oneLine(
+    return Printable.of(
         "leak of "
             + LeakText.amount(leak)
             + " "
@@ -80,10 +81,6 @@ public final class LatestVerdict {
 
   private static String word(Enum<?> choice) {
     return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
-  private static String oneLine(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
   }
 
   /** The lines for {@code status}. */

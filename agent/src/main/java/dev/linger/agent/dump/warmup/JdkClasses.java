@@ -11,7 +11,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * Initialises the JDK's classes that searches, verdicts and recordings need. One whose initialiser
@@ -57,7 +56,6 @@ public final class JdkClasses {
     var unusedSchemas = EventSchema.all();
     var unusedTypes = ChunkTypes.metadata();
     var unusedText = Units.bytes(1234);
-    var unusedPattern = Pattern.compile("\\p{Cc}");
     var unusedTime = LocalDateTime.ofInstant(Instant.EPOCH, ZoneOffset.UTC);
     var unusedReferent = Referents.of(new WeakReference<>(NAMES));
     var unusedDomain = Object.class.getProtectionDomain();

@@ -1,7 +1,5 @@
 package dev.linger.agent.dump.warmup;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.linger.agent.host.Resources;
 
 /** Does for Linger's own classes what {@link JdkClasses} does for the JDK's. */
@@ -12,7 +10,7 @@ public final class OwnClasses {
   private OwnClasses() {}
 
   public static void initialise() {
-    for (String name : new String(Resources.read(NAMES), ISO_8859_1).split("\n", -1)) {
+    for (String name : Resources.lines(NAMES)) {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException e) {

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap.query;
 
 import dev.linger.NativeMemory;
+import dev.linger.agent.host.Printable;
 import dev.linger.agent.offheap.state.RegionMap;
 import dev.linger.events.Category;
 import dev.linger.events.NativeTotal;
@@ -59,7 +60,7 @@ final class NativeText {
   }
 
   private void line(String line) {
-    text.append(line.replaceAll("\\p{Cc}", "?")).append('\n');
+    text.append(Printable.of(line)).append('\n');
   }
 
   private void row(String label, String figures) {
