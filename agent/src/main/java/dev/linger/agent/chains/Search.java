@@ -44,6 +44,7 @@ final class Search implements Rounds.Roots {
   private final LiveHeap heap;
   private final SearchArena arena;
   private final List<Class<?>> permanent = new ArrayList<>();
+  private final List<Class<?>> hidden = new ArrayList<>();
   private JvmRoots.Coverage locals = JvmRoots.Coverage.NONE;
   private int foundWithoutLocals;
   private boolean usedLocals;
@@ -93,6 +94,8 @@ final class Search implements Rounds.Roots {
     for (Class<?> type : loaded.get()) {
       if (heap.isPermanent(type)) {
         permanent.add(type);
+      } else if (heap.mayBePermanent(type)) {
+        hidden.add(type);
       }
     }
   }
@@ -161,6 +164,17 @@ final class Search implements Rounds.Roots {
     }
     state.targets().trust(Targets.Trust.DOUBTFUL);
     from(query.locals().probed());
+    fromHiddenClasses();
+  }
+
+  /** One that nothing else leads to is garbage, or is kept by its loader. */
+  private void fromHiddenClasses() {
+    for (Class<?> type : hidden) {
+      if (!walk.isLate() && !state.scanner().hasMet(type)) {
+        walk.addPermanent(heap.describe(type));
+      }
+    }
+    walk.finishStrong();
   }
 
   /** From a random one on, so that each gets its turn where one pause is too short for all. */

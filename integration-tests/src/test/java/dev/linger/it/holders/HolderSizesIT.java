@@ -1,9 +1,11 @@
 package dev.linger.it.holders;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.linger.events.Holder;
+import dev.linger.events.RootPath;
 import dev.linger.it.harness.Emissions;
 import dev.linger.it.harness.Jdk;
 import dev.linger.it.harness.Jvm;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -77,6 +80,18 @@ class HolderSizesIT {
                 assertThat(holder.entries()).isBetween(39_999L, 40_000L);
               });
     }
+  }
+
+  @Test
+  void aHiddenClassBelongsToWhatKeepsIt() {
+    Path recording = folder.resolve("hidden.jfr");
+    Jvm.of(Jdk.current(), HiddenClasses.class).agent("file=" + recording).run().orFail();
+
+    assertThat(Emissions.lastIn(recording).holders())
+        .filteredOn(holder -> holder.liveBytes() >= HiddenClasses.BYTES)
+        .extracting(
+            holder -> holder.path().kind(), holder -> holder.liveBytes() / HiddenClasses.BYTES)
+        .containsExactly(tuple(RootPath.Kind.STATIC, 3L), tuple(RootPath.Kind.CLASS_LOADER, 1L));
   }
 
   @Tag("slow")

@@ -33,7 +33,19 @@ public final class LiveHeap extends Heap {
 
   /** See {@link HeapClass#isPermanent}. */
   public boolean isPermanent(Class<?> type) {
+    return isBuiltIn(type.getClassLoader()) && !mayBePermanent(type);
+  }
+
+  /**
+   * Whether it is a hidden class that the application has defined in a built-in loader. Nothing
+   * tells whether that loader keeps it. The class of a lambda, which is synthetic, is always kept.
+   */
+  public boolean mayBePermanent(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
+    return loader != null && isBuiltIn(loader) && type.isHidden() && !type.isSynthetic();
+  }
+
+  private boolean isBuiltIn(@Nullable ClassLoader loader) {
     return loader == null || loader == system || loader == platform;
   }
 

@@ -84,7 +84,7 @@ public final class Walk {
     scanner().offer(object, null, PathTrie.NONE, state.tables().edges().root(kind, description));
   }
 
-  boolean addPermanent(HeapClass type) {
+  public boolean addPermanent(HeapClass type) {
     scanner()
         .offerPermanent(
             type,
