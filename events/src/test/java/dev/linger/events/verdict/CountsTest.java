@@ -193,6 +193,48 @@ class CountsTest {
   }
 
   @Test
+  void soTheyDoIfItStillFoundMoreThanTheOneBefore() {
+    Assessment assessment =
+        new Simulation(1, 6.5)
+            .searchedAt(2.6, 5.4, 6.5)
+            .holder("LEAK", MB / 16, t -> 4 * MB, (t, r) -> FOREVER)
+            .miscounting(1, 0.55)
+            .assess();
+
+    assertThat(assessment.verdict()).isEqualTo(Verdict.LEAK);
+  }
+
+  /** Its samples are two on average, and now and then six or seven. */
+  @Test
+  void chanceDoesNotMakeTheSessionsInUseSeemToGrow() {
+    for (int seed = 0; seed < 200; seed++) {
+      Assessment assessment =
+          new Simulation(seed, 7)
+              .searchedAt(2, 4.5, 7)
+              .holder("OPEN", MB / 2, t -> 4 * MB, (t, r) -> 0.25)
+              .assess();
+
+      assertThat(assessment.growing())
+          .as("seed %s", seed)
+          .noneMatch(one -> one.suspect().trend().bytesPerSecond() > MB / 2);
+    }
+  }
+
+  @Test
+  void oneCoarseSampleOfTheHeapCastsNoDoubtOnTheClassesBesideIt() {
+    for (int seed = 0; seed < 20; seed++) {
+      Assessment assessment =
+          new Simulation(seed, 6.5)
+              .searchedAt(6.5)
+              .holder("COMPILED", 1.4 * MB, t -> MB / 10, (t, r) -> FOREVER)
+              .classesIn("COMPILED", 1_800, 2_400)
+              .assess();
+
+      assertThat(assessment.verdict()).as("seed %s", seed).isEqualTo(Verdict.LEAK);
+    }
+  }
+
+  @Test
   void whatTheFirstSearchCountedTwiceWasNotThereFromTheStart() {
     Assessment assessment =
         new Simulation(1, 40)

@@ -313,18 +313,27 @@ final class Simulation {
   Simulation blocks(Category category, String type, long size, int count, String... stack) {
     Site site = new Site(category, type, List.of(stack));
     for (int i = 0; i < count; i++) {
-      addBlock(site, size, length * i / count);
+      addBlock(site, size, length * i / count, null);
     }
     return this;
   }
 
   /** Adds the metaspace of one class, which only this call loads. */
   Simulation classAt(double time, String name, long size) {
-    addBlock(new Site(Category.CLASSES, name, List.of(name + ".load:1")), size, time);
+    addBlock(new Site(Category.CLASSES, name, List.of(name + ".load:1")), size, time, null);
     return this;
   }
 
-  private void addBlock(Site site, long size, double time) {
+  /** Adds the metaspace of classes that are defined at even gaps, and that a holder keeps. */
+  Simulation classesIn(String holder, long size, int count) {
+    Site site = new Site(Category.CLASSES, "shop.Formula", List.of("shop.Service.define:1"));
+    for (int i = 0; i < count; i++) {
+      addBlock(site, size, length * i / count, path(holder));
+    }
+    return this;
+  }
+
+  private void addBlock(Site site, long size, double time, RootPath path) {
     blocks.add(
         new Sample(
             site,
@@ -340,7 +349,7 @@ final class Simulation {
             -1,
             false,
             Sample.Liveness.PROVEN,
-            null,
+            path,
             null,
             0));
   }

@@ -27,20 +27,25 @@ public record Estimate(double bytes, double variance) {
 
   /** The low end of the 95% interval. */
   public long low() {
-    return Math.round(bytes + skew() - spread());
+    return Math.round(least(Z_95));
+  }
+
+  /** The low end of the interval of so many standard errors. */
+  public double least(double errors) {
+    return bytes + skew(errors) - spread(errors);
   }
 
   /** The high end of the 95% interval. */
   public long high() {
-    return Math.round(bytes + skew() + spread());
+    return Math.round(bytes + skew(Z_95) + spread(Z_95));
   }
 
   // A score interval for a Poisson count: with few samples it leans upward and stays above zero.
-  private double skew() {
-    return bytes == 0 ? 0 : Z_95 * Z_95 * variance / bytes / 2;
+  private double skew(double errors) {
+    return bytes == 0 ? 0 : errors * errors * variance / bytes / 2;
   }
 
-  private double spread() {
-    return Math.sqrt(Z_95 * Z_95 * variance + skew() * skew());
+  private double spread(double errors) {
+    return Math.sqrt(errors * errors * variance + Math.pow(skew(errors), 2));
   }
 }

@@ -16,9 +16,16 @@ import java.util.function.DoubleToLongFunction;
  * @param millis its length, in which a quarter that the service spent idle counts as the median one
  * @param quarters the rise in each
  * @param bytes their sum. In growth that is otherwise even, it leaves out single large steps.
+ * @param bytesPerSecond the pace that it has now
  */
 public record Growth(
-    Shape shape, long since, long until, long millis, List<Double> quarters, double bytes) {
+    Shape shape,
+    long since,
+    long until,
+    long millis,
+    List<Double> quarters,
+    double bytes,
+    double bytesPerSecond) {
 
   private static final int PARTS = 4;
 
@@ -90,11 +97,11 @@ public record Growth(
     boolean whole = before[1] * Limits.MARGIN <= sum(parts) / PARTS;
     // Where samples also die, chance alone makes their level rise.
     boolean turnsOver = series.hasDeaths();
+    boolean risesNow =
+        !turnsOver
+            || series.least(cuts.applyAsLong(PARTS - 1), until, Limits.STANDARD_ERRORS - 1) > 0;
     boolean goesOn =
-        Math.min(parts[0], parts[PARTS - 1]) * PARTS > sum(parts) * Limits.LEVEL
-            && (!turnsOver
-                || series.least(cuts.applyAsLong(PARTS - 1), until, Limits.STANDARD_ERRORS - 1)
-                    > 0);
+        risesNow && Math.min(parts[0], parts[PARTS - 1]) * PARTS > sum(parts) * Limits.LEVEL;
     // The last quarter may be short of samples by chance, or the next step may be due.
     double chance = seen[PARTS - 1] - sure[PARTS - 1];
     double due = largestStep(series, cuts, PARTS - 1) - rises[PARTS - 1] * Limits.MOMENT;
@@ -123,8 +130,19 @@ public record Growth(
     } else {
       shape = keepsPace ? Shape.STEADY : even ? Shape.SLOWING : Shape.UNEVEN;
     }
+    // A first quarter in which the growth began late is made up for.
+    double atThisPace =
+        shape != Shape.LEVEL
+            ? Math.max(sum(parts), (sum(parts) - rises[0]) * PARTS / (PARTS - 1))
+            : risesNow ? PARTS * rises[PARTS - 1] : 0;
     return new Growth(
-        shape, since, until, millis, List.of(rises[0], rises[1], rises[2], rises[3]), sum(parts));
+        shape,
+        since,
+        until,
+        millis,
+        List.of(rises[0], rises[1], rises[2], rises[3]),
+        sum(parts),
+        atThisPace * 1000 / (double) Math.max(1, millis));
   }
 
   /**
@@ -202,15 +220,6 @@ public record Growth(
     return (sum(parts) - min(parts) - max(parts)) / 2;
   }
 
-  /** The pace that it has now. A first quarter in which the growth began late is made up for. */
-  public double bytesPerSecond() {
-    double rise =
-        shape == Shape.LEVEL
-            ? PARTS * quarters.get(PARTS - 1)
-            : Math.max(bytes, (bytes - quarters.get(0)) * PARTS / (PARTS - 1));
-    return rise * 1000 / (double) Math.max(1, millis);
-  }
-
   /** The end of the first quarter, in which the growth may not have begun yet. */
   long underWay() {
     return since + (until - since) / PARTS;
@@ -228,6 +237,6 @@ public record Growth(
 
   /** How long it has gone on at that pace. A window can begin before its growth does. */
   long lasted() {
-    return Math.round(1000 * bytes / bytesPerSecond());
+    return Math.round(1000 * bytes / bytesPerSecond);
   }
 }

@@ -138,7 +138,10 @@ final class Counts {
     return smooth;
   }
 
-  /** The searches that found less than the samples prove, or after a move more than they allow. */
+  /**
+   * The searches that found less than the samples prove, or after a move more than they allow. It
+   * is all of them if what is left does not account for the samples.
+   */
   private static Set<Long> contradicted(
       NavigableMap<Long, Double> sizes, History samples, Emission emission) {
     Set<Long> moved =
@@ -148,7 +151,7 @@ final class Counts {
     Map.Entry<Long, Double> sound = Map.entry(0L, 0.0);
     for (Map.Entry<Long, Double> size : sizes.entrySet()) {
       double change = size.getValue() - sound.getValue();
-      if ((change < 0 && size.getValue() < least(samples, size.getKey()))
+      if (size.getValue() < least(samples, size.getKey())
           || (change > 0
               && moved.contains(size.getKey())
               && change > most(samples, sound.getKey(), size.getKey(), emission.run()))) {
@@ -157,15 +160,15 @@ final class Counts {
         sound = size;
       }
     }
-    return sound.getValue() * Limits.SLOWER < least(samples, sound.getKey())
+    return !sizes.isEmpty() && sound.getValue() < least(samples, sizes.lastKey())
         ? new HashSet<>(sizes.keySet())
         : wrong;
   }
 
   /** What was born before a time and is still alive was alive then. */
   private static double least(History samples, long time) {
-    return (double)
-        Estimate.of(Lists.filter(samples.live(), sample -> sample.bornAt() < time)).low();
+    return Estimate.of(Lists.filter(samples.live(), sample -> sample.bornAt() < time))
+        .least(Limits.STANDARD_ERRORS);
   }
 
   /** The most that can have been added between two times. A lower bound sets no limit. */

@@ -12,6 +12,8 @@ import java.util.Arrays;
  * @param passing the variance of the rest
  */
 record Sampled(Curve bytes, Curve survivors, Curve lasting, Curve passing, boolean hasDeaths) {
+  static final Sampled NONE = of(new History(0), new long[1]);
+
   static Sampled of(History history, long[] times) {
     History.Level[] levels = new History.Level[times.length];
     for (int i = 0; i < times.length; i++) {
@@ -23,6 +25,11 @@ record Sampled(Curve bytes, Curve survivors, Curve lasting, Curve passing, boole
         new Curve(times, i -> levels[i].lasting()),
         new Curve(times, i -> levels[i].passing()),
         Lists.any(Arrays.asList(levels), level -> level.passing() > 0));
+  }
+
+  /** The lower bound of the rise between two times, at so many standard errors. */
+  double least(long from, long to, double errors) {
+    return bytes.seen(to) - bytes.seen(from) - errors * Math.sqrt(variance(from, to));
   }
 
   /** The sampling variance of the change between two times. */

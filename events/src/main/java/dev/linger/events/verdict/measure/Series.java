@@ -34,8 +34,8 @@ public final class Series {
   private final double countedError;
   private final Sampled sampled;
 
-  /** The samples of the memory that is counted. */
-  private final Sampled ofCounted;
+  /** The samples of what the counts leave out, such as native memory and classes. */
+  private final Sampled beside;
 
   private final LongUnaryOperator firstLook;
   private final long knownUntil;
@@ -46,7 +46,7 @@ public final class Series {
       Optional<Curve> entries,
       double countedError,
       Sampled sampled,
-      Sampled ofCounted,
+      Sampled beside,
       LongUnaryOperator firstLook,
       long knownUntil) {
     this.knownUntil = knownUntil;
@@ -55,16 +55,22 @@ public final class Series {
     this.entries = entries;
     this.countedError = countedError;
     this.sampled = sampled;
-    this.ofCounted = ofCounted;
+    this.beside = beside;
     this.firstLook = firstLook;
   }
 
   /** One or more exact readings, as of a gauge. */
   public static Series of(NavigableMap<Long, ? extends Number> readings) {
     Curve curve = Curve.of(readings);
-    Sampled none = Sampled.of(new History(0), new long[1]);
     return new Series(
-        curve, Optional.of(curve), Optional.empty(), 0, none, none, time -> time, curve.end());
+        curve,
+        Optional.of(curve),
+        Optional.empty(),
+        0,
+        Sampled.NONE,
+        Sampled.NONE,
+        time -> time,
+        curve.end());
   }
 
   public static Series of(Holding holding, Emission emission) {
@@ -87,10 +93,9 @@ public final class Series {
             ? time -> firstLook(emission.generations(), time)
             : time -> time;
     Optional<Curve> counted = counts.isEmpty() ? Optional.empty() : Optional.of(Curve.of(counts));
-    Sampled same =
-        holding.uncounted().live().isEmpty() || counts.isEmpty()
-            ? sampled
-            : Sampled.of(holding.counted(), times);
+    boolean mixed = !holding.uncounted().live().isEmpty() && !counts.isEmpty();
+    Sampled same = mixed ? Sampled.of(holding.counted(), times) : sampled;
+    Sampled beside = mixed ? Sampled.of(holding.uncounted(), times) : Sampled.NONE;
     Curve level =
         counted
             .map(curve -> withStart(counts, same, emission.run().sampling().resolution()))
@@ -98,10 +103,7 @@ public final class Series {
                 curve ->
                     new Curve(
                         times,
-                        i ->
-                            anchored(curve, same, times[i])
-                                + sampled.bytes().level(times[i])
-                                - same.bytes().level(times[i])))
+                        i -> anchored(curve, same, times[i]) + beside.bytes().level(times[i])))
             .orElse(sampled.bytes());
     NavigableMap<Long, Double> used = OutgrownArray.in(all, now);
     if (!used.isEmpty()) {
@@ -112,7 +114,7 @@ public final class Series {
           Optional.empty(),
           0,
           sampled,
-          sampled,
+          Sampled.NONE,
           firstLook,
           known);
     }
@@ -122,7 +124,7 @@ public final class Series {
             ? Limits.SCALED_ERROR
             : 0;
     return new Series(
-        level, counted, Counts.entries(holding), error, sampled, same, firstLook, known);
+        level, counted, Counts.entries(holding), error, sampled, beside, firstLook, known);
   }
 
   /**
@@ -254,15 +256,12 @@ public final class Series {
    * apart a step looks like a slope, so each shows a rise only at its own time.
    */
   public double least(long from, long to, double errors) {
-    double bySamples =
-        sampled.bytes().seen(to)
-            - sampled.bytes().seen(from)
-            - errors * Math.sqrt(sampled.variance(from, to));
     double byCounts =
         counted.map(c -> c.seen(to) * (1 - errors * countedError) - c.seen(from)).orElse(0.0);
-    // Native memory that comes and goes beside the counted part can undo that part's rise.
-    double beside = Math.max(0, sampled.passing(from, to) - ofCounted.passing(from, to));
-    return Math.min(rise(from, to), Math.max(bySamples, byCounts - errors * Math.sqrt(beside)));
+    // Only what comes and goes beside the counted part can undo that part's rise.
+    double rest =
+        Math.max(beside.least(from, to, errors), -errors * Math.sqrt(beside.passing(from, to)));
+    return Math.min(rise(from, to), Math.max(sampled.least(from, to, errors), byCounts + rest));
   }
 
   /** The part of a rise that came after the first look. What died before that is in no history. */
