@@ -148,9 +148,7 @@ final class Phrases {
       String cut = suspect.heldBy().alsoHeldBy().isEmpty() ? "the holder" : "all of its holders";
       line +=
           "; clearing " + cut + " frees " + bytes(suspect.heldBy().retainedBytes()) + " of heap";
-      if (suspect.metaspace().loaders() > 0
-          || suspect.origin().sites().stream()
-              .anyMatch(site -> site.category() == Category.CLASSES)) {
+      if (suspect.metaspace().bytes() > 0) {
         line += " and metaspace";
       }
     }
