@@ -22,9 +22,13 @@ class WarmUpIT extends WithHost {
       Pattern.compile(
           "Initializing '((?:java|javax|jdk|sun|com/sun|dev/linger/agent)/[^'+]+)' \\(0x");
 
+  /** A call site that fails to link can stay broken in the same way. */
+  private static final Pattern JDK_LAMBDA =
+      Pattern.compile("Initializing '((?:java|javax|jdk|sun|com/sun)/[^']+\\$\\$Lambda)");
+
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
-  void onceMainRunsInASmallHeapLingerRunsNoInitialiser(Jdk jdk) throws IOException {
+  void onceMainRunsInASmallHeapLingerRunsNoInitialiserAndLinksNoLambda(Jdk jdk) throws IOException {
     Outcome outcome =
         host.plain(jdk, PlainLeak.class)
             .agent("file=" + host.recording())
@@ -40,15 +44,19 @@ class WarmUpIT extends WithHost {
             .takeWhile(line -> !line.contains("PlainLeak$End'"))
             .toList();
     assertThat(whileLeaking).isNotEmpty();
-    assertThat(log)
-        .filteredOn(line -> INITIALISER.matcher(line).find())
-        .anyMatch(line -> line.contains("'java/"))
-        .anyMatch(line -> line.contains("'dev/linger/agent/"));
-    assertThat(
-            whileLeaking.stream()
-                .map(INITIALISER::matcher)
-                .filter(Matcher::find)
-                .map(line -> line.group(1)))
-        .isEmpty();
+    assertThat(classes(INITIALISER, log))
+        .anyMatch(name -> name.startsWith("java/"))
+        .anyMatch(name -> name.startsWith("dev/linger/agent/"));
+    assertThat(classes(JDK_LAMBDA, log)).isNotEmpty();
+    assertThat(classes(INITIALISER, whileLeaking)).isEmpty();
+    assertThat(classes(JDK_LAMBDA, whileLeaking)).isEmpty();
+  }
+
+  private static List<String> classes(Pattern pattern, List<String> log) {
+    return log.stream()
+        .map(pattern::matcher)
+        .filter(Matcher::find)
+        .map(line -> line.group(1))
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.linger.agent.dump.warmup;
 
+import com.sun.management.GarbageCollectorMXBean;
+import dev.linger.agent.host.PlatformBeans;
 import dev.linger.agent.host.Referents;
 import dev.linger.agent.recording.ChunkTypes;
 import dev.linger.agent.sampling.Distributions;
@@ -14,8 +16,9 @@ import java.util.List;
 
 /**
  * Initialises the JDK's classes that searches, verdicts and recordings need. One whose initialiser
- * runs out of memory is broken for good, for the application too, and dumps come when the heap is
- * nearly full. {@code WarmUpIT} names any that is missing here.
+ * runs out of memory is broken for good, for the application too, and so can be a lambda that is
+ * linked then. Dumps come when the heap is nearly full. {@code WarmUpIT} names any that is missing
+ * here.
  */
 public final class JdkClasses {
   /** No release has all of them. */
@@ -53,6 +56,7 @@ public final class JdkClasses {
     }
     // Each of these needs many classes, which differ between releases.
     Arrays.sort(new double[2]);
+    PlatformBeans.collectors().forEach(GarbageCollectorMXBean::getLastGcInfo);
     var unusedSchemas = EventSchema.all();
     var unusedTypes = ChunkTypes.metadata();
     var unusedText = Units.bytes(1234);
