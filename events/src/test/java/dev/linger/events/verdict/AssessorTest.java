@@ -213,6 +213,18 @@ class AssessorTest {
   }
 
   @Test
+  void aLeakHasNotStoppedBecauseNothingHasLookedAtItsLatestObjects() {
+    Simulation leak = Leaking.STEADY.program.apply(service(1)).unseenAfter(0.7 * RUN);
+    Simulation stopped =
+        service(1)
+            .holder("CACHE", WEIGHT, t -> t < 0.4 * RUN ? RATE : 0, (t, r) -> FOREVER)
+            .unseenAfter(0.7 * RUN);
+
+    assertThat(leak.assess().verdict()).isEqualTo(Verdict.LEAK);
+    assertThat(stopped.assess().verdict()).isEqualTo(Verdict.HEALTHY);
+  }
+
+  @Test
   void aCacheThatNoCollectionHasWatchedIsNotCalledALateLeak() {
     Assessment assessment =
         new Simulation(1, RUN)

@@ -56,6 +56,7 @@ final class Simulation {
   private final List<OutOfMemory> errors = new ArrayList<>();
   private final List<Suspect> findings = new ArrayList<>();
   private long[] searches = {};
+  private double lastCollection = FOREVER;
   private double collections;
   private Run.Trigger trigger = Run.Trigger.REQUEST;
   private Sample.Liveness liveness = Sample.Liveness.PROVEN;
@@ -154,6 +155,13 @@ final class Simulation {
   /** Lets the samples miss what is allocated before a time, as they do at a quiet point. */
   Simulation sampledFrom(double time) {
     sampledFrom = time;
+    return this;
+  }
+
+  /** Lets no collection come after a time, and the last search reach none of the holders so far. */
+  Simulation unseenAfter(double time) {
+    lastCollection = time;
+    objects.removeIf(sample -> sample.bornAt() > millis(time));
     return this;
   }
 
@@ -472,7 +480,8 @@ final class Simulation {
     double allocated = 0;
     for (int i = 0; i <= GENERATIONS; i++) {
       double time = length * i / GENERATIONS;
-      long seen = (long) (collections * i / GENERATIONS);
+      long seen =
+          (long) (collections * Math.min(i, GENERATIONS * lastCollection / length) / GENERATIONS);
       generations.add(
           new Generation(
               millis(time),
@@ -504,7 +513,8 @@ final class Simulation {
             Run.Timeline.from(0),
             new Run.MemoryLimits(maxHeap, maxMetaspace, -1, -1),
             new Run.Sampling(Run.Source.BYTECODE, "", 4096, resolution, 1, 0, 0),
-            new Run.SearchSummary(Run.Search.COMPLETE, 0, 0),
+            new Run.SearchSummary(
+                lastCollection < length ? Run.Search.OUT_OF_TIME : Run.Search.COMPLETE, 0, 0),
             0,
             List.of(),
             List.of());

@@ -1,5 +1,6 @@
 package dev.linger.events.verdict.measure;
 
+import dev.linger.events.Category;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Holder;
@@ -85,7 +86,8 @@ public final class Series {
         now - known <= Math.min(Limits.PATIENCE, now / 2)
             && !Lists.any(
                 emission.heapTotals(), total -> total.time() > known && !total.complete());
-    long[] times = times(counts, all.live(), soon ? known : now);
+    long end = Math.min(soon ? known : now, seenUntil(counts, all.live(), emission));
+    long[] times = times(counts, all.live(), end);
     Sampled sampled = Sampled.of(all, times);
     // Native memory is seen the moment that it is freed. The heap is seen only now and then.
     LongUnaryOperator firstLook =
@@ -136,6 +138,29 @@ public final class Series {
     return counts.isEmpty() || proven.size() == live.size()
         ? now
         : Math.min(now, Math.max(counts.lastKey(), Samples.births(proven).getMax()));
+  }
+
+  /**
+   * A new object is in no history until a collection or a search has seen it. If the last search
+   * left places out, a holder there would seem to have stopped growing at the last collection.
+   */
+  private static long seenUntil(
+      NavigableMap<Long, Double> counts, List<Sample> live, Emission emission) {
+    Run run = emission.run();
+    // A checkpoint is dated so that it has no such objects.
+    if (run.rootSearch().outcome() == Run.Search.COMPLETE
+        || run.trigger() == Run.Trigger.CHECKPOINT
+        || Lists.any(live, sample -> sample.site().category() != Category.HEAP)) {
+      return run.elapsed();
+    }
+    long seen = Math.max(counts.isEmpty() ? 0 : counts.lastKey(), Samples.births(live).getMax());
+    List<Generation> points = emission.generations();
+    for (int i = 1; i < points.size(); i++) {
+      if (points.get(i).observations() > points.get(i - 1).observations()) {
+        seen = Math.max(seen, points.get(i - 1).time());
+      }
+    }
+    return seen;
   }
 
   private static long[] times(NavigableMap<Long, Double> counts, List<Sample> live, long end) {
