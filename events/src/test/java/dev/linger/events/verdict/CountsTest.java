@@ -5,7 +5,9 @@ import static dev.linger.events.verdict.Simulation.MB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.linger.events.Emission;
 import dev.linger.events.Suspect;
+import dev.linger.events.verdict.judge.Findings;
 import dev.linger.events.verdict.judge.Verdict;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -80,6 +82,20 @@ class CountsTest {
   void theyDoSoEvenIfTheSearchesWereTooSlowToAgreeWithThem() {
     assertThat(batch().entriesCounted(1000, t -> (t * 7 + 3) % 10 * 3 * MB).assess().verdict())
         .isNotEqualTo(Verdict.LEAK);
+  }
+
+  @Test
+  void oneSearchThatAReleaseCrossedDoesNotMakeEveryReleaseSmall() {
+    Emission emission =
+        new Simulation(1, 31)
+            .searchedAt(13, 22, 31)
+            .holder("BATCH", COARSE, t -> 3 * MB, (t, r) -> 10 - t % 10)
+            .miscounting(1, 0.1)
+            .entriesCounted(1000, t -> t % 10 * 3 * MB)
+            .emission();
+
+    assertThat(new Findings(emission).all().get(0).series().surelyReleasedSince(0))
+        .isCloseTo(27 * MB, withinPercentage(10));
   }
 
   private static Simulation batch() {
@@ -232,6 +248,20 @@ class CountsTest {
 
       assertThat(assessment.verdict()).as("seed %s", seed).isEqualTo(Verdict.LEAK);
     }
+  }
+
+  @Test
+  void samplesThatAreAllTooHeavyDoNotOverruleTheCounts() {
+    Simulation leak =
+        new Simulation(1, 40)
+            .searchedAt(10, 20, 30, 40)
+            .holder("LEAK", MB / 32, t -> MB, (t, r) -> FOREVER);
+    for (int search = 0; search < 4; search++) {
+      leak.miscounting(search, 0.75);
+    }
+
+    assertThat((double) leak.assess().suspects().get(0).liveBytes())
+        .isCloseTo(30 * MB, withinPercentage(5));
   }
 
   @Test

@@ -32,6 +32,12 @@ public final class Limits {
   /** Steady growth of this many samples is sure in each quarter, with some to spare for chance. */
   public static final int FEWEST_SAMPLES = 32;
 
+  /**
+   * Before JDK 25, the JVM samples a thread whose allocation buffer holds only a few objects too
+   * often. Factors of up to 1.4 were measured, and nothing in a sample shows it.
+   */
+  public static final double SAMPLER_BIAS = 1.5;
+
   /** The standard error of a size that a search has scaled up from a part. */
   public static final double SCALED_ERROR = 0.02;
 

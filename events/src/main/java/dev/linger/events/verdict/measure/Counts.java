@@ -66,8 +66,8 @@ final class Counts {
   }
 
   /**
-   * The entries of the largest of a holding's holders, if they were counted. Each weighs the fewest
-   * bytes that a search has found for one, so their fall is the least that was released.
+   * The entries of the largest of a holding's holders, if they were counted. Each weighs the median
+   * of what searches found for one, since a search that a release crossed is far off.
    */
   static Optional<Curve> entries(Holding holding) {
     return Lists.largest(holding.counts(), history -> (double) history.latestBytes())
@@ -85,7 +85,8 @@ final class Counts {
         .tailMap(entries.start(), true)
         .forEach((time, bytes) -> sizes.add(bytes / entries.level(time)));
     sizes.removeIf(size -> !(size > 0 && Double.isFinite(size)));
-    double each = sizes.isEmpty() ? 1 : Collections.min(sizes);
+    Collections.sort(sizes);
+    double each = sizes.isEmpty() ? 1 : sizes.get((sizes.size() - 1) / 2);
     counts.replaceAll((time, count) -> count * each);
     return Optional.of(Curve.of(counts));
   }
@@ -151,7 +152,7 @@ final class Counts {
     Map.Entry<Long, Double> sound = Map.entry(0L, 0.0);
     for (Map.Entry<Long, Double> size : sizes.entrySet()) {
       double change = size.getValue() - sound.getValue();
-      if (size.getValue() < least(samples, size.getKey())
+      if (size.getValue() < least(samples, size.getKey(), change < 0 ? 1 : Limits.SAMPLER_BIAS)
           || (change > 0
               && moved.contains(size.getKey())
               && change > most(samples, sound.getKey(), size.getKey(), emission.run()))) {
@@ -160,15 +161,20 @@ final class Counts {
         sound = size;
       }
     }
-    return !sizes.isEmpty() && sound.getValue() < least(samples, sizes.lastKey())
+    return !sizes.isEmpty()
+            && sound.getValue() < least(samples, sizes.lastKey(), Limits.SAMPLER_BIAS)
         ? new HashSet<>(sizes.keySet())
         : wrong;
   }
 
-  /** What was born before a time and is still alive was alive then. */
-  private static double least(History samples, long time) {
-    return Estimate.of(Lists.filter(samples.live(), sample -> sample.bornAt() < time))
-        .least(Limits.STANDARD_ERRORS);
+  /**
+   * What was born before a time and is still alive was alive then.
+   *
+   * @param bias the factor by which samples may be too heavy. It would not explain a fall.
+   */
+  private static double least(History samples, long time, double bias) {
+    Estimate alive = Estimate.of(Lists.filter(samples.live(), sample -> sample.bornAt() < time));
+    return Math.min(alive.least(Limits.STANDARD_ERRORS), alive.bytes() / bias);
   }
 
   /** The most that can have been added between two times. A lower bound sets no limit. */
