@@ -63,7 +63,9 @@ class FullHeapIT extends WithHost {
         withDefaults(setup, NearlyFull.class).flags("-Xmx" + heap + "m").arguments(live).run();
 
     assertThat(outcome.orFail().number("entries")).isEqualTo(live * 1024L);
-    assertThat(Host.read(host.recording()).objects()).isNotEmpty();
+    // The cache is a local of main, so its samples have died by the exit.
+    assertThat(Host.read(host.recording()).turnover())
+        .anyMatch(row -> String.join(" ", row.site().stack()).contains(NearlyFull.class.getName()));
   }
 
   /**

@@ -53,7 +53,8 @@ public final class HiddenLeak {
     } else if (root == Root.PARKED_THREAD) {
       inbox.get().addAll(payloads());
     } else if (root == Root.JNI) {
-      payloads().forEach(HiddenLeak::keep);
+      // One reference for each payload would make this a test of how many fit into a timed pause.
+      keep(payloads());
     } else {
       for (int i = 0; i < 100; i++) {
         latest = new Unfinished();

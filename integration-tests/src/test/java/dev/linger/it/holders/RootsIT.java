@@ -60,7 +60,7 @@ class RootsIT {
         switch (root) {
           case PARKED_THREAD -> "HiddenLeak.serve of thread";
           case VIRTUAL_THREADS -> "HiddenLeak.waitForEver of a virtual thread";
-          case JNI -> "a JNI global reference to long[]";
+          case JNI -> "a JNI global reference to java.util.ArrayList";
           case FINALIZER -> "java.lang.ref.Finalizer";
         };
     Suspect suspect = onlySuspect(emission);
