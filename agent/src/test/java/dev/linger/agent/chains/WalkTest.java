@@ -24,7 +24,9 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -194,6 +196,25 @@ class WalkTest {
     assertThat(replaced[0]).isGreaterThan(4_000);
     assertThat(walked.holder(".first").liveBytes())
         .isCloseTo(traverse(list).bytes(), withinPercentage(10));
+  }
+
+  @Test
+  void aMapThatDoublesItsTableUnderTheWalkIsCountedWhole() {
+    Map<Integer, Object> map = new HashMap<>();
+    IntConsumer open = i -> map.put(i, new Session(null, new long[100]));
+    IntStream.range(0, 12_288).forEach(open);
+    setup.meanwhile =
+        () -> {
+          if (setup.met > 5_000) {
+            open.accept(12_288);
+          }
+        };
+
+    Walked walked = setup.from(new Service(map, null));
+
+    assertThat(map).hasSize(12_289);
+    assertThat(walked.holder(".first").liveBytes())
+        .isCloseTo(traverse(map).bytes(), withinPercentage(2));
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -372,23 +373,31 @@ public final class Scanner {
         && roomForWideArrays > 0
         && !sampling) {
       roomForWideArrays--;
-      // The step of a shape that others fold into may not be the one by which the array was met.
-      int edge = shapes.edge(shape);
-      boolean inField = owner != null && edges.isField(edge) && declares(owner, edge);
       wideArrays.add(
-          new WideArray(
-              heap,
-              array,
-              shape,
-              instances.hold(),
-              inField ? owner : null,
-              inField ? edges.offset(edge) : 0));
+          new WideArray(heap, array, shape, instances.hold(), field(owner, shapes.edge(shape))));
       return;
     }
     if (heap.length(array) - from > WideArray.SLICE) {
       work.add(array, null, shape, from + WideArray.SLICE, instances.hold());
     }
     scanSlice(array, shape, from);
+  }
+
+  /** The step of a shape that others fold into may not be the one by which an array was met. */
+  private @Nullable Supplier<@Nullable Object> field(@Nullable Object owner, int edge) {
+    if (owner == null || !edges.isField(edge) || !declares(owner, edge)) {
+      return null;
+    }
+    Supplier<@Nullable Object> weak = heap.weakly(owner);
+    return () -> {
+      Object holder = weak.get();
+      if (holder == null) {
+        return null;
+      }
+      return edges.role(edge) == Step.Role.STATIC
+          ? heap.staticReference(holder, edges.offset(edge))
+          : heap.reference(holder, edges.offset(edge));
+    };
   }
 
   private boolean declares(Object owner, int edge) {

@@ -23,12 +23,9 @@ public final class WideArray {
   /** Weak, since it may wait for seconds, and the application may need the memory sooner. */
   private Supplier<@Nullable Object> elements;
 
-  /**
-   * With its offset, the field in which a copy may take the array's place. Null if it is in none.
-   */
-  private final @Nullable Supplier<@Nullable Object> owner;
+  /** Reads the field in which a copy may take the array's place. Null if it is in none. */
+  private final @Nullable Supplier<@Nullable Object> field;
 
-  private final int offset;
   private final Heap heap;
   private int copies;
   private int slices;
@@ -52,12 +49,15 @@ public final class WideArray {
   }
 
   WideArray(
-      Heap heap, Object elements, int shape, int instance, @Nullable Object owner, int offset) {
+      Heap heap,
+      Object elements,
+      int shape,
+      int instance,
+      @Nullable Supplier<@Nullable Object> field) {
     this.heap = heap;
     this.shape = shape;
     this.instance = instance;
-    this.owner = owner == null ? null : heap.weakly(owner);
-    this.offset = offset;
+    this.field = field;
     begin(elements);
   }
 
@@ -87,6 +87,10 @@ public final class WideArray {
       followCopy(scanner);
     } else {
       scanner.scanSlice(this, array, (int) ((long) done++ * stride % slices) * SLICE);
+      if (isDone()) {
+        // A map that doubles its table empties the old one.
+        beginCopy(scanner, 2L * heap.length(array));
+      }
     }
   }
 
@@ -94,14 +98,18 @@ public final class WideArray {
    * The elements of an array that has been collected may live on in a copy, as in a list that grew.
    */
   private void followCopy(Scanner scanner) {
-    Object holder = owner == null ? null : owner.get();
-    if (owner == null || ++copies > MOST_COPIES) {
+    if (field == null || ++copies > MOST_COPIES) {
       scanner.lose(shape);
-    } else if (holder != null) {
-      Object copy = heap.reference(holder, offset);
-      if (copy != null && scanner.isReferenceArray(copy)) {
-        begin(copy);
-      }
+    } else {
+      beginCopy(scanner, 0);
+    }
+  }
+
+  /** Goes on with the array that is in its field now, if that has at least this length. */
+  private void beginCopy(Scanner scanner, long length) {
+    Object copy = field == null ? null : field.get();
+    if (copy != null && scanner.isReferenceArray(copy) && heap.length(copy) >= length) {
+      begin(copy);
     }
   }
 
