@@ -158,8 +158,8 @@ class RuntimeFaultsIT extends WithHost {
         host.watched(jdk, Churn.class)
             // The JDK's scheduler may grow a queue to 1 MB, which small regions would count as 2.
             .flags("-Xmx512m", "-XX:MaxMetaspaceSize=96m", "-XX:G1HeapRegionSize=4m")
-            // Beside so many threads main's buffer is tiny, which biases older JDKs' sampler.
-            .flags("-XX:MinTLABSize=16k")
+            // Beside so many threads main's buffer would shrink, which biases older JDKs' sampler.
+            .flags("-XX:-ResizeTLAB")
             .classPath(Build.locationOf(ClassWriter.class))
             .arguments(kind)
             .run();

@@ -13,7 +13,6 @@ import dev.linger.events.verdict.group.History;
 import dev.linger.events.verdict.group.Holding;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +84,7 @@ final class Counts {
         .tailMap(entries.start(), true)
         .forEach((time, bytes) -> sizes.add(bytes / entries.level(time)));
     sizes.removeIf(size -> !(size > 0 && Double.isFinite(size)));
-    Collections.sort(sizes);
+    sizes.sort(Double::compare);
     double each = sizes.isEmpty() ? 1 : sizes.get((sizes.size() - 1) / 2);
     counts.replaceAll((time, count) -> count * each);
     return Optional.of(Curve.of(counts));
