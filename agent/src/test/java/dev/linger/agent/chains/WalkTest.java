@@ -200,17 +200,22 @@ class WalkTest {
 
   @Test
   void aMapThatDoublesItsTableUnderTheWalkIsCountedWhole() {
-    Map<Integer, Object> map = new HashMap<>();
-    IntConsumer open = i -> map.put(i, new Session(null, new long[100]));
-    IntStream.range(0, 12_288).forEach(open);
-    setup.meanwhile =
-        () -> {
-          if (setup.met > 5_000) {
-            open.accept(12_288);
-          }
-        };
-
-    Walked walked = setup.from(new Service(map, null));
+    Map<Integer, Object> map;
+    Walked walked;
+    // A walk that a collection has disturbed is repeated with a map that has yet to double.
+    do {
+      Map<Integer, Object> full = new HashMap<>();
+      IntConsumer open = i -> full.put(i, new Session(null, new long[100]));
+      IntStream.range(0, 12_288).forEach(open);
+      setup.meanwhile =
+          () -> {
+            if (setup.met > 5_000) {
+              open.accept(12_288);
+            }
+          };
+      map = full;
+      walked = setup.once(new Service(map, null));
+    } while (walked.lostMarks() > 0);
 
     assertThat(map).hasSize(12_289);
     assertThat(walked.holder(".first").liveBytes())
