@@ -319,9 +319,12 @@ final class Simulation {
 
   /** Adds native blocks that are taken at even gaps and never freed. */
   Simulation blocks(Category category, String type, long size, int count, String... stack) {
-    Site site = new Site(category, type, List.of(stack));
+    return evenly(new Site(category, type, List.of(stack)), size, count, null);
+  }
+
+  private Simulation evenly(Site site, long size, int count, RootPath path) {
     for (int i = 0; i < count; i++) {
-      addBlock(site, size, length * i / count, null);
+      addBlock(site, size, length * i / count, path);
     }
     return this;
   }
@@ -335,10 +338,7 @@ final class Simulation {
   /** Adds the metaspace of classes that are defined at even gaps, and that a holder keeps. */
   Simulation classesIn(String holder, long size, int count) {
     Site site = new Site(Category.CLASSES, "shop.Formula", List.of("shop.Service.define:1"));
-    for (int i = 0; i < count; i++) {
-      addBlock(site, size, length * i / count, path(holder));
-    }
-    return this;
+    return evenly(site, size, count, path(holder));
   }
 
   private void addBlock(Site site, long size, double time, RootPath path) {
