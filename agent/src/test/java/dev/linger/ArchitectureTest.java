@@ -99,7 +99,8 @@ class ArchitectureTest {
           assertThat(Files.readAllLines(file))
               .as("%s", file)
               .noneMatch(
-                  line -> line.matches(".*events\\.verdict\\.(?!common\\.(Units|Lists);).*"));
+                  line ->
+                      line.matches(".*events\\.verdict\\.(?!common\\.(Units|Lists|Median);).*"));
         }
       }
     }

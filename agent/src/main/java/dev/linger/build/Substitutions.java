@@ -51,6 +51,9 @@ final class Substitutions {
           "java/util/stream/(?!Stream.iterator).*|java/util/(?!function/|concurrent/).*"
               + "\\(.*Ljava/util/(function/\\w+|Comparator);.*\\).*");
 
+  /** Which lambdas JDK 25 links to sort numbers depends on the numbers, so no warm-up covers it. */
+  private static final String LINKS_LAMBDAS = "java/util/Arrays.sort";
+
   private Substitutions() {}
 
   static boolean covers(String className) {
@@ -102,7 +105,8 @@ final class Substitutions {
             .filter(method -> standsFor(method, call))
             .findFirst();
     if (substitute.isEmpty()) {
-      return !CALLS_BACK.matcher(call.owner + "." + call.name + call.desc).matches();
+      String called = call.owner + "." + call.name;
+      return !called.equals(LINKS_LAMBDAS) && !CALLS_BACK.matcher(called + call.desc).matches();
     }
     call.setOpcode(INVOKESTATIC);
     call.owner = Type.getInternalName(PrivateMethods.class);

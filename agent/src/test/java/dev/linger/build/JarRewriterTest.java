@@ -67,6 +67,7 @@ class JarRewriterTest {
             """
             long count(List<String> names) { return names.stream().count(); }
             void sort(String[] names) { Arrays.sort(names, String::compareTo); }
+            void order(long[] sizes) { Arrays.sort(sizes); }
             Object sized() { return new HashMap<>(100); }
             String named() { return HashMap.class.getName(); }
             boolean tested(Object object) { return object instanceof HashSet; }
@@ -76,6 +77,7 @@ class JarRewriterTest {
         .hasMessageContainingAll(
             "Sample.count calls java/util/stream/Stream.count",
             "Sample.sort calls java/util/Arrays.sort",
+            "Sample.order calls java/util/Arrays.sort",
             "Sample.sized calls",
             "Sample.named asks",
             "Sample.tested asks");

@@ -1,5 +1,6 @@
 package dev.linger.agent.sampling;
 
+import dev.linger.events.verdict.common.Median;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -45,9 +46,8 @@ final class MetaspaceModel {
     if (measurable) {
       scales[(int) (stretches++ % STRETCHES)] =
           (double) (metaspace - metaspaceBefore) / (double) (total - definedBefore);
-      double[] sorted = Arrays.copyOf(scales, (int) Math.min(STRETCHES, stretches));
-      Arrays.sort(sorted);
-      scale = Math.max(LEAST_SCALE, Math.min(MOST_SCALE, sorted[(sorted.length - 1) / 2]));
+      double median = Median.of(Arrays.copyOf(scales, (int) Math.min(STRETCHES, stretches)));
+      scale = Math.max(LEAST_SCALE, Math.min(MOST_SCALE, median));
     }
     definedBefore = total;
     metaspaceBefore = metaspace;

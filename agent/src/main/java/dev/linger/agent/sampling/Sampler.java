@@ -7,9 +7,9 @@ import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.events.Sample;
 import dev.linger.events.Turnover;
+import dev.linger.events.verdict.common.Median;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -168,15 +168,13 @@ public final class Sampler {
 
   /** What a small survivor typically weighs, or what the source can resolve if that is more. */
   private static long resolution(List<Sample> objects, double finest) {
-    long[] weights = new long[objects.size()];
-    int small = 0;
+    List<Long> small = new ArrayList<>();
     for (Sample sample : objects) {
       if (sample.weight() >= 2 * sample.size()) {
-        weights[small++] = sample.weight();
+        small.add(sample.weight());
       }
     }
-    Arrays.sort(weights, 0, small);
-    return Math.max(Math.round(finest), small < FEWEST_FOR_MEDIAN ? 0 : weights[small / 2]);
+    return Math.round(Math.max(finest, small.size() < FEWEST_FOR_MEDIAN ? 0 : Median.of(small)));
   }
 
   /** The weight that may have been added since a time. Without a collection, anything may have. */

@@ -11,7 +11,6 @@ import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -55,7 +54,6 @@ public final class JdkClasses {
       }
     }
     // Each of these needs many classes, which differ between releases.
-    Arrays.sort(new double[2]);
     PlatformBeans.collectors().forEach(GarbageCollectorMXBean::getLastGcInfo);
     var unusedSchemas = EventSchema.all();
     var unusedTypes = ChunkTypes.metadata();

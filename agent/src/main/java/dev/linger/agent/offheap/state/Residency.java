@@ -3,8 +3,8 @@ package dev.linger.agent.offheap.state;
 import dev.linger.agent.host.ProcessMemory;
 import dev.linger.events.Category;
 import dev.linger.events.Emission;
+import dev.linger.events.verdict.common.Median;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** How much of each region is in memory, as far as the operating system says. */
@@ -41,12 +41,11 @@ final class Residency {
               && mapping.end() - mapping.start() <= LARGEST_GUARD;
       guardEnd = guard ? mapping.end() : -1;
     }
-    long[] resident = new long[Math.min(MOST_STACKS, stacks.size())];
+    double[] resident = new double[Math.min(MOST_STACKS, stacks.size())];
     for (int i = 0; i < resident.length; i++) {
       ProcessMemory.Mapping stack = stacks.get(i * stacks.size() / resident.length);
-      resident[i] = ProcessMemory.resident(stack.start(), stack.end());
+      resident[i] = (double) ProcessMemory.resident(stack.start(), stack.end());
     }
-    Arrays.sort(resident);
-    return resident.length == 0 ? Emission.UNKNOWN : resident[resident.length / 2];
+    return resident.length == 0 ? Emission.UNKNOWN : (long) Median.of(resident);
   }
 }

@@ -5,9 +5,9 @@ import dev.linger.events.Sample;
 import dev.linger.events.verdict.common.Estimate;
 import dev.linger.events.verdict.common.Limits;
 import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.common.Median;
 import dev.linger.events.verdict.group.Holding;
 import dev.linger.events.verdict.measure.Series;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -40,10 +40,9 @@ public record Finding(
       long to = window.until() - i * quarter;
       changes[i] = Math.max(0, series.level(to) - series.level(to - quarter));
     }
-    Arrays.sort(changes);
     double mean = series.rise(window.underWay(), window.until()) / changes.length;
     boolean bare = holding.path().filter(path -> path.holderStep() < 0).isPresent();
-    return bound.applyAsDouble(mean, changes[1]) / floor * (bare ? Limits.LEVEL : 1);
+    return bound.applyAsDouble(mean, Median.of(changes)) / floor * (bare ? Limits.LEVEL : 1);
   }
 
   /**

@@ -1,8 +1,8 @@
 package dev.linger.events.verdict.judge;
 
 import dev.linger.events.verdict.common.Limits;
+import dev.linger.events.verdict.common.Median;
 import dev.linger.events.verdict.measure.Series;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleToLongFunction;
 
@@ -93,8 +93,7 @@ public record Growth(
     double gained = even ? Math.min(sum(parts), later * PARTS / (PARTS - 1)) : later;
     // Any curve looks straight from close up, so half of the window before has to be quiet.
     double[] before = quarters(series::rise, cuts, -PARTS);
-    Arrays.sort(before);
-    boolean whole = before[1] * Limits.MARGIN <= sum(parts) / PARTS;
+    boolean whole = Median.of(before) * Limits.MARGIN <= sum(parts) / PARTS;
     // Where samples also die, chance alone makes their level rise.
     boolean turnsOver = series.hasDeaths();
     boolean risesNow =

@@ -4,8 +4,8 @@ import dev.linger.events.Emission;
 import dev.linger.events.Generation;
 import dev.linger.events.Pool;
 import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.common.Median;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -85,8 +85,7 @@ public record Account(
     for (int i = 0; i < rises.length; i++) {
       rises[i] = (double) Math.round(1000 * (levels[i + LAG] - levels[i]));
     }
-    Arrays.sort(rises);
-    return rises[rises.length / 2] / (LAG * step);
+    return Median.of(rises) / (LAG * step);
   }
 
   /** A recording that has no pools has the heap and metaspace in its generations. */

@@ -9,10 +9,10 @@ import dev.linger.events.Sample;
 import dev.linger.events.verdict.common.Estimate;
 import dev.linger.events.verdict.common.Limits;
 import dev.linger.events.verdict.common.Lists;
+import dev.linger.events.verdict.common.Median;
 import dev.linger.events.verdict.group.History;
 import dev.linger.events.verdict.group.Holding;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -84,8 +84,7 @@ final class Counts {
         .tailMap(entries.start(), true)
         .forEach((time, bytes) -> sizes.add(bytes / entries.level(time)));
     sizes.removeIf(size -> !(size > 0 && Double.isFinite(size)));
-    sizes.sort(Double::compare);
-    double each = sizes.isEmpty() ? 1 : sizes.get((sizes.size() - 1) / 2);
+    double each = sizes.isEmpty() ? 1 : Median.of(sizes);
     counts.replaceAll((time, count) -> count * each);
     return Optional.of(Curve.of(counts));
   }
@@ -130,8 +129,7 @@ final class Counts {
             bytes.level(time) / entries.level(time),
             bytes.level(after) / entries.level(after)
           };
-          Arrays.sort(each);
-          smooth.put(time, each[1] * entries.level(time));
+          smooth.put(time, Median.of(each) * entries.level(time));
         }
       }
     }
