@@ -23,6 +23,8 @@ public final class Puppet {
 
   private static final List<byte[]> KEPT = new ArrayList<>();
 
+  static volatile byte[] garbage = new byte[0];
+
   private Puppet() {}
 
   public static void main(String[] args) throws IOException {
@@ -56,6 +58,9 @@ public final class Puppet {
   }
 
   private static void perform(String command, String argument) {
+    if (command.startsWith("keep")) {
+      passFirstSample();
+    }
     switch (command) {
       case "suspend" -> LeakProfiler.suspend();
       case "resume" -> LeakProfiler.resume();
@@ -76,6 +81,16 @@ public final class Puppet {
     String[] words = (line + " ").split(" ", 2);
     Thread.currentThread().interrupt();
     return ask(words[0], words[1].strip()) + " interrupted=" + Thread.interrupted();
+  }
+
+  /**
+   * A thread that is older than the sampling has drawn the distance to its first sample at the
+   * JVM's default interval of 512 KB. It is longer than these 8 MB once in nine million runs.
+   */
+  private static void passFirstSample() {
+    for (int i = 0; i < 4_096; i++) {
+      garbage = new byte[2_048];
+    }
   }
 
   private static void keepFirst() {
