@@ -242,9 +242,11 @@ JNIEXPORT jlong SAMPLER(takeLargeBytes)(JNIEnv *jni, jclass type) {
   return atomic_exchange(&large_bytes, 0);
 }
 
-JNIEXPORT void SAMPLER(takeWaiting)(JNIEnv *jni, jclass type) {
+JNIEXPORT jboolean SAMPLER(takeWaiting)(JNIEnv *jni, jclass type) {
   (void)jni, (void)type;
+  jboolean none_left = taken == NULL;
   take_waiting();
+  return none_left;
 }
 
 JNIEXPORT jint SAMPLER(next)(JNIEnv *jni, jclass type, jobjectArray references, jlongArray figures,

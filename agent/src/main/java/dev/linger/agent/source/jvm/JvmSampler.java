@@ -56,8 +56,8 @@ final class JvmSampler {
   /** The bytes of the large objects that the JVM has reported since the last call. */
   static native long takeLargeBytes();
 
-  /** Sets aside the samples that wait, for {@link #next}. */
-  static native void takeWaiting();
+  /** Sets aside the samples that wait, for {@link #next}. False if earlier ones are still left. */
+  static native boolean takeWaiting();
 
   /**
    * Reads and removes a sample that was set aside. Its object is null if it has been collected.

@@ -57,7 +57,13 @@ public final class JvmSource implements AllocationSource {
   private final int[] frames = new int[JvmSampler.DEEPEST_STACK];
   private int interval;
   private int oneIn;
+
+  /** Made just after the samples in hand were set aside. */
   private WeakReference<Object> sentinel = new WeakReference<>(new Object());
+
+  /** Made before they were allocated. */
+  private WeakReference<Object> earlier = sentinel;
+
   private double nanosPerFrame;
   private @Nullable Sink sink;
   private @Nullable Clock clock;
@@ -114,9 +120,10 @@ public final class JvmSource implements AllocationSource {
       return;
     }
     long start = JvmSampler.threadCpuNanos();
-    JvmSampler.takeWaiting();
-    WeakReference<Object> earlier = sentinel;
-    sentinel = new WeakReference<>(new Object());
+    if (JvmSampler.takeWaiting()) {
+      earlier = sentinel;
+      sentinel = new WeakReference<>(new Object());
+    }
     long now = clock.now();
     long nanoTime = System.nanoTime();
     try {
