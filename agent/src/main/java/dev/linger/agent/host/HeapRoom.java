@@ -42,8 +42,17 @@ public final class HeapRoom {
     return Runtime.getRuntime().maxMemory() - used();
   }
 
-  private static long used() {
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  /** The bytes in use, garbage included. */
+  public static long used() {
+    Runtime runtime = Runtime.getRuntime();
+    // A collection between two of these calls may resize the heap.
+    while (true) {
+      long total = runtime.totalMemory();
+      long free = runtime.freeMemory();
+      if (total == runtime.totalMemory()) {
+        return total - free;
+      }
+    }
   }
 
   /** Like {@link #hasSome}, but gives a collection a moment to make room. */

@@ -153,13 +153,9 @@ public final class JvmGauges {
     return sum;
   }
 
-  public static long heapUsed() {
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-  }
-
   /** An estimate: committed heap becomes resident only when it is first used. */
   public long residentHeap() {
-    return Math.min(Runtime.getRuntime().totalMemory(), Math.max(peakHeap, heapUsed()));
+    return Math.min(Runtime.getRuntime().totalMemory(), Math.max(peakHeap, HeapRoom.used()));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.linger.agent.offheap;
 
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.host.Readings;
@@ -43,7 +44,7 @@ public final class Pools {
   public static List<Pool> readOnce(JvmGauges gauges) {
     Pools pools = new Pools();
     ProcessGauges.Status process = gauges.process().status();
-    pools.add(Kind.HEAP, 0, JvmGauges.heapUsed(), 0);
+    pools.add(Kind.HEAP, 0, HeapRoom.used(), 0);
     pools.add(Kind.METASPACE, 0, gauges.metaspace(), 0);
     pools.add(Kind.CODE_CACHE, 0, gauges.codeCache(), 0);
     pools.add(Kind.DIRECT, 0, gauges.directBuffers(), 0);

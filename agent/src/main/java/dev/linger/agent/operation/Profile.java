@@ -4,6 +4,7 @@ import dev.linger.Options;
 import dev.linger.agent.host.AllocationMeter;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.host.ProcessGauges;
 import dev.linger.agent.offheap.NativeTracker;
@@ -181,7 +182,7 @@ public final class Profile {
                         - gauges.residentHeap()
                         - gauges.committedPools()
                         - offHeap.inMemory()),
-            allocated.read(JvmGauges.heapUsed(), collection, gauges.profilerAllocatedBytes()),
+            allocated.read(HeapRoom.used(), collection, gauges.profilerAllocatedBytes()),
             gauges.committedMetaspace());
     generations.add(latest);
     if (due) {

@@ -4,6 +4,7 @@ import dev.linger.agent.chains.Query;
 import dev.linger.agent.chains.RootSearch;
 import dev.linger.agent.chains.memory.SearchMemory;
 import dev.linger.agent.chains.memory.SearchRoom;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.JvmGauges;
 import dev.linger.agent.instrument.Instrumenter;
 import dev.linger.agent.operation.EngineContext;
@@ -44,7 +45,7 @@ public final class Searcher {
     }
 
     long liveHeap() {
-      long used = JvmGauges.heapUsed();
+      long used = HeapRoom.used();
       return heapAfterCollection < 0 ? used : Math.min(used, heapAfterCollection);
     }
   }
@@ -127,7 +128,7 @@ public final class Searcher {
     SearchMemory memory =
         new SearchMemory(
             Runtime.getRuntime().maxMemory(),
-            JvmGauges.heapUsed(),
+            HeapRoom.used(),
             levels.liveHeap(),
             limit < 0 ? Long.MAX_VALUE : limit - resident);
     return rootSearch().find(query, time, memory, this::isHurried);

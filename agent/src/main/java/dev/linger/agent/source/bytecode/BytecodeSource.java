@@ -3,7 +3,7 @@ package dev.linger.agent.source.bytecode;
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
 import dev.linger.agent.host.GcEvent;
-import dev.linger.agent.host.JvmGauges;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.source.AllocationSource;
 import dev.linger.agent.source.Survivor;
@@ -83,8 +83,7 @@ final class BytecodeSource implements AllocationSource {
         collection != null
             ? unexplainedGrowth.afterCollection(
                 now, collection.after(), weightBornSince(0, survivors), recentError(now, survivors))
-            : unexplainedGrowth.betweenCollections(
-                    now, JvmGauges.heapUsed(), throttle.bytesPerSecond())
+            : unexplainedGrowth.betweenCollections(now, HeapRoom.used(), throttle.bytesPerSecond())
                 && quiet.count() > 0;
     if (unexplained && denseWindow == null) {
       log.debug(
