@@ -91,11 +91,11 @@ class KnownCausesIT {
     return causes;
   }
 
-  /** One sample of a class stands for dozens, and may be a proxy that was made only once. */
+  /** One sample of a class can stand for dozens, and one site makes a few proxies at start-up. */
   private static boolean isLarge(LiveSite site) {
     return switch (site.site().category()) {
       case HEAP -> site.live().bytes() >= 2 << 20;
-      case CLASSES -> site.samples() >= 3;
+      case CLASSES -> site.samples() >= 16;
       default -> site.live().bytes() >= 2 << 20 || site.objects() >= 30;
     };
   }

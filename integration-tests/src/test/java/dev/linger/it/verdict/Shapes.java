@@ -1,6 +1,7 @@
 package dev.linger.it.verdict;
 
 import dev.linger.programs.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +31,9 @@ public final class Shapes {
       case "step" -> afterAStep();
       case "bursts" -> new Workload("leak", "19").run(step -> keep(step % 400 == 0 ? 4_000 : 0));
       case "stopped" -> {
-        new Workload("leak", "8").run(step -> keep(25));
+        // The warm-up ends by the clock, and the steps take longer on a busy machine.
+        long end = System.nanoTime() + Duration.ofSeconds(8).toNanos();
+        new Workload("leak", "8").run(step -> keep(System.nanoTime() - end < 0 ? 25 : 0));
         Thread.sleep(12_000);
       }
       case "pool" -> fillingPool();
