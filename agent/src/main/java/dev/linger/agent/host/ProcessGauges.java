@@ -124,12 +124,14 @@ public final class ProcessGauges {
     if (!file.canRead()) {
       return "";
     }
+    byte[] bytes = new byte[4096];
+    int length;
+    // An allocation that failed in here would be followed by two more, to close the file.
     try (InputStream in = new FileInputStream(file)) {
-      byte[] bytes = new byte[4096];
-      int length = in.readNBytes(bytes, 0, bytes.length);
-      return new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
+      length = in.readNBytes(bytes, 0, bytes.length);
     } catch (IOException e) {
       return "";
     }
+    return new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
   }
 }

@@ -2,7 +2,6 @@ package dev.linger.agent.host;
 
 import dev.linger.events.Emission;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.File;
 import java.io.FileReader;
 import java.io.IOException;
@@ -18,7 +17,7 @@ import jdk.internal.misc.Unsafe;
  * This process's address space, as Linux shows it. It leaves {@code smaps} alone: while the kernel
  * walks all the page tables for that, the application can neither map nor unmap memory.
  */
-public final class ProcessMemory implements Closeable {
+public final class ProcessMemory {
   private static final int PAGES_AT_ONCE = 512;
 
   /** A larger range is estimated from so many stretches, evenly spread. */
@@ -33,9 +32,31 @@ public final class ProcessMemory implements Closeable {
     file = new RandomAccessFile(name, "r");
   }
 
-  /** Opens the memory for {@link #read}, which then fails where a plain read would crash. */
-  public static ProcessMemory open() throws IOException {
-    return new ProcessMemory("/proc/self/mem");
+  /** Makes something of what it {@linkplain #read reads}. */
+  public interface Reading<T> {
+    T from(ProcessMemory memory) throws IOException;
+  }
+
+  /** Runs a reading, and gives {@code unreadable} where a plain read would crash. */
+  public static <T> T with(Reading<T> reading, T unreadable) {
+    return with("/proc/self/mem", reading, unreadable);
+  }
+
+  /** Closing takes heap, so after an {@link OutOfMemoryError} the file is left to its cleaner. */
+  private static <T> T with(String name, Reading<T> reading, T unreadable) {
+    try {
+      ProcessMemory memory = new ProcessMemory(name);
+      T result;
+      try {
+        result = reading.from(memory);
+      } catch (IOException e) {
+        result = unreadable;
+      }
+      memory.file.close();
+      return result;
+    } catch (IOException e) {
+      return unreadable;
+    }
   }
 
   /** So many words from an address on. */
@@ -46,11 +67,6 @@ public final class ProcessMemory implements Closeable {
     long[] words = new long[count];
     ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer().get(words);
     return words;
-  }
-
-  @Override
-  public void close() throws IOException {
-    file.close();
   }
 
   /** Every mapping, in the order of their addresses. None but on Linux. */
@@ -84,21 +100,21 @@ public final class ProcessMemory implements Closeable {
     if (!new File(name).canRead()) {
       return Emission.UNKNOWN;
     }
+    return with(name, table -> table.present(start, end), Emission.UNKNOWN);
+  }
+
+  private long present(long start, long end) throws IOException {
     int page = Unsafe.getUnsafe().pageSize();
     long pages = (end - start + page - 1) / page;
     long stride = Math.max(PAGES_AT_ONCE, pages / MOST_STRETCHES);
     long seen = 0;
     long present = 0;
-    try (ProcessMemory table = new ProcessMemory(name)) {
-      for (long first = 0; first < pages; first += stride) {
-        int count = (int) Math.min(PAGES_AT_ONCE, pages - first);
-        for (long entry : table.read((start / page + first) * Long.BYTES, count)) {
-          present += entry >>> (Long.SIZE - 1);
-        }
-        seen += count;
+    for (long first = 0; first < pages; first += stride) {
+      int count = (int) Math.min(PAGES_AT_ONCE, pages - first);
+      for (long entry : read((start / page + first) * Long.BYTES, count)) {
+        present += entry >>> (Long.SIZE - 1);
       }
-    } catch (IOException e) {
-      return Emission.UNKNOWN;
+      seen += count;
     }
     return Math.round((double) (end - start) * (double) present / (double) Math.max(1, seen));
   }

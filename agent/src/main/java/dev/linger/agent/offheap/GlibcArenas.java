@@ -60,22 +60,24 @@ final class GlibcArenas {
         data = mapping;
       }
     }
-    if (data == null) {
-      return Optional.empty();
-    }
-    try (ProcessMemory memory = ProcessMemory.open()) {
-      long[] words = memory.read(data.start(), (int) (data.end() - data.start()) / WORD);
-      long mainArena = lastBin(data.start(), words);
-      // Its parameters have the bytes in mappings of their own, their peak, and the heap's start.
-      for (int i = 2; mainArena != 0 && i < words.length; i++) {
-        if (words[i] == heap && words[i - 2] <= words[i - 1] && words[i - 1] % 4096 == 0) {
-          return Optional.of(new GlibcArenas(mainArena, data.start() + (i - 2L) * WORD));
-        }
-      }
-      return Optional.empty();
-    } catch (IOException e) {
-      return Optional.empty();
-    }
+    return data == null ? Optional.empty() : find(data, heap);
+  }
+
+  private static Optional<GlibcArenas> find(ProcessMemory.Mapping data, long heap) {
+    return ProcessMemory.with(
+        memory -> {
+          long[] words = memory.read(data.start(), (int) (data.end() - data.start()) / WORD);
+          long mainArena = lastBin(data.start(), words);
+          // Its parameters have the bytes in mappings of their own, their peak, and the heap's
+          // start.
+          for (int i = 2; mainArena != 0 && i < words.length; i++) {
+            if (words[i] == heap && words[i - 2] <= words[i - 1] && words[i - 1] % 4096 == 0) {
+              return Optional.of(new GlibcArenas(mainArena, data.start() + (i - 2L) * WORD));
+            }
+          }
+          return Optional.empty();
+        },
+        Optional.empty());
   }
 
   /** The address of the last empty bin among some words, or 0. An arena never uses its last. */
@@ -89,31 +91,31 @@ final class GlibcArenas {
     return 0;
   }
 
+  /** Unknown if an arena gives memory back under the walk. */
   Allocator read() {
+    return ProcessMemory.with(this::walk, Allocator.UNKNOWN);
+  }
+
+  private Allocator walk(ProcessMemory memory) throws IOException {
     blocksLeft = MOST_FREE_BLOCKS;
-    try (ProcessMemory memory = ProcessMemory.open()) {
-      long system = 0;
-      long free = 0;
-      long arena = mainArena;
-      for (int i = 0; i < MOST_ARENAS && arena != 0 && blocksLeft > 0; i++) {
-        long[] words = memory.read(arena + TOP * WORD, SYSTEM_BYTES + 1 - TOP);
-        system += words[SYSTEM_BYTES - TOP];
-        free += memory.read(words[0], SIZE + 1)[SIZE] & ~FLAGS;
-        for (int bin = FIRST_BIN; bin < 0; bin += 2) {
-          long asBlock = arena + (long) (bin - FORWARD) * WORD;
-          free += words[bin - TOP] == asBlock ? 0 : bytesIn(memory, asBlock);
-        }
-        long next = words[NEXT_ARENA - TOP];
-        arena = lastBin(next, memory.read(next, MOST_ARENA_WORDS));
-        if (arena == mainArena && blocksLeft > 0 && free >= 0 && free <= system) {
-          return new Allocator(++readings, system - free + memory.read(mappedBytes, 1)[0], free);
-        }
+    long system = 0;
+    long free = 0;
+    long arena = mainArena;
+    for (int i = 0; i < MOST_ARENAS && arena != 0 && blocksLeft > 0; i++) {
+      long[] words = memory.read(arena + TOP * WORD, SYSTEM_BYTES + 1 - TOP);
+      system += words[SYSTEM_BYTES - TOP];
+      free += memory.read(words[0], SIZE + 1)[SIZE] & ~FLAGS;
+      for (int bin = FIRST_BIN; bin < 0; bin += 2) {
+        long asBlock = arena + (long) (bin - FORWARD) * WORD;
+        free += words[bin - TOP] == asBlock ? 0 : bytesIn(memory, asBlock);
       }
-      return Allocator.UNKNOWN;
-    } catch (IOException e) {
-      // An arena has given memory back under the walk.
-      return Allocator.UNKNOWN;
+      long next = words[NEXT_ARENA - TOP];
+      arena = lastBin(next, memory.read(next, MOST_ARENA_WORDS));
+      if (arena == mainArena && blocksLeft > 0 && free >= 0 && free <= system) {
+        return new Allocator(++readings, system - free + memory.read(mappedBytes, 1)[0], free);
+      }
     }
+    return Allocator.UNKNOWN;
   }
 
   /** The bytes in a list. If it keeps changing under the walk, it is the most that was seen. */

@@ -27,17 +27,17 @@ final class GlibcBlocks {
 
   /** Takes the sizes that were asked for. None is known to be free if memory cannot be read. */
   static Set<Long> freedAmong(Map<Long, Long> sizesByAddress) {
-    Set<Long> freed = new HashSet<>();
-    try (ProcessMemory memory = ProcessMemory.open()) {
-      for (Map.Entry<Long, Long> block : sizesByAddress.entrySet()) {
-        if (isFree(memory, block.getKey() - HEADER, block.getValue())) {
-          freed.add(block.getKey());
-        }
-      }
-      return freed;
-    } catch (IOException e) {
-      return Set.of();
-    }
+    return ProcessMemory.with(
+        memory -> {
+          Set<Long> freed = new HashSet<>();
+          for (Map.Entry<Long, Long> block : sizesByAddress.entrySet()) {
+            if (isFree(memory, block.getKey() - HEADER, block.getValue())) {
+              freed.add(block.getKey());
+            }
+          }
+          return freed;
+        },
+        Set.of());
   }
 
   private static boolean isFree(ProcessMemory memory, long header, long asked) {

@@ -78,7 +78,9 @@ final class LibraryTracking {
    * @param unexplained the resident memory that Linger cannot attribute
    */
   Allocator allocator(long unexplained) {
-    if (arenas != null && allocatorPace.begin(unexplained - unexplainedWhenRead >= URGENT_BYTES)) {
+    if (arenas != null
+        && room.hasRoom()
+        && allocatorPace.begin(unexplained - unexplainedWhenRead >= URGENT_BYTES)) {
       unexplainedWhenRead = unexplained;
       allocator = arenas.read();
       allocatorPace.done();

@@ -243,7 +243,8 @@ public final class NativeTracker {
     hurrying.set(false);
     Throwable lost = intake.lost();
     if (lost != null) {
-      shutDown("a record was lost to " + lost, false);
+      shutDown(
+          Worker.isOutOfMemory(lost) ? "the heap is full" : "a record was lost to " + lost, false);
     }
     if (shutDownBecause.get() != null) {
       journal.discard();
@@ -277,7 +278,7 @@ public final class NativeTracker {
     merging.set(false);
     NativeState current = state;
     Merger replay = merger;
-    if (current == null || replay == null) {
+    if (current == null || replay == null || intake.lost() != null) {
       return;
     }
     long start = System.nanoTime();
@@ -300,13 +301,10 @@ public final class NativeTracker {
         libraries.startIfPossible(current, intake);
         settled = true;
       }
-    } catch (OutOfMemoryError e) {
-      shutDown("the heap is full", false);
     } catch (RuntimeException | Error e) {
-      if (!Worker.isOutOfMemory(e)) {
-        throw e;
-      }
-      shutDown("the heap is full", false);
+      // Shutting down takes heap, so it is left to the next sync point, which waits for room.
+      intake.failed(e);
+      throw e;
     }
     // This changes no table, so tracking can go on if it runs out of memory.
     if (settled) {

@@ -1,10 +1,9 @@
 package dev.linger.agent.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import java.io.IOException;
+import java.util.Optional;
 import jdk.internal.misc.Unsafe;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -35,13 +34,15 @@ class ProcessMemoryTest {
   }
 
   @Test
-  void aBadAddressIsAnExceptionAndNoCrash() throws IOException {
+  void aBadAddressIsUnreadableAndNoCrash() {
     UNSAFE.putLong(block, -7);
 
-    try (ProcessMemory memory = ProcessMemory.open()) {
-      assertThat(memory.read(block, 1)).containsExactly(-7);
-      assertThatIOException().isThrownBy(() -> memory.read(8, 1));
-      assertThatIOException().isThrownBy(() -> memory.read(-8, 1));
-    }
+    assertThat(wordAt(block)).contains(-7L);
+    assertThat(wordAt(8)).isEmpty();
+    assertThat(wordAt(-8)).isEmpty();
+  }
+
+  private static Optional<Long> wordAt(long address) {
+    return ProcessMemory.with(memory -> Optional.of(memory.read(address, 1)[0]), Optional.empty());
   }
 }

@@ -1,6 +1,7 @@
 package dev.linger.agent.offheap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.linger.Options;
 import dev.linger.agent.host.Clock;
@@ -199,7 +200,7 @@ class NativeTrackerTest {
   }
 
   @Test
-  void aMergeThatRunsOutOfHeapInsideAnotherErrorShutsItDown() {
+  void aMergeThatRunsOutOfHeapLeavesTheShutDownToTheNextSyncPoint() {
     stackSize =
         () -> {
           throw new InternalError(new OutOfMemoryError());
@@ -207,7 +208,10 @@ class NativeTrackerTest {
     start("");
 
     intake.threadStarting(new Thread(() -> {}));
+    tracker.sync(0);
 
+    assertThatThrownBy(this::runWorker).hasRootCauseInstanceOf(OutOfMemoryError.class);
+    assertThat(tracker.reason()).isEmpty();
     assertThat(bytes()).isEmpty();
     assertThat(tracker.reason()).contains("the heap is full");
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * one request share one {@link RootList}.
  */
 public final class JvmRoots {
+  /** Made beforehand, since a request may end because the heap is full. */
+  private static final Consumer<RootList> CLOSE = RootList::close;
+
   private static final int MOST_REMEMBERED = 512;
 
   /** How much of them a search has had. */
@@ -71,10 +75,10 @@ public final class JvmRoots {
 
   /** Frees the lists. The next search that needs one asks the JVM again. */
   public void endRequest() {
-    list.ifPresent(RootList::close);
+    list.ifPresent(CLOSE);
     list = Optional.empty();
     asked = false;
-    ofFew.ifPresent(RootList::close);
+    ofFew.ifPresent(CLOSE);
     ofFew = Optional.empty();
     askedForFew = false;
   }

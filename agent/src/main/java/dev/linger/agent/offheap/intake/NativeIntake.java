@@ -308,7 +308,7 @@ public final class NativeIntake extends HookNativeSink {
     }
   }
 
-  /** Records that a report from the application could not be taken. */
+  /** Records that a report from the application could not be taken or merged. */
   public void failed(Throwable cause) {
     lost = cause;
   }
