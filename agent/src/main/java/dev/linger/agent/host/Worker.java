@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * nothing while it waits, so an idle worker causes no collections in a full heap.
  */
 public final class Worker {
+  /** After an allocation has failed, the next task waits so long for room before it tries too. */
+  private static final long ROOM_PATIENCE_NANOS = 3_000_000_000L;
+
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Thread thread;
   private final RoomGauge room;
@@ -102,7 +105,8 @@ public final class Worker {
       try {
         if (starved) {
           room.ranOut();
-          LockSupport.parkNanos(10_000_000);
+          RoomGauge.pause();
+          var unused = room.awaitRoom(ROOM_PATIENCE_NANOS);
           starved = false;
         }
         if (failure != null) {

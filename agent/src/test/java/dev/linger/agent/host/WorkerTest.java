@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class WorkerTest {
+  private static final long HEAP = 256 << 20;
+
   @Test
   void runningOutOfMemoryIsNoFailureEvenWhenWrapped() {
     List<Throwable> failures = new ArrayList<>();
@@ -22,5 +25,19 @@ class WorkerTest {
     }
 
     assertThat(worker.call(() -> List.copyOf(failures))).containsExactly(fault);
+  }
+
+  @Test
+  void afterAnAllocationHasFailedTheNextTaskWaitsForRoom() {
+    AtomicInteger readings = new AtomicInteger();
+    RoomGauge room = new RoomGauge(HEAP, () -> readings.incrementAndGet() < 20 ? 0 : HEAP, () -> 0);
+    Worker worker = new Worker("test", room, failure -> {});
+
+    worker.post(
+        () -> {
+          throw new OutOfMemoryError();
+        });
+
+    assertThat(worker.call(readings::get)).isEqualTo(20);
   }
 }
