@@ -12,6 +12,9 @@ import org.HdrHistogram.Histogram;
 
 /** Histograms of sample sizes, lifetimes and the profiler's own operation times. */
 public final class Distributions {
+  /** The range is fixed, because a histogram that runs out of heap while it grows is corrupt. */
+  private static final long HIGHEST = 1L << 36;
+
   private final Map<Measure, Histogram> histograms = new EnumMap<>(Measure.class);
 
   /** What is measured. */
@@ -32,7 +35,9 @@ public final class Distributions {
   }
 
   public void record(Measure measure, long value) {
-    histograms.computeIfAbsent(measure, key -> new Histogram(2)).recordValue(Math.max(0, value));
+    histograms
+        .computeIfAbsent(measure, key -> new Histogram(HIGHEST, 2))
+        .recordValue(Math.max(0, Math.min(HIGHEST, value)));
   }
 
   public List<Distribution> snapshot() {
