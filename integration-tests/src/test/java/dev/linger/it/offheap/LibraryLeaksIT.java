@@ -67,10 +67,8 @@ class LibraryLeaksIT {
     assertThat(report.json().required("notes").toString()).contains("This is fragmentation");
     // Each step leaves a hole of about 100 KB. A busy machine makes fewer steps.
     double fullPace = Workload.STEPS_PER_SECOND * 100_000.0;
-    // What the JIT compiler gives back to malloc is kept free as well.
-    double givenBack = Math.max(0, -account(Pool.Kind.MALLOC).growthPerSecond());
     assertThat(account(Pool.Kind.MALLOC_FREE).growthPerSecond())
-        .isBetween(fullPace / 3, fullPace * 1.5 + givenBack);
+        .isBetween(fullPace / 3, fullPace * 1.5);
   }
 
   @Tag("slow")
