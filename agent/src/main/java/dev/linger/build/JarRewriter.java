@@ -78,6 +78,7 @@ public final class JarRewriter {
       RecordMethods.desugar(type);
       all.addAll(Lambdas.desugar(type, classes.getOrDefault(type.nestHostClass, type)));
     }
+    all.add(StringConstants.interning(all));
     List<String> refused = new ArrayList<>();
     Set<String> packages = new TreeSet<>();
     Set<String> initialisers = new TreeSet<>();

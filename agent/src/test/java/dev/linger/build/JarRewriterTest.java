@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.linger.agent.dump.warmup.OwnClasses;
 import java.io.IOException;
-import java.lang.reflect.Method;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -57,7 +58,25 @@ class JarRewriterTest {
     assertThat(new String(files.get("dev/linger/agent/Sample.class"), ISO_8859_1))
         .contains("PrivateMap", "PrivateMethods")
         .doesNotContain("metafactory", "HashMap");
-    assertThat(files.get("dev/linger/packages.txt")).asString().isEqualTo("dev.linger.agent");
+    assertThat(files.get("dev/linger/packages.txt"))
+        .asString()
+        .isEqualTo("dev.linger.agent\ndev.linger.agent.dump.warmup");
+  }
+
+  @Test
+  void theWarmUpInternsAConstantThatNoMethodHasUsed() throws Exception {
+    Map<String, byte[]> files = compile("String rare() { return \"seldom needed\"; }");
+    JarRewriter.rewrite(files);
+    ClassLoader loader = loaderOf(files);
+
+    for (String name : new String(files.get(OwnClasses.NAMES), ISO_8859_1).lines().toList()) {
+      Class.forName(name, true, loader);
+    }
+
+    // A literal here would intern it too.
+    String copy = String.join(" ", "seldom", "needed");
+    assertThat(copy.intern()).isNotSameAs(copy);
+    Reference.reachabilityFence(loader);
   }
 
   @Test
@@ -103,15 +122,16 @@ class JarRewriterTest {
   }
 
   private static Object run(Map<String, byte[]> files) throws ReflectiveOperationException {
-    ClassLoader loader =
-        new ClassLoader(JarRewriterTest.class.getClassLoader()) {
-          @Override
-          protected Class<?> findClass(String name) {
-            byte[] bytes = files.get(name.replace('.', '/') + ".class");
-            return defineClass(name, bytes, 0, bytes.length);
-          }
-        };
-    Method run = loader.loadClass("dev.linger.agent.Sample").getMethod("run");
-    return run.invoke(null);
+    return loaderOf(files).loadClass("dev.linger.agent.Sample").getMethod("run").invoke(null);
+  }
+
+  private static ClassLoader loaderOf(Map<String, byte[]> files) {
+    return new ClassLoader(JarRewriterTest.class.getClassLoader()) {
+      @Override
+      protected Class<?> findClass(String name) {
+        byte[] bytes = files.get(name.replace('.', '/') + ".class");
+        return defineClass(name, bytes, 0, bytes.length);
+      }
+    };
   }
 }

@@ -7,6 +7,9 @@ public final class OwnClasses {
   /** The build lists here each class that has an initialiser and that a dump may need. */
   public static final String NAMES = "dev/linger/initialisers.txt";
 
+  /** The build makes this one, which interns every string constant of the agent. */
+  public static final String INTERNED_STRINGS = "dev/linger/agent/dump/warmup/InternedStrings";
+
   private OwnClasses() {}
 
   public static void initialise() {
