@@ -62,7 +62,8 @@ class LibraryLeaksIT {
   @Test
   void fragmentationIsNamedAndIsNoLeak() {
     assumeTrue(Files.exists(Build.TARGET.resolve("native/libworkshop.so")), "needs g++");
-    Report report = run("ShrunkBuffers", Jdk.current());
+    // C2 gives megabytes back to malloc at any moment, which are rightly counted as kept free too.
+    Report report = run("ShrunkBuffers", Jdk.current(), "-XX:TieredStopAtLevel=1");
 
     assertThat(report.json().required("notes").toString()).contains("This is fragmentation");
     // Each step leaves a hole of about 100 KB. A busy machine makes fewer steps.
@@ -86,8 +87,8 @@ class LibraryLeaksIT {
     assertThat(account(Pool.Kind.PROCESS).level()).isBetween(256L << 20, 512L << 20);
   }
 
-  private Report run(String name, Jdk jdk) {
-    Trial trial = Trial.run(Catalog.named(name), jdk, recording(), List.of(), List.of());
+  private Report run(String name, Jdk jdk, String... flags) {
+    Trial trial = Trial.run(Catalog.named(name), jdk, recording(), List.of(flags), List.of());
     assertThat(trial.faults()).as("%s", trial).isEmpty();
     return Report.of(recording());
   }
