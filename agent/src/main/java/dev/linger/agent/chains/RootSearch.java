@@ -10,6 +10,7 @@ import dev.linger.agent.chains.objects.Addresses;
 import dev.linger.agent.chains.objects.LiveHeap;
 import dev.linger.agent.chains.objects.Sizes;
 import dev.linger.agent.chains.roots.JvmRoots;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.Log;
 import dev.linger.agent.host.PlatformBeans;
 import dev.linger.agent.instrument.ClassCatalog;
@@ -207,10 +208,12 @@ public final class RootSearch {
       return new Search(query, arena, heap, jvmRoots, deadline, memory, room)
           .run(instrumentation::getAllLoadedClasses, memory.heapUsed());
     } catch (OutOfMemoryError | SearchState.Freed e) {
-      return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
+      // What follows takes heap, so it comes after the search has let go.
     } finally {
       room.free();
-      heap.addresses.renew();
+      heap.addresses.forget();
     }
+    HeapRoom.awaitSome();
+    return Result.empty(Run.Search.OUT_OF_SPACE, deadline.elapsed());
   }
 }

@@ -8,6 +8,7 @@ import dev.linger.agent.chains.roots.JvmRoots;
 import dev.linger.agent.chains.roots.ThreadContainers;
 import dev.linger.agent.chains.roots.ThreadDump;
 import dev.linger.agent.chains.roots.UnlistedLocals;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.ProfilerThread;
 import dev.linger.agent.host.SplitMix;
 import dev.linger.agent.sampling.LocalProbes;
@@ -84,7 +85,10 @@ final class Search implements Rounds.Roots {
       outOfSpace = true;
     }
     state.scanner().dropWaiting();
-    heap.addresses.renew();
+    heap.addresses.forget();
+    if (outOfSpace) {
+      HeapRoom.awaitSome();
+    }
     arena.allowSummary();
     return summarise(unfinished, heapUsed);
   }
@@ -263,6 +267,7 @@ final class Search implements Rounds.Roots {
       Threads threads = jvmRoots == null || !questions.explains() ? null : new ThreadDump(jvmRoots);
       return Explanations.of(state.scanner(), tally, paths, questions, whole, threads);
     } catch (OutOfMemoryError e) {
+      HeapRoom.awaitSome();
       return List.of();
     }
   }

@@ -3,8 +3,9 @@ package dev.linger.agent.host;
 import dev.linger.events.Emission;
 import java.io.BufferedReader;
 import java.io.File;
-import java.io.FileReader;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -71,27 +72,26 @@ public final class ProcessMemory {
 
   /** Every mapping, in the order of their addresses. None but on Linux. */
   public static List<Mapping> mappings() {
+    String name = "/proc/self/maps";
+    return new File(name).canRead() ? with(name, ProcessMemory::listed, List.of()) : List.of();
+  }
+
+  private List<Mapping> listed() throws IOException {
     List<Mapping> mappings = new ArrayList<>();
-    File maps = new File("/proc/self/maps");
-    if (!maps.canRead()) {
-      return mappings;
+    BufferedReader lines =
+        new BufferedReader(
+            new InputStreamReader(new FileInputStream(file.getFD()), StandardCharsets.ISO_8859_1));
+    for (String line; (line = lines.readLine()) != null; ) {
+      String[] columns = line.split(" ", 6);
+      int dash = columns[0].indexOf('-');
+      mappings.add(
+          new Mapping(
+              Long.parseUnsignedLong(columns[0], 0, dash, 16),
+              Long.parseUnsignedLong(columns[0], dash + 1, columns[0].length(), 16),
+              columns[1],
+              columns.length < 6 ? "" : columns[5].strip()));
     }
-    try (BufferedReader lines =
-        new BufferedReader(new FileReader(maps, StandardCharsets.ISO_8859_1))) {
-      for (String line; (line = lines.readLine()) != null; ) {
-        String[] columns = line.split(" ", 6);
-        int dash = columns[0].indexOf('-');
-        mappings.add(
-            new Mapping(
-                Long.parseUnsignedLong(columns[0], 0, dash, 16),
-                Long.parseUnsignedLong(columns[0], dash + 1, columns[0].length(), 16),
-                columns[1],
-                columns.length < 6 ? "" : columns[5].strip()));
-      }
-      return mappings;
-    } catch (IOException e) {
-      return List.of();
-    }
+    return mappings;
   }
 
   /** The bytes of a range that are in physical memory, or -1. */

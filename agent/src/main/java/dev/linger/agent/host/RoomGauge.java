@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
  */
 public final class RoomGauge {
   /** With this share of the heap free, there is time to look again before it is full. */
-  private static final int AMPLE_SHARE = 4;
+  private static final int AMPLE_SHARE = 2;
 
   /** A heap that is full still shows some free bytes, at the ends of its regions. */
   private static final int WASTED_SHARE = 128;
@@ -82,7 +82,7 @@ public final class RoomGauge {
   /** Whether this share of the room has gone in the last second or two, and half of all is used. */
   public synchronized boolean hasLost(double share) {
     long free = read();
-    return free < max / 2 && isBelowPeak(exiting ? free + Reserve.MOST : free, share);
+    return free < max / AMPLE_SHARE && isBelowPeak(exiting ? free + Reserve.MOST : free, share);
   }
 
   /** Whether work that nobody asked for may begin, or go on. */

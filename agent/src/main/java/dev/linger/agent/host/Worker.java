@@ -1,14 +1,9 @@
 package dev.linger.agent.host;
 
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -36,8 +31,6 @@ public final class Worker {
     this.room = room;
     this.onFailure = onFailure;
     this.thread = new ProfilerThread(name, this::loop);
-    // A task's failure first links some code. In a full heap that fails, and its caller waits on.
-    new FutureTask<>(() -> Optional.empty().orElseThrow()).run();
     thread.start();
   }
 
@@ -71,30 +64,9 @@ public final class Worker {
     if (isCurrent()) {
       return Optional.of(task.get());
     }
-    FutureTask<T> future = new FutureTask<>(task::get);
-    post(future);
-    long deadline = System.nanoTime() + patience.toNanos();
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          return Optional.of(future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
-        } catch (InterruptedException e) {
-          interrupted = true;
-        } catch (TimeoutException e) {
-          return Optional.empty();
-        } catch (ExecutionException e) {
-          if (e.getCause() instanceof Error error) {
-            throw error;
-          }
-          throw (RuntimeException) Objects.requireNonNull(e.getCause());
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    Call<T> call = new Call<>(task);
+    post(call);
+    return call.await(patience);
   }
 
   /** The handlers here call nothing: in a full heap, even linking a call would end the thread. */

@@ -1,6 +1,7 @@
 package dev.linger.agent.recording;
 
 import dev.linger.agent.host.GcEvent;
+import dev.linger.agent.host.HeapRoom;
 import dev.linger.agent.host.PrivateFiles;
 import dev.linger.events.Emission;
 import dev.linger.events.Generation;
@@ -77,14 +78,24 @@ public final class RecordingWriter {
     Path temporary = PrivateFiles.createIn(Objects.requireNonNull(target.getParent()));
     try {
       try (RandomAccessFile out = new RandomAccessFile(temporary.toFile(), "rw")) {
-        new RecordingWriter(out, contents.emission().run()).write(contents);
-        out.getFD().sync();
+        writeTo(out, contents);
       } catch (UncheckedIOException e) {
         throw Objects.requireNonNull(e.getCause());
       }
       Files.move(temporary, target, how);
     } finally {
       Files.deleteIfExists(temporary);
+    }
+  }
+
+  private static void writeTo(RandomAccessFile out, Contents contents) throws IOException {
+    try {
+      new RecordingWriter(out, contents.emission().run()).write(contents);
+      out.getFD().sync();
+    } catch (OutOfMemoryError e) {
+      // Closing and deleting the file take heap too.
+      HeapRoom.awaitSome();
+      throw e;
     }
   }
 

@@ -22,8 +22,8 @@ class RoomGaugeTest {
   @Test
   void workStopsLongBeforeAHeapThatFillsQuicklyIsFull() {
     assertThat(after(10, 200)).isTrue();
-    assertThat(after(10, 70)).isTrue();
-    assertThat(after(10, 60)).isFalse();
+    assertThat(after(10, 130)).isTrue();
+    assertThat(after(10, 120)).isFalse();
     assertThat(room.isRunningOut()).isTrue();
   }
 

@@ -7,8 +7,8 @@ import jdk.internal.misc.Unsafe;
 /** An array of longs off the heap. It grows by pages, and checks every index. */
 final class OffHeapLongs extends Longs {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-  private static final int PAGE_BITS = 15;
-  private static final int PAGE = 1 << PAGE_BITS;
+  private static final int PAGE = SearchArena.PAGE_BYTES / Long.BYTES;
+  private static final int PAGE_BITS = Integer.numberOfTrailingZeros(PAGE);
 
   private final SearchArena arena;
   private long[] pages = {};
@@ -22,7 +22,7 @@ final class OffHeapLongs extends Longs {
   public void ensure(long length) {
     while ((long) pages.length * PAGE < length) {
       long[] more = Arrays.copyOf(pages, pages.length + 1);
-      more[pages.length] = arena.allocate((long) PAGE * Long.BYTES);
+      more[pages.length] = arena.allocate();
       pages = more;
     }
   }

@@ -2,20 +2,22 @@ package dev.linger.agent.chains.memory;
 
 import dev.linger.events.heap.Arena;
 import dev.linger.events.heap.Longs;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 import jdk.internal.misc.Unsafe;
 
 /** One search's memory off the heap. It has a limit, and is all freed at the end. */
 public final class SearchArena implements Arena, AutoCloseable {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-  /** A safepoint has to wait for each call of {@code setMemory}. */
-  private static final long SLICE = 1 << 18;
+  /** A safepoint has to wait while a page is zeroed. */
+  static final int PAGE_BYTES = 1 << 18;
 
   private static final long SUMMARY = 16 << 20;
 
-  private final Map<Long, Long> blocks = new HashMap<>();
+  /** Plain numbers, so that closing works in a full heap. */
+  private long[] pages = new long[64];
+
+  private int count;
   private long left;
 
   public SearchArena(long limit) {
@@ -28,21 +30,22 @@ public final class SearchArena implements Arena, AutoCloseable {
   }
 
   /**
-   * The address of zeroed memory.
+   * The address of a zeroed page.
    *
    * @throws OutOfMemoryError at the limit
    */
-  long allocate(long bytes) {
-    if (bytes > left) {
+  long allocate() {
+    if (left < PAGE_BYTES) {
       throw new OutOfMemoryError("the search has reached its limit");
     }
-    long address = UNSAFE.allocateMemory(bytes);
-    blocks.put(address, bytes);
-    left -= bytes;
-    for (long offset = 0; offset < bytes; offset += SLICE) {
-      UNSAFE.setMemory(address + offset, Math.min(SLICE, bytes - offset), (byte) 0);
+    if (count == pages.length) {
+      pages = Arrays.copyOf(pages, 2 * count);
     }
-    return address;
+    long page = UNSAFE.allocateMemory(PAGE_BYTES);
+    pages[count++] = page;
+    left -= PAGE_BYTES;
+    UNSAFE.setMemory(page, PAGE_BYTES, (byte) 0);
+    return page;
   }
 
   /** Raises the limit by what it takes to add up a search, which may have reached it. */
@@ -50,19 +53,21 @@ public final class SearchArena implements Arena, AutoCloseable {
     left = Math.max(left, SUMMARY);
   }
 
-  void free(long address) {
-    Long bytes = blocks.remove(address);
-    if (bytes != null) {
-      left += bytes;
-      UNSAFE.freeMemory(address);
+  void free(long page) {
+    for (int i = 0; i < count; i++) {
+      if (pages[i] == page) {
+        pages[i] = pages[--count];
+        left += PAGE_BYTES;
+        UNSAFE.freeMemory(page);
+        return;
+      }
     }
   }
 
   @Override
   public void close() {
-    for (long address : blocks.keySet()) {
-      UNSAFE.freeMemory(address);
+    while (count > 0) {
+      UNSAFE.freeMemory(pages[--count]);
     }
-    blocks.clear();
   }
 }

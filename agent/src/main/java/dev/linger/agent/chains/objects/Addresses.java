@@ -53,7 +53,7 @@ public final class Addresses {
         adjacent += candidate.of(second) - candidate.of(first) == size ? 1 : 0;
       }
       if (adjacent > PAIRS / 2) {
-        candidate.renew();
+        candidate.forget();
         return candidate;
       }
     }
@@ -90,7 +90,12 @@ public final class Addresses {
     return 13 + Long.numberOfTrailingZeros(bits >>> 12);
   }
 
-  /** Lets go of the last object. A new array is also young, and so the cheapest to store into. */
+  /** Lets go of the last object, and allocates nothing. */
+  public void forget() {
+    slot[0] = null;
+  }
+
+  /** Takes a new array, which is young, and so the cheapest to store into. */
   public void renew() {
     slot = new Object[1];
     untypedSlot = slot;
