@@ -4,7 +4,10 @@ import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The hooks of native memory and metaspace. None of them lets anything be thrown at its caller. */
+/**
+ * The hooks of native memory and metaspace. None of them lets anything be thrown at its caller.
+ * Once a record is lost they report no more, since in a full heap each try costs full collections.
+ */
 public final class HookNative {
   // What can be turned off by itself.
   public static final int BLOCKS = 1;
@@ -59,7 +62,7 @@ public final class HookNative {
 
   public static void allocated(long address, long size) {
     HookNativeSink target = sink;
-    if (target != null && address != 0 && (turnedOff & BLOCKS) == 0) {
+    if (target != null && target.lost == null && address != 0 && (turnedOff & BLOCKS) == 0) {
       try {
         target.allocated(address, size);
       } catch (Throwable e) {
@@ -70,7 +73,7 @@ public final class HookNative {
 
   public static void described(long address, @Nullable Object owner, int kind) {
     HookNativeSink target = sink;
-    if (target != null) {
+    if (target != null && target.lost == null) {
       try {
         target.described(address, owner, kind);
       } catch (Throwable e) {
@@ -81,7 +84,7 @@ public final class HookNative {
 
   public static void freeing(long address) {
     HookNativeSink target = sink;
-    if (target != null && address != 0) {
+    if (target != null && target.lost == null && address != 0) {
       try {
         target.freeing(address);
       } catch (Throwable e) {
@@ -92,7 +95,7 @@ public final class HookNative {
 
   public static @Nullable Object reallocating(long address) {
     HookNativeSink target = sink;
-    if (target != null && (turnedOff & BLOCKS) == 0) {
+    if (target != null && target.lost == null && (turnedOff & BLOCKS) == 0) {
       try {
         return target.reallocating(address);
       } catch (Throwable e) {
@@ -104,7 +107,7 @@ public final class HookNative {
 
   public static void reallocated(long address, long size, @Nullable Object reservation) {
     HookNativeSink target = sink;
-    if (target != null) {
+    if (target != null && target.lost == null) {
       try {
         target.reallocated(reservation, address, size);
       } catch (Throwable e) {
@@ -115,7 +118,7 @@ public final class HookNative {
 
   public static void zlibOpened(long address, @Nullable Object owner, int kind) {
     HookNativeSink target = sink;
-    if (target != null && (turnedOff & ZLIB) == 0) {
+    if (target != null && target.lost == null && (turnedOff & ZLIB) == 0) {
       try {
         target.zlibOpened(address, owner, kind);
       } catch (Throwable e) {
@@ -126,7 +129,7 @@ public final class HookNative {
 
   public static void mapped(long address, long size) {
     HookNativeSink target = sink;
-    if (target != null && (turnedOff & MAPPINGS) == 0) {
+    if (target != null && target.lost == null && (turnedOff & MAPPINGS) == 0) {
       try {
         target.mapped(address, size);
       } catch (Throwable e) {
@@ -137,7 +140,7 @@ public final class HookNative {
 
   public static void mappedInto(Object buffer) {
     HookNativeSink target = sink;
-    if (target != null) {
+    if (target != null && target.lost == null) {
       try {
         target.mappedInto(buffer);
       } catch (Throwable e) {
@@ -148,7 +151,7 @@ public final class HookNative {
 
   public static void unmapping(long address, long size) {
     HookNativeSink target = sink;
-    if (target != null && address != 0) {
+    if (target != null && target.lost == null && address != 0) {
       try {
         target.unmapping(address, size);
       } catch (Throwable e) {
@@ -159,7 +162,7 @@ public final class HookNative {
 
   public static void threadStarting(Thread thread) {
     HookNativeSink target = sink;
-    if (target != null && (turnedOff & THREADS) == 0) {
+    if (target != null && target.lost == null && (turnedOff & THREADS) == 0) {
       try {
         target.threadStarting(thread);
       } catch (Throwable e) {
@@ -170,7 +173,7 @@ public final class HookNative {
 
   public static void threadExiting(Thread thread) {
     HookNativeSink target = sink;
-    if (target != null) {
+    if (target != null && target.lost == null) {
       try {
         target.threadExiting(thread);
       } catch (Throwable e) {
@@ -181,7 +184,7 @@ public final class HookNative {
 
   public static void poolGrowing() {
     HookNativeSink target = sink;
-    if (target != null) {
+    if (target != null && target.lost == null) {
       try {
         target.poolGrowing();
       } catch (Throwable e) {
@@ -193,7 +196,11 @@ public final class HookNative {
   public static void bufferTaken(
       Object buffer, @Nullable Object chunk, int offset, int size, boolean direct) {
     HookNativeSink target = sink;
-    if (target != null && direct && chunk != null && (turnedOff & BUFFERS) == 0) {
+    if (target != null
+        && target.lost == null
+        && direct
+        && chunk != null
+        && (turnedOff & BUFFERS) == 0) {
       try {
         target.bufferTaken(buffer, chunk, offset, size);
       } catch (Throwable e) {
@@ -204,7 +211,7 @@ public final class HookNative {
 
   public static void bufferReturning(Object buffer, @Nullable Object chunk, int offset) {
     HookNativeSink target = sink;
-    if (target != null && chunk != null) {
+    if (target != null && target.lost == null && chunk != null) {
       try {
         target.bufferReturning(buffer, chunk, offset);
       } catch (Throwable e) {

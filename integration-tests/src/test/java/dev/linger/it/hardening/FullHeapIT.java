@@ -10,10 +10,12 @@ import dev.linger.it.harness.Jvm;
 import dev.linger.it.harness.Outcome;
 import dev.linger.it.harness.Setup;
 import dev.linger.programs.hardening.EarlyExhaustion;
+import dev.linger.programs.hardening.FreesWhenFull;
 import dev.linger.programs.hardening.NearlyFull;
 import dev.linger.programs.hardening.ShortLivedGiants;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +44,15 @@ class FullHeapIT extends WithHost {
 
     assertThat(outcome.orFail().value("outcome")).isEqualTo("Outcome[state=recovered]");
     assertThat(outcome.err()).doesNotContain("internal error", "Could not initialize");
+  }
+
+  @Test
+  void freeingNativeBlocksInAFullHeapDoesNotCostACollectionEach() {
+    Outcome outcome =
+        withDefaults(new Setup(Jdk.current(), "jvm"), FreesWhenFull.class).flags("-Xmx64m").run();
+
+    // An allocation that fails takes up to six, and each of four threads may have one.
+    assertThat(outcome.orFail().number("collections")).isLessThanOrEqualTo(24);
   }
 
   @ParameterizedTest
