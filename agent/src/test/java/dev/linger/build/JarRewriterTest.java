@@ -75,8 +75,11 @@ class JarRewriterTest {
 
     // A literal here would intern it too.
     String copy = String.join(" ", "seldom", "needed");
-    assertThat(copy.intern()).isNotSameAs(copy);
-    Reference.reachabilityFence(loader);
+    try {
+      assertThat(copy.intern()).isNotSameAs(copy);
+    } finally {
+      Reference.reachabilityFence(loader);
+    }
   }
 
   @Test
