@@ -31,6 +31,9 @@ final class LibraryBlock {
   /** Whether it has borrowed the stack of a block from the same native code. */
   private boolean hasCallersStack;
 
+  /** The time between its birth and that of the block whose stack it has borrowed. */
+  private long lenderGap = Long.MAX_VALUE;
+
   /** Takes an entry whose stack is empty if stacks are not wanted, and its caller with the name. */
   LibraryBlock(Entry entry, long caller, String frame, long now) {
     this.kind = entry.kind();
@@ -94,8 +97,17 @@ final class LibraryBlock {
     if (best != null) {
       sample.moveToSiteOf(best.sample);
       hasCallersStack = bestDistance < NEIGHBOUR;
+      lenderGap = bestGap;
     }
     return best != null;
+  }
+
+  /**
+   * Whether its code should have a stack taken. Many libraries call {@code malloc} in one place
+   * only, so a stack from another time may be that of quite another Java method.
+   */
+  boolean lacksRecentStack() {
+    return onJavaThread && !hasOwnStack && lenderGap > SAME_TIME_MILLIS;
   }
 
   private int distanceTo(LibraryBlock other, boolean sameTime) {

@@ -274,15 +274,17 @@ class LibrarySamplesTest {
   }
 
   @Test
-  void aStackIsWantedOnlyWhileAJavaThreadsBlockHasNoneToBorrow() {
+  void aStackIsWantedOnlyWhileAJavaThreadsBlockHasNoRecentOneToBorrow() {
+    nanos = 2_000_000_000L;
     table.put(1, Kind.BLOCK, 5, 5, List.of());
     table.putOfJavaThread(2, 1_000, List.of());
     table.putOfJavaThread(3, 1_000, JAVA);
     table.putOfJavaThread(4, 1_000, List.of());
+    table.putOfJavaThread(5, 500, List.of());
 
     samples.poll();
 
-    assertThat(table.wanted).containsExactly(2);
+    assertThat(table.wanted).containsExactly(2, 5);
   }
 
   @Test
