@@ -81,6 +81,9 @@ public final class SearchPolicy {
   private long lastCheck;
   private long classes;
 
+  /** One search cannot tell a step from the start of a leak, whose samples may be few. */
+  private boolean afterSuddenGrowth;
+
   /**
    * Searches at even gaps could keep in step with a batch, and see it a little fuller each time.
    */
@@ -181,9 +184,12 @@ public final class SearchPolicy {
     boolean sudden =
         grown >= (double) Math.max(SUDDEN_GROWTH, signs.liveHeap() / 10)
             && grown >= SUDDEN_SAMPLES * signs.sampleWeight();
-    return sudden || (waited >= gap && (grown >= LEAST_GROWTH || !answer.isEmpty()))
-        ? Optional.of(Cost.Purpose.WATCH)
-        : Optional.empty();
+    boolean mayHaveGrown = grown >= LEAST_GROWTH || afterSuddenGrowth || !answer.isEmpty();
+    if (!sudden && (waited < gap || !mayHaveGrown)) {
+      return Optional.empty();
+    }
+    afterSuddenGrowth = sudden;
+    return Optional.of(Cost.Purpose.WATCH);
   }
 
   /** Searches would slow a start, and what grows then is rarely a leak. Samples cover that time. */
