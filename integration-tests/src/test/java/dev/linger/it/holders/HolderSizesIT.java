@@ -2,7 +2,6 @@ package dev.linger.it.holders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.linger.events.Holder;
 import dev.linger.events.RootPath;
@@ -69,14 +68,17 @@ class HolderSizesIT {
             .orFail();
     List<Holder> holders = Emissions.lastIn(recording).holders();
     for (String field : List.of("hashed", "ordered", "sorted", "linked", "listed")) {
+      // A search is no snapshot: it can count what passes through a queue while it runs.
+      double passed = field.equals("linked") ? outcome.number("replaced") : 0;
+      double most = outcome.number(field) * (1 + Math.max(0.1, passed / Releases.ENTRIES));
       assertThat(holders)
           .filteredOn(holder -> holder.name().equals(Releases.class.getName() + "." + field))
           .singleElement()
           .satisfies(
               holder -> {
-                assertThat(holder.liveBytes())
+                assertThat((double) holder.liveBytes())
                     .as("%s", holder)
-                    .isCloseTo(outcome.number(field), withinPercentage(10));
+                    .isBetween(outcome.number(field) * 0.9, most);
                 assertThat(holder.entries()).isBetween(39_999L, 40_000L);
               });
     }

@@ -19,7 +19,7 @@ import javax.management.JMException;
 /** Dumps while a thread replaces its data, then prints what releasing each holder frees. */
 @SuppressWarnings("JdkObsolete")
 public final class Releases {
-  private static final int ENTRIES = 40_000;
+  static final int ENTRIES = 40_000;
 
   private static Map<Integer, Item> hashed = new ConcurrentHashMap<>();
   private static Map<Integer, Item> ordered = new LinkedHashMap<>();
@@ -27,6 +27,7 @@ public final class Releases {
   private static List<Item> linked = new LinkedList<>();
   private static List<Item> listed = new ArrayList<>(Collections.nCopies(ENTRIES, null));
   private static volatile boolean mutating = true;
+  private static long replaced;
 
   @SuppressWarnings("UnusedVariable") // It keeps the JIT from removing the allocation.
   private static volatile Object garbage;
@@ -50,6 +51,7 @@ public final class Releases {
     LeakProfiler.dump(Path.of(args[0]));
     mutating = false;
     mutator.join();
+    System.out.println("replaced=" + replaced);
     LeakProfiler.stop();
     // The first reading also frees what the agent has just let go of.
     liveHeap();
@@ -75,6 +77,7 @@ public final class Releases {
         put(random.nextInt(ENTRIES));
         linked.remove(0);
         linked.add(Item.of(random.nextInt(ENTRIES)));
+        replaced++;
         garbage = new byte[10_000];
       }
       LockSupport.parkNanos(1_000_000);
