@@ -183,7 +183,7 @@ public final class Dumper {
 
     @Override
     public double countedGrowthBeside(SearchPolicy.Answer answer) {
-      return holders.growthSinceSearch(answer::covers);
+      return holders.recentGrowth(answer::covers);
     }
 
     @Override

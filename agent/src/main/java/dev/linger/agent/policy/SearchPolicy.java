@@ -12,7 +12,7 @@ import java.util.SplittableRandom;
  * Decides when to search the heap without being asked, in proportion to need.
  *
  * <p>While the answer holds, Linger <i>watches</i>: it searches now and then, and only if something
- * has survived. When the answer changes, or a count rises that it does not cover, an
+ * has survived. When the answer changes, or a holder grows that it does not cover, an
  * <i>investigation</i> begins, with frequent searches and dense samples. That ends once the answer
  * has held again for some searches. A run begins with one, since nothing is understood yet. Times
  * are milliseconds since sampling started.
@@ -81,9 +81,6 @@ public final class SearchPolicy {
   private long lastCheck;
   private long classes;
 
-  /** One search cannot tell a step from the start of a leak, whose samples may be few. */
-  private boolean afterSuddenGrowth;
-
   /**
    * Searches at even gaps could keep in step with a batch, and see it a little fuller each time.
    */
@@ -105,7 +102,7 @@ public final class SearchPolicy {
     /** The sampled bytes that were allocated since a time and are not known to have died. */
     double survivorsSince(long time);
 
-    /** The bytes by which collections that an answer does not cover exceed their earlier peaks. */
+    /** The bytes by which holders that an answer does not cover have lately passed their peaks. */
     double countedGrowthBeside(Answer answer);
 
     /**
@@ -184,12 +181,9 @@ public final class SearchPolicy {
     boolean sudden =
         grown >= (double) Math.max(SUDDEN_GROWTH, signs.liveHeap() / 10)
             && grown >= SUDDEN_SAMPLES * signs.sampleWeight();
-    boolean mayHaveGrown = grown >= LEAST_GROWTH || afterSuddenGrowth || !answer.isEmpty();
-    if (!sudden && (waited < gap || !mayHaveGrown)) {
-      return Optional.empty();
-    }
-    afterSuddenGrowth = sudden;
-    return Optional.of(Cost.Purpose.WATCH);
+    return sudden || (waited >= gap && (grown >= LEAST_GROWTH || !answer.isEmpty()))
+        ? Optional.of(Cost.Purpose.WATCH)
+        : Optional.empty();
   }
 
   /** Searches would slow a start, and what grows then is rarely a leak. Samples cover that time. */

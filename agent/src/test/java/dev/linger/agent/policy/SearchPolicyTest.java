@@ -165,22 +165,6 @@ class SearchPolicyTest {
   }
 
   @Test
-  void suddenGrowthIsLookedAtOnceMoreEvenIfNoFurtherSampleSurvives() {
-    policy.searched(Cost.Purpose.INVESTIGATION, 2 * SECOND, 3 * SECOND, SEARCH, NOTHING);
-    policy.searched(Cost.Purpose.INVESTIGATION, 5 * SECOND, 6 * SECOND, SEARCH, NOTHING);
-
-    for (long now = HOUR; now < 2 * HOUR; now += SECOND) {
-      service.samplesInUse = now == HOUR ? 30 : 0;
-      if (policy.due(now, service).isPresent()) {
-        searches.add(now);
-        policy.searched(Cost.Purpose.WATCH, now, now + SEARCH, SEARCH, NOTHING);
-      }
-    }
-
-    assertThat(searches).hasSize(2).allMatch(time -> time < HOUR + 90 * SECOND);
-  }
-
-  @Test
   void aRisingCountStartsAnInvestigationAtOnceAndAKnownLeakCostsNoMoreThanHealth() {
     service.survivorsPerMilli = 1_000;
     service.countsRiseFrom = 10 * HOUR;

@@ -82,7 +82,7 @@ public final class HolderLog {
         track.sized(total.time(), below);
       }
     }
-    tracks.values().forEach(HolderTrack::searched);
+    tracks.values().forEach(track -> track.searched(total.time()));
     forgetSmallest();
   }
 
@@ -109,13 +109,13 @@ public final class HolderLog {
   }
 
   /**
-   * The bytes that entry counts show to have been added since the last search, but for some
-   * holders.
+   * The bytes by which the last search, and the entry counts since, show holders to have passed
+   * their earlier peaks.
    */
-  public double growthSinceSearch(Predicate<String> leftOut) {
+  public double recentGrowth(Predicate<String> leftOut) {
     double bytes = 0;
     for (HolderTrack track : tracks.values()) {
-      bytes += leftOut.test(track.name()) ? 0 : track.growthSinceSearch();
+      bytes += leftOut.test(track.name()) ? 0 : track.recentGrowth();
     }
     return bytes;
   }

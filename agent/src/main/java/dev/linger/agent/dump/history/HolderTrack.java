@@ -35,6 +35,9 @@ final class HolderTrack {
   /** The most entries that it had had by the last search. */
   private long knownPeak;
 
+  /** The bytes by which the last search found it larger than any search before. */
+  private long beyondPeak;
+
   private long peakEntries;
   private long lastSignOfLife;
   private long nextCount;
@@ -83,8 +86,12 @@ final class HolderTrack {
   }
 
   long peak() {
+    return peakBefore(Long.MAX_VALUE);
+  }
+
+  private long peakBefore(long time) {
     long peak = 0;
-    for (long bytes : sizes.values()) {
+    for (long bytes : sizes.headMap(time).values()) {
       peak = Math.max(peak, bytes);
     }
     return peak;
@@ -115,16 +122,16 @@ final class HolderTrack {
     }
   }
 
-  /** What the entries beyond its earlier peak take, if they are like the others. */
-  double growthSinceSearch() {
-    return (double) Math.max(0, entries - knownPeak)
-        * (double) latest.liveBytes()
-        / (double) Math.max(1, latest.entries());
+  /** Its gain in the last search, and that of the entries since, if they are like the others. */
+  double recentGrowth() {
+    double bytesPerEntry = (double) latest.liveBytes() / (double) Math.max(1, latest.entries());
+    return (double) beyondPeak + (double) Math.max(0, entries - knownPeak) * bytesPerEntry;
   }
 
   /** Takes note of a search, which has seen whatever it had gained. */
-  void searched() {
+  void searched(long time) {
     knownPeak = peakEntries;
+    beyondPeak = Math.max(0, sizes.getOrDefault(time, 0L) - peakBefore(time));
   }
 
   HolderHistory history() {

@@ -52,6 +52,30 @@ class HolderLogTest {
   }
 
   @Test
+  void whatTheLastSearchFoundBeyondAHoldersPeakIsRecentGrowth() {
+    search(
+        1,
+        true,
+        holder("batch", 900, Holder.Accuracy.COUNTED),
+        holder("leak", 500, Holder.Accuracy.COUNTED));
+    search(
+        2,
+        true,
+        holder("batch", 100, Holder.Accuracy.COUNTED),
+        holder("leak", 500, Holder.Accuracy.COUNTED));
+    assertThat(log.recentGrowth(name -> false)).isZero();
+
+    search(
+        3,
+        true,
+        holder("batch", 800, Holder.Accuracy.COUNTED),
+        holder("leak", 570, Holder.Accuracy.COUNTED));
+
+    assertThat(log.recentGrowth(name -> false)).isEqualTo(70);
+    assertThat(log.recentGrowth("leak"::equals)).isZero();
+  }
+
+  @Test
   void anEarlierSearchIsDatedByItsMiddleUnlessTheNextWasAskedForBeforeThat() {
     search(1_000, 800, true, holder("leak", 14, Holder.Accuracy.COUNTED));
     search(2_000, 800, true, holder("leak", 21, Holder.Accuracy.COUNTED));
