@@ -57,11 +57,16 @@ static int is_picked(jlong one_in) {
   return (z ^ (z >> 32)) % (uint64_t)one_in == 0;
 }
 
-/* Keeps the backlog bounded when Java does not come for it, and the weights unbiased. */
-static jlong one_in_for_backlog(void) {
+/*
+ * Keeps the backlog bounded when Java does not come for it, and the weights unbiased. It works like
+ * a wider interval, so an object that spans many intervals is thinned that much less.
+ */
+static jlong one_in_for_backlog(jlong size, jlong interval) {
   size_t bytes = backlog;
   size_t steps = bytes < BACKLOG_BYTES ? 0 : (bytes - BACKLOG_BYTES) / BACKLOG_STEP + 1;
-  return (jlong)1 << (steps < 32 ? steps : 32);
+  jlong one_in = (jlong)1 << (steps < 32 ? steps : 32);
+  jlong spanned = interval > 0 && size > interval ? size / interval : 1;
+  return one_in > spanned ? one_in / spanned : 1;
 }
 
 static size_t size_for(int depth) {
@@ -128,7 +133,7 @@ static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
   }
   jlong interval = interval_of_this_sample();
   jlong small = small_one_in;
-  jlong one_in = one_in_for_backlog() * (size < interval * small ? small : 1);
+  jlong one_in = one_in_for_backlog(size, interval) * (size < interval * small ? small : 1);
   if (size >= large_size) {
     large_bytes += size;
     one_in *= large_one_in;

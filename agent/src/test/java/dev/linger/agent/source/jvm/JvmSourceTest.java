@@ -66,6 +66,33 @@ class JvmSourceTest implements AllocationSource.Sink {
     }
   }
 
+  @Test
+  void aBacklogThinsSmallObjectsAndLosesNoHugeOne() {
+    JvmSource source =
+        JvmSource.open(
+            Options.parse(""), new NativeLibrary(), new RoomGauge(HEAP, () -> free, () -> 0), "");
+    try {
+      source.connect(this, new Clock());
+      source.enable(true);
+      for (int i = 0; i < 64; i++) {
+        kept.clear();
+        keep(4 << 20);
+      }
+      for (int i = 0; i < 4; i++) {
+        kept.add(new Kept[4 << 20]);
+      }
+
+      source.flush();
+
+      assertThat(received)
+          .filteredOn(sample -> sample.size() > 1 << 20)
+          .hasSize(4)
+          .allMatch(sample -> sample.weight() < 1.01 * (double) sample.size());
+    } finally {
+      source.close();
+    }
+  }
+
   private void keep(int bytes) {
     for (int i = 0; i < bytes / 2_048; i++) {
       kept.add(new Kept[512]);
