@@ -181,10 +181,12 @@ final class LibrarySamples {
       if (block.sample.decode(sites)) {
         live.put(slot, block);
         part.samples().add(block.sample, null);
-        borrowStack(block);
-        // The stacks that its code has had may all have gone to blocks that were soon freed.
-        if (withStacks.getAsBoolean() && block.lacksRecentStack()) {
-          table.wantStackLike(slot, known[slot]);
+        if (withStacks.getAsBoolean()) {
+          borrowStack(block);
+          // The stacks that its code has had may all have gone to blocks that were soon freed.
+          if (block.lacksRecentStack()) {
+            table.wantStackLike(slot, known[slot]);
+          }
         }
         return;
       }
