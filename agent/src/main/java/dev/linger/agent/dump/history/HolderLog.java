@@ -110,7 +110,7 @@ public final class HolderLog {
 
   /**
    * The bytes by which the last search, and the entry counts since, show holders to have passed
-   * their earlier peaks.
+   * their earlier peaks. The holders that are left out do not count.
    */
   public double recentGrowth(Predicate<String> leftOut) {
     double bytes = 0;
