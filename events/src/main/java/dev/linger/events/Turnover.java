@@ -12,11 +12,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Entry {@code i} of each series covers the period that ends at {@code (i + 1) * period}.
  *
  * @param path how these samples were held when they were last reached, if ever
+ * @param proven whether most of them had been shown to be alive, which a collection does without a
+ *     path
  * @param variance the sum of the squared weights alive at each period's end
  */
 public record Turnover(
     @Label("Site") Site site,
     @Label("Path") @Nullable RootPath path,
+    @Label("Proven Alive") boolean proven,
     @Label("Period") @Timespan(Timespan.MILLISECONDS) long period,
     @Label("Bytes Born") List<Long> born,
     @Label("Bytes Died") List<Long> died,

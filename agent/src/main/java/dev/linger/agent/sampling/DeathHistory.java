@@ -59,9 +59,11 @@ public final class DeathHistory {
     final float[] died = new float[PERIODS];
     final float[] variance = new float[PERIODS];
     double bytes;
+    double provenBytes;
 
     Row plus(Row other) {
       bytes += other.bytes;
+      provenBytes += other.provenBytes;
       for (int i = 0; i < PERIODS; i++) {
         born[i] += other.born[i];
         died[i] += other.died[i];
@@ -100,6 +102,7 @@ public final class DeathHistory {
     int first = (int) (sample.bornAt / period);
     int last = Math.max(first, (int) (diedAt / period));
     row.bytes += sample.weight;
+    row.provenBytes += sample.evidence.wasProven() ? sample.weight : 0;
     row.born[first] += (float) sample.weight;
     row.died[last] += (float) sample.weight;
     for (int i = first; i < last; i++) {
@@ -186,6 +189,7 @@ public final class DeathHistory {
                 new Turnover(
                     key.site(),
                     key.path(),
+                    2 * row.provenBytes >= row.bytes,
                     period,
                     copy(row.born, periods),
                     copy(row.died, periods),

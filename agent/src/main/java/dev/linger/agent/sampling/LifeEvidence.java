@@ -100,6 +100,11 @@ final class LifeEvidence {
     return proven && !isMissed();
   }
 
+  /** Whether it was proven, though it may have been missed since. */
+  boolean wasProven() {
+    return proven;
+  }
+
   boolean isMissed() {
     return missedAt != NEVER;
   }

@@ -95,6 +95,7 @@ class RecordingWriterTest {
                     new Turnover(
                         sample.site(),
                         sample.path(),
+                        /* proven= */ true,
                         125,
                         List.of(1L, 2L),
                         List.of(),

@@ -22,10 +22,15 @@ class DeathHistoryTest {
   private final Sites sites = new Sites(8);
   private long now;
 
-  private void die(String type, @Nullable RootPath path, long weight) {
+  private Tracked sample(String type, long weight) {
     Tracked sample =
         new Tracked(Category.HEAP, type, 1, weight, now, () -> List.of("Shop.add:1", "Shop.run:2"));
     sample.decode(sites);
+    return sample;
+  }
+
+  private void die(String type, @Nullable RootPath path, long weight) {
+    Tracked sample = sample(type, weight);
     if (path != null) {
       sample.judge(search(now + 1, Map.of(sample, by(path))));
     }
@@ -49,6 +54,17 @@ class DeathHistoryTest {
       died.merge(row.path() == null ? NO_HOLDER : row.path().holder(), sum(row.died()), Long::sum);
     }
     return died;
+  }
+
+  @Test
+  void aRowSaysWhetherCollectionsHadShownMostOfItAlive() {
+    die("Result", null, 1_000);
+    assertThat(rows()).extracting(Turnover::proven).containsExactly(false);
+
+    Tracked kept = sample("Result", 2_000);
+    kept.evidence.survivedWholeCollection(now + 1);
+    deaths.died(kept, now + 2);
+    assertThat(rows()).extracting(Turnover::proven).containsExactly(true);
   }
 
   @Test

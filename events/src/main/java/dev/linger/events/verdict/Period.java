@@ -89,9 +89,9 @@ public record Period(long from, long until) {
                     s.bias()));
   }
 
-  /** One that no search ever reached may have been dead for a while before that was noticed. */
-  private static Sample.Liveness liveness(Site site, boolean reached) {
-    return reached || site.category().isNative()
+  /** One that was never shown alive may have been dead for a while before that was noticed. */
+  private static Sample.Liveness liveness(Site site, boolean shownAlive) {
+    return shownAlive || site.category().isNative()
         ? Sample.Liveness.PROVEN
         : Sample.Liveness.UNPROVEN;
   }
@@ -136,13 +136,14 @@ public record Period(long from, long until) {
                   0,
                   -1,
                   false,
-                  liveness(row.site(), row.path() != null),
+                  liveness(row.site(), row.proven() || row.path() != null),
                   row.path(),
                   null,
                   0));
         }
       }
-      rows.add(new Turnover(row.site(), row.path(), row.period(), born, died, variance));
+      rows.add(
+          new Turnover(row.site(), row.path(), row.proven(), row.period(), born, died, variance));
     }
     return rows;
   }

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -281,6 +282,22 @@ class AssessorTest {
 
     assertThat(released.assess().suspects()).isEmpty();
     assertThat(released.trigger(Run.Trigger.EXIT).assess().suspects()).hasSize(1);
+  }
+
+  @Test
+  void collectionsAloneCanProveALeakThatAnOutOfMemoryErrorHasReleased() {
+    Function<Simulation, Verdict> dying =
+        run ->
+            run.trigger(Run.Trigger.EXIT)
+                .maxHeap(105 * MB)
+                .pool(Pool.Kind.HEAP, t -> t * RATE)
+                .holder("LEAK", WEIGHT, t -> RATE, (t, r) -> RUN - 1 - t)
+                .outOfMemoryAt(RUN - 2)
+                .assess()
+                .verdict();
+
+    assertThat(dying.apply(new Simulation(1, RUN))).isEqualTo(Verdict.LEAK);
+    assertThat(dying.apply(new Simulation(1, RUN).unproven())).isEqualTo(Verdict.INCONCLUSIVE);
   }
 
   @Test

@@ -267,6 +267,7 @@ final class Simulation {
         new Turnover(
             site,
             searches.length > 0 ? path : null,
+            liveness == Sample.Liveness.PROVEN,
             period(),
             boxed(series[0]),
             boxed(series[1]),
@@ -374,7 +375,14 @@ final class Simulation {
     }
     Site site = new Site(Category.MALLOC, "lib", List.of(stack));
     turnover.add(
-        new Turnover(site, null, period(), boxed(series[0]), boxed(series[1]), boxed(series[2])));
+        new Turnover(
+            site,
+            null,
+            /* proven= */ true,
+            period(),
+            boxed(series[0]),
+            boxed(series[1]),
+            boxed(series[2])));
     return blocks(Category.MALLOC, "lib", bytes / each, 1, stack);
   }
 

@@ -48,6 +48,23 @@ class LastWordsIT {
     assertNames(recording(), "MainLocal.simulate", "MainLocal.main");
   }
 
+  @Test
+  void thatLeakIsFoundEvenIfNoSearchSawIt() {
+    Outcome outcome =
+        Jvm.of(jdk, MainLocal.class)
+            .agent("cutoff=0,file=" + recording())
+            .flags("-Xmx128m", "-Dspeed=3")
+            .arguments("leak", UNTIL_IT_DIES)
+            .in(folder)
+            .run();
+    assertThat(outcome.err()).contains("OutOfMemoryError");
+    Report report = Report.of(recording());
+    assertThat(report.suspects())
+        .as("%s", report)
+        .singleElement()
+        .matches(suspect -> suspect.madeAt("MainLocal.simulate"));
+  }
+
   @Tag("ci")
   @Test
   void aLocalOfMainIsNamedAfterMainHasReturned() {
