@@ -20,10 +20,25 @@ public final class ThrowableStack extends Throwable implements CapturedStack, Cl
 
   public static CapturedStack capture() {
     try {
-      return (ThrowableStack) ((ThrowableStack) BLANK.clone()).fillInStackTrace();
+      return ((ThrowableStack) BLANK.clone()).fill();
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  /** If the heap has no room for the trace, the JVM silently leaves it empty. */
+  private CapturedStack fill() {
+    super.fillInStackTrace();
+    return this;
+  }
+
+  /**
+   * Keeps the constructor from giving the blank a trace. A clone that could not be filled would
+   * keep that trace's depth without its frames, and JDK 17 then throws when it is read.
+   */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return this;
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.linger.it.harness.Setup;
 import dev.linger.programs.hardening.EarlyExhaustion;
 import dev.linger.programs.hardening.FreesWhenFull;
 import dev.linger.programs.hardening.NearlyFull;
+import dev.linger.programs.hardening.NoRoomForAStack;
 import dev.linger.programs.hardening.ShortLivedGiants;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -53,6 +54,17 @@ class FullHeapIT extends WithHost {
 
     // An allocation that fails takes up to six, and each of four threads may have one.
     assertThat(outcome.orFail().number("collections")).isLessThanOrEqualTo(24);
+  }
+
+  /** Serial can hand out a few bytes, where G1 needs a whole free region. */
+  @ParameterizedTest
+  @MethodSource(Jdk.BY_TIER)
+  void aStackThatFindsNoRoomDoesNotCostTheRecording(Jdk jdk) {
+    Outcome outcome =
+        host.watched(jdk, NoRoomForAStack.class).flags("-Xmx64m", "-XX:+UseSerialGC").run();
+
+    assertThat(outcome.orFail().err()).doesNotContain("internal error", "no recording");
+    host.assertSawWitness();
   }
 
   @ParameterizedTest
