@@ -55,12 +55,13 @@ public final class HolderLog {
 
   void add(HeapTotal total, RootSearch.Sums sums, long searchMillis) {
     redateLatest(Math.min(latestMiddle, total.time() - 1));
-    latestMiddle = total.time() + searchMillis / 2;
     if (totals.size() == MOST_SEARCHES) {
       long time = totals.remove(leastNeeded(total.time())).time();
       tracks.values().forEach(track -> track.forget(time));
     }
     totals.add(total);
+    // Only now, as a full heap can end this method at any allocation.
+    latestMiddle = total.time() + searchMillis / 2;
     Set<HolderTrack> unlisted = new HashSet<>(tracks.values());
     long smallest = Long.MAX_VALUE;
     for (Holder holder : sums.holders()) {
@@ -93,7 +94,8 @@ public final class HolderLog {
   private void redateLatest(long time) {
     long began = latestTime();
     if (time > began) {
-      totals.add(totals.remove(totals.size() - 1).at(time));
+      int last = totals.size() - 1;
+      totals.set(last, totals.get(last).at(time));
       tracks.values().forEach(track -> track.redate(began, time));
     }
   }

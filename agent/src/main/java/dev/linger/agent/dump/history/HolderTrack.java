@@ -75,9 +75,10 @@ final class HolderTrack {
   }
 
   void redate(long from, long to) {
-    Long bytes = sizes.remove(from);
+    Long bytes = sizes.get(from);
     if (bytes != null) {
       sizes.put(to, bytes);
+      sizes.remove(from);
     }
   }
 
