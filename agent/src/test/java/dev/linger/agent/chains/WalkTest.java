@@ -31,6 +31,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @SuppressWarnings({"UnusedVariable", "JdkObsolete"}) // Only the walk reads these fields.
 class WalkTest {
@@ -198,26 +200,27 @@ class WalkTest {
         .isCloseTo(traverse(list).bytes(), withinPercentage(10));
   }
 
-  @Test
-  void aMapThatDoublesItsTableUnderTheWalkIsCountedWhole() {
+  @ParameterizedTest
+  @ValueSource(ints = {384, 1_536, 12_288})
+  void aMapThatDoublesItsTableUnderTheWalkIsCountedWhole(int threshold) {
     Map<Integer, Object> map;
     Walked walked;
     // A walk that a collection has disturbed is repeated with a map that has yet to double.
     do {
       Map<Integer, Object> full = new HashMap<>();
       IntConsumer open = i -> full.put(i, new Session(null, new long[100]));
-      IntStream.range(0, 12_288).forEach(open);
+      IntStream.range(0, threshold).forEach(open);
       setup.meanwhile =
           () -> {
-            if (setup.met > 5_000) {
-              open.accept(12_288);
+            if (setup.met > threshold / 3) {
+              open.accept(threshold);
             }
           };
       map = full;
       walked = setup.once(new Service(map, null));
     } while (walked.lostMarks() > 0);
 
-    assertThat(map).hasSize(12_289);
+    assertThat(map).hasSize(threshold + 1);
     assertThat(walked.holder(".first").liveBytes())
         .isCloseTo(traverse(map).bytes(), withinPercentage(2));
   }

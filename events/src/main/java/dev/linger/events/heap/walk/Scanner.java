@@ -378,29 +378,47 @@ public final class Scanner {
       return;
     }
     if (heap.length(array) - from > WideArray.SLICE) {
-      work.add(array, null, shape, from + WideArray.SLICE, instances.hold());
+      work.add(array, owner, shape, from + WideArray.SLICE, instances.hold());
+      scanSlice(array, shape, from);
+    } else {
+      scanSlice(array, shape, from);
+      int edge = shapes.edge(shape);
+      Object copy = owner != null && declares(owner, edge) ? read(owner, edge) : null;
+      if (copy != null && isDoubled(array, copy)) {
+        work.add(copy, owner, shape, 0, instances.hold());
+      }
     }
-    scanSlice(array, shape, from);
   }
 
-  /** The step of a shape that others fold into may not be the one by which an array was met. */
+  /** A map that doubles its table empties the old one, so the new one has to be scanned too. */
+  boolean isDoubled(Object array, Object copy) {
+    return !heap.isSame(array, copy)
+        && isReferenceArray(copy)
+        && heap.length(copy) >= Math.max(1, 2L * heap.length(array));
+  }
+
   private @Nullable Supplier<@Nullable Object> field(@Nullable Object owner, int edge) {
-    if (owner == null || !edges.isField(edge) || !declares(owner, edge)) {
+    if (owner == null || !declares(owner, edge)) {
       return null;
     }
     Supplier<@Nullable Object> weak = heap.weakly(owner);
     return () -> {
       Object holder = weak.get();
-      if (holder == null) {
-        return null;
-      }
-      return edges.role(edge) == Step.Role.STATIC
-          ? heap.staticReference(holder, edges.offset(edge))
-          : heap.reference(holder, edges.offset(edge));
+      return holder == null ? null : read(holder, edge);
     };
   }
 
+  private @Nullable Object read(Object owner, int edge) {
+    return edges.role(edge) == Step.Role.STATIC
+        ? heap.staticReference(owner, edges.offset(edge))
+        : heap.reference(owner, edges.offset(edge));
+  }
+
+  /** The step of a shape that others fold into may not be the one by which an array was met. */
   private boolean declares(Object owner, int edge) {
+    if (!edges.isField(edge)) {
+      return false;
+    }
     HeapClass type = tables.types().get(edges.owner(edge));
     return edges.role(edge) == Step.Role.STATIC
         ? heap.isSame(owner, type.object())

@@ -87,9 +87,9 @@ public final class WideArray {
       followCopy(scanner);
     } else {
       scanner.scanSlice(this, array, (int) ((long) done++ * stride % slices) * SLICE);
-      if (isDone()) {
-        // A map that doubles its table empties the old one.
-        beginCopy(scanner, 2L * heap.length(array));
+      Object copy = isDone() && field != null ? field.get() : null;
+      if (copy != null && scanner.isDoubled(array, copy)) {
+        begin(copy);
       }
     }
   }
@@ -100,15 +100,10 @@ public final class WideArray {
   private void followCopy(Scanner scanner) {
     if (field == null || ++copies > MOST_COPIES) {
       scanner.lose(shape);
-    } else {
-      beginCopy(scanner, 0);
+      return;
     }
-  }
-
-  /** Goes on with the array that is in its field now, if that has at least this length. */
-  private void beginCopy(Scanner scanner, long length) {
-    Object copy = field == null ? null : field.get();
-    if (copy != null && scanner.isReferenceArray(copy) && heap.length(copy) >= length) {
+    Object copy = field.get();
+    if (copy != null && scanner.isReferenceArray(copy)) {
       begin(copy);
     }
   }
