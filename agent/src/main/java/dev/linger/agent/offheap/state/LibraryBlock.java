@@ -102,6 +102,10 @@ final class LibraryBlock {
     return best != null;
   }
 
+  boolean hasCallersStack() {
+    return hasCallersStack;
+  }
+
   /**
    * Whether its code should have a stack taken. Many libraries call {@code malloc} in one place
    * only, so a stack from another time may be that of quite another Java method.

@@ -51,6 +51,9 @@ final class LibrarySamples {
   private final int[] known = new int[HookTable.SLOTS];
   private final Map<Integer, LibraryBlock> live = new HashMap<>();
 
+  /** The few live blocks that have a stack of their own, and can lend it to any of their code. */
+  private final List<LibraryBlock> liveWithStack = new ArrayList<>();
+
   /** By native caller, a block with a stack of its own that has lost its place to other samples. */
   private final Map<Long, LibraryBlock> evictedWithStack = new HashMap<>();
 
@@ -154,6 +157,7 @@ final class LibrarySamples {
   }
 
   private void released(LibraryBlock gone) {
+    liveWithStack.remove(gone);
     Part part = parts.get(gone.kind.resource());
     if (part != null) {
       borrowStack(gone);
@@ -161,7 +165,11 @@ final class LibrarySamples {
     }
   }
 
+  /** Going through all live blocks for each new one would make a burst of samples quadratic. */
   private boolean borrowStack(LibraryBlock block) {
+    if (block.borrowStack(liveWithStack, clock.now()) && block.hasCallersStack()) {
+      return true;
+    }
     LibraryBlock evicted = evictedWithStack.get(block.caller);
     return block.borrowStack(live.values(), clock.now())
         || (evicted != null && block.borrowStack(List.of(evicted), clock.now()));
@@ -180,6 +188,9 @@ final class LibrarySamples {
               clock.now());
       if (block.sample.decode(sites)) {
         live.put(slot, block);
+        if (block.hasOwnStack) {
+          liveWithStack.add(block);
+        }
         part.samples().add(block.sample, null);
         if (withStacks.getAsBoolean()) {
           borrowStack(block);
@@ -202,6 +213,7 @@ final class LibrarySamples {
               boolean gone = held.sample.isEvicted() || !parts.containsKey(held.kind.resource());
               if (gone) {
                 table.drop(slot.getKey(), known[slot.getKey()]);
+                liveWithStack.remove(held);
                 if (held.hasOwnStack && evictedWithStack.size() < MOST_EVICTED_STACKS) {
                   evictedWithStack.put(held.caller, held);
                 }

@@ -231,6 +231,19 @@ class LibrarySamplesTest {
   }
 
   @Test
+  void aBlockThatHasBeenFreedLendsItsStackToNoLaterOne() {
+    table.putOfJavaThread(1, 1_000, JAVA);
+    samples.poll();
+    table.entries.remove(1);
+    samples.poll();
+    table.putOfJavaThread(2, 1_000, List.of());
+
+    assertThat(snapshot(0))
+        .extracting(sample -> sample.size() + " " + sample.site().caller())
+        .containsExactly("2 libdb.so!open");
+  }
+
+  @Test
   void codeThatNeverHasAStackGoesWithWhatItsThreadTookFromTheLibraryAtTheSameTime() {
     nanos = 60_000_000_000L;
     table.putOfJavaThread(1, 30_010, JAVA);
