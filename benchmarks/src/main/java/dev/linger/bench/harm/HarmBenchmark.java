@@ -13,9 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import joptsimple.OptionSet;
 import joptsimple.OptionSpec;
@@ -30,7 +28,6 @@ public final class HarmBenchmark {
 
   private static final String ROW = "%-24s %-7s %13s %15s  %s%n";
 
-  private final Map<String, Outcome> plainRuns = new HashMap<>();
   private final Costs costs = new Costs();
 
   private HarmBenchmark() {}
@@ -80,14 +77,9 @@ public final class HarmBenchmark {
   }
 
   private boolean isHarmless(HostileHost host, Jdk jdk) throws IOException {
-    String key = host + " " + jdk;
     for (int timing = 1; ; timing++) {
-      Outcome plain = plainRuns.get(key);
-      if (plain == null || timing > 1) {
-        plain = run(host, jdk, false);
-        plainRuns.put(key, plain);
-      }
-      Comparison runs = new Comparison(plain, run(host, jdk, true));
+      // A machine's speed changes within minutes, so each run has a plain one right before it.
+      Comparison runs = new Comparison(run(host, jdk, false), run(host, jdk, true));
       if (!runs.endsAlike()) {
         System.out.printf(ROW, host, jdk, "", "", "HARM: it ends otherwise");
         System.out.println(runs.plain() + "\n" + runs.watched());
